@@ -1,0 +1,1 @@
+"""The domain: passages, entries, names and links. Private; the public API is `kb`."""

@@ -1,0 +1,110 @@
+"""Books as they are read, and the entries and links that are made from them."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from typing import Literal, NamedTuple, get_args
+
+from glossary._body import Body
+
+Kind = Literal["heading", "run-in", "row"]
+Layer = Literal["summary", "rules", "errata", "house"]
+LAYERS: tuple[Layer, ...] = get_args(Layer)  # lowest first
+
+
+@dataclass(frozen=True, slots=True)
+class Note:
+    """Something to tell the user. `text` is the piece of the source that it concerns, if any."""
+
+    code: str
+    message: str
+    remedy: str
+    file: str
+    line: int | None = None
+    page: int | None = None
+    text: str = ""
+
+
+@dataclass(slots=True, eq=False)
+class Passage:
+    """One titled piece of a book.
+
+    `anchor` is how many of the parent's blocks stand before it: a section may go on after its
+    run-in terms. `aliases` are the other names that the source itself lists.
+    """
+
+    title: str
+    kind: Kind
+    body: Body
+    file: str
+    line: int | None = None
+    parent: "Passage | None" = field(default=None, repr=False)
+    anchor: int = 0
+    page: int | None = None
+    printed_page: str | None = None
+    aliases: tuple[str, ...] = ()
+
+    def ancestors(self) -> Iterator["Passage"]:
+        """Nearest first."""
+        ancestor = self.parent
+        while ancestor:
+            yield ancestor
+            ancestor = ancestor.parent
+
+    @property
+    def path(self) -> list[str]:
+        """The ancestors' titles, nearest last."""
+        return [ancestor.title for ancestor in self.ancestors()][::-1]
+
+
+@dataclass(slots=True, eq=False)
+class Book:
+    """`passages` are in reading order, so a parent stands before its children.
+
+    `origin` is a digest of the source's full path. It recognises the same place again without
+    putting anyone's folders into a file that gets shared.
+    """
+
+    slug: str
+    title: str
+    passages: list[Passage]
+    notes: list[Note] = field(default_factory=list)
+    layer: Layer = "rules"
+    language: str = "en"
+    licence: str | None = None
+    credit: str | None = None
+    origin: str = ""
+
+
+@dataclass(slots=True, eq=False)
+class Entry:
+    """One rule. `passages` are those in force, short definition first.
+
+    `covered` holds those that a higher layer displaces. `qualifier` tells it from its namesakes.
+    A `local` entry only means something under its parent, like one monster's attack. An entry
+    that is not `listed` only holds other passages.
+    """
+
+    passages: list[Passage]
+    covered: list[Passage] = field(default_factory=list)
+    slug: str = ""
+    qualifier: str = ""
+    aliases: list[str] = field(default_factory=list)
+    local: bool = False
+    listed: bool = True
+
+    @property
+    def title(self) -> str:
+        return self.passages[0].title
+
+    @property
+    def every_passage(self) -> list[Passage]:
+        return self.passages + self.covered
+
+
+class Link(NamedTuple):
+    """The words `passage.body.text[start:end]` refer to `target`."""
+
+    passage: Passage
+    start: int
+    end: int
+    target: Entry

@@ -1,0 +1,54 @@
+"""How names are compared, and how they become ids."""
+
+import re
+import unicodedata
+from functools import lru_cache
+
+MAX_SLUG = 80
+
+_APOSTROPHES = "'’‘ʼ`´"
+# Letters that have no decomposition, and apostrophes, which people leave out as often as not.
+_PLAIN = str.maketrans(
+    {"æ": "ae", "œ": "oe", "ø": "o", "ł": "l", "đ": "d", "ð": "d", "þ": "th", "ı": "i"}
+    | dict.fromkeys(_APOSTROPHES + "\u00ad", "")
+)
+# Only the accents of Latin, Greek and Cyrillic: in other scripts a combining mark is a vowel.
+_ACCENT = re.compile("[\u0300-\u036f]")
+_LETTER = r"(?:[^\W_]|[\u0300-\u036f\u0591-\u05bd\u064b-\u065f\u0900-\u0963\u0966-\u0e4e])"
+WORD = re.compile(rf"{_LETTER}+(?:['’ʼ]{_LETTER}+)*")
+
+_NUMBERING = re.compile(r"^(?:§\s*)?(?:\d+(?:\.\d+)+\.?|\d+[.:)])\s+")
+_NUMBERED_LABEL = re.compile(r"^[^\W\d_]+ (?:\d+|[IVX]+)\s*[:.–—]\s+")
+_TAG = re.compile(r"\s*(?:\[[^][]*\]|\([^()]*\))\s*$")
+
+
+@lru_cache(maxsize=1 << 16)
+def fold(text: str) -> str:
+    """Text without case, accents, ligatures or apostrophes."""
+    if not text.isascii():
+        text = unicodedata.normalize("NFKD", text.translate(_PLAIN))
+        text = unicodedata.normalize("NFC", _ACCENT.sub("", text))
+    return text.casefold().translate(_PLAIN)
+
+
+def words(text: str) -> list[str]:
+    return [fold(word) for word in WORD.findall(text)]
+
+
+def name_key(name: str) -> str:
+    """What two spellings of one name have in common. A name of symbols alone is its own key."""
+    return " ".join(words(name)) or name.strip()
+
+
+def slugify(name: str) -> str:
+    """An id for a name. It keeps the letters of any script, and is empty if there are none."""
+    lowered = unicodedata.normalize("NFKC", name).lower()
+    slug = "-".join(re.sub("['’ʼ]", "", word) for word in WORD.findall(lowered))
+    return slug[:MAX_SLUG].rstrip("-")
+
+
+def bare_title(title: str) -> str:
+    """`Rage` for `Level 1: Rage`; likewise without a section number, a price or a tag."""
+    bare = _NUMBERED_LABEL.sub("", _NUMBERING.sub("", title))
+    bare = _TAG.sub("", bare).strip()
+    return bare if WORD.search(bare) else title

@@ -1,0 +1,1 @@
+"""From files to passages. Private; the public API is `kb`."""

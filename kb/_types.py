@@ -1,0 +1,115 @@
+"""What `Binder` returns: plain dictionaries, the same as the site's and the exports' JSON."""
+
+from typing import TypedDict
+
+
+class Game(TypedDict):
+    id: str
+    name: str
+
+
+# "as" is a keyword, so this one cannot be written as a class.
+Book = TypedDict(
+    "Book",
+    {"id": str, "game": str, "title": str, "as": str, "licence": str | None, "credit": str | None},
+)
+
+
+class ShelvedGame(Game):
+    entries: int
+    links: int
+    books: list[Book]
+
+
+class Link(TypedDict):
+    to: str
+    text: str
+
+
+class Passage(TypedDict):
+    id: str
+    parent: str | None
+    position: int
+    in_force: bool
+    book: str
+    title: str
+    kind: str
+    path: list[str]
+    file: str
+    line: int | None
+    page: int | None
+    printed_page: str | None
+    markdown: str
+    text: str
+    links: list[Link]
+
+
+class Entry(TypedDict):
+    id: str
+    game: str
+    title: str
+    qualifier: str
+    aliases: list[str]
+    summary: str
+    text: str
+    parent: str | None
+    children: list[str]
+    passages: list[Passage]
+
+
+class EntryRef(TypedDict):
+    """Enough of an entry to list it. `qualifier` tells it from its namesakes, if it has any."""
+
+    id: str
+    game: str
+    title: str
+    qualifier: str
+    summary: str
+    url: str
+
+
+class Hit(TypedDict):
+    """`snippet` is plain text; `marks` are the ranges of it that match the query."""
+
+    id: str
+    game: str
+    title: str
+    qualifier: str
+    path: list[str]
+    snippet: str
+    marks: list[list[int]]
+    url: str
+
+
+class Results(TypedDict):
+    query: str
+    corrected: str | None
+    hits: list[Hit]
+    more: bool
+
+
+class Lookup(TypedDict):
+    name: str
+    entries: list[EntryRef]
+    suggestions: list[EntryRef]
+
+
+class Note(TypedDict):
+    code: str
+    message: str
+    remedy: str
+    file: str
+    line: int | None
+    page: int | None
+    text: str
+
+
+class Added(TypedDict):
+    """One book that `add` stored. `game_from` says where the game's name was found."""
+
+    book: Book
+    game: Game
+    game_from: str
+    passages: int
+    replaced: bool
+    notes: list[Note]
