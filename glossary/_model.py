@@ -97,6 +97,11 @@ class Entry:
         return self.passages[0].title
 
     @property
+    def home(self) -> Passage:
+        """The passage that places it in its book: its own section, if it has one."""
+        return min(self.passages, key=lambda passage: passage.kind != "heading")
+
+    @property
     def every_passage(self) -> list[Passage]:
         return self.passages + self.covered
 

@@ -1,0 +1,76 @@
+"""From a game's books to its glossary."""
+
+import re
+from dataclasses import dataclass
+
+from glossary._aliases import find_aliases
+from glossary._ids import Former, name_entries
+from glossary._links import find_links
+from glossary._merge import merge
+from glossary._model import Book, Entry, Link, Passage
+from glossary._tree import Tree
+
+SUMMARY_LENGTH = 300
+# A first paragraph shorter than this is more likely a subtitle than a definition.
+_SHORTEST_SUMMARY = 60
+_PARAGRAPH_END = re.compile(r"(?<=[.!?。)”\"])\n\n")
+_SENTENCE_END = re.compile(r"[.!?][)”\"]?(?=\s)|。")
+
+
+@dataclass(frozen=True, slots=True)
+class Glossary:
+    tree: Tree
+    entries: list[Entry]
+    entry_of: dict[Passage, Entry]
+    parents: dict[Entry, Entry]
+    links: list[Link]
+    redirects: dict[str, Entry]
+
+    def text(self, entry: Entry) -> str:
+        """The whole rule: each passage in force with its run-ins, and nothing said twice."""
+        texts = (
+            self.tree.whole_text(passage)
+            for passage in entry.passages
+            if not (passage.kind == "run-in" and passage.parent in entry.passages)
+        )
+        return "\n\n".join(dict.fromkeys(filter(None, texts)))
+
+
+def build_glossary(books: list[Book], former: Former) -> Glossary:
+    tree = Tree(books)
+    entries = merge(tree)
+    entry_of = {passage: entry for entry in entries for passage in entry.every_passage}
+    redirects = name_entries(entries, tree, former)
+    find_aliases(entries)
+    links = find_links(entries, tree)
+    return Glossary(tree, entries, entry_of, _parents(entries, entry_of), links, redirects)
+
+
+def _parents(entries: list[Entry], entry_of: dict[Passage, Entry]) -> dict[Entry, Entry]:
+    parents: dict[Entry, Entry] = {}
+
+    def descends(entry: Entry | None, ancestor: Entry) -> bool:
+        while entry and entry is not ancestor:
+            entry = parents.get(entry)
+        return entry is ancestor
+
+    for entry in entries:
+        # Two merged entries can each stand under the other, in different chapters.
+        for owner in (entry_of[passage] for passage in entry.home.ancestors()):
+            if not descends(owner, entry):
+                parents[entry] = owner
+                break
+    return parents
+
+
+def summarize(text: str) -> str:
+    """The opening of a text: its first paragraph, or as many whole sentences as fit."""
+    if end := _PARAGRAPH_END.search(text, _SHORTEST_SUMMARY // 3, SUMMARY_LENGTH + 2):
+        return text[: end.start()]
+    if len(text) <= SUMMARY_LENGTH:
+        return text
+    ends = [end.end() for end in _SENTENCE_END.finditer(text, _SHORTEST_SUMMARY, SUMMARY_LENGTH)]
+    if ends:
+        return text[: ends[-1]]
+    opening = text[: SUMMARY_LENGTH - 1]
+    return (opening.rpartition(" ")[0] or opening).rstrip() + "…"

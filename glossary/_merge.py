@@ -1,0 +1,132 @@
+"""Which passages define the same rule."""
+
+from collections import Counter, defaultdict
+from itertools import combinations
+
+from glossary._language import singular
+from glossary._likeness import Likeness
+from glossary._model import Entry, Passage
+from glossary._names import bare_title, name_key
+from glossary._tree import Tree
+
+# A title used this often in like places is a slot in a template, such as a stat block's "Actions".
+_TEMPLATE_USES = 3
+# Two passages of one title are one rule from this likeness up. A glossary row is written to
+# restate a rule that stands elsewhere, so it needs less.
+_SAME_RULE = 0.2
+_SAME_RULE_AS_ROW = 0.08
+# Pairs grow with the square, and no real rule is defined this many times.
+_MOST_COMPARED = 40
+
+
+def rule_key(title: str) -> str:
+    """What the titles of one rule have in common: `Saving Throws`, `2.1 Saving throw`."""
+    return " ".join(map(singular, name_key(bare_title(title)).split()))
+
+
+def merge(tree: Tree) -> list[Entry]:
+    """Every passage in exactly one entry, in the order in which the books first give them."""
+    keys = {passage: rule_key(passage.title) for passage in tree}
+    local = _local_passages(tree, keys)
+    # A passage that repeats its parent's title goes wherever the parent goes.
+    root_of: dict[Passage, Passage] = {}
+    units: dict[Passage, list[Passage]] = defaultdict(list)
+    for passage in tree:
+        parent = passage.parent
+        root_of[passage] = root_of[parent] if parent and keys[parent] == keys[passage] else passage
+        units[root_of[passage]].append(passage)
+
+    namesakes: dict[tuple[str, ...], list[Passage]] = defaultdict(list)
+    for root in units:
+        owners = [keys[owner] for owner in root.ancestors()][:2] if root in local else []
+        namesakes[keys[root], *owners].append(root)
+
+    judge = _Judge(tree, keys, local, units)
+    groups = [group for roots in namesakes.values() for group in judge.grouped(roots)]
+    groups.sort(key=lambda group: min(tree.order[root] for root in group))
+    return [_entry([units[root] for root in group], tree, local) for group in groups]
+
+
+def _local_passages(tree: Tree, keys: dict[Passage, str]) -> set[Passage]:
+    """Passages that belong to their parent alone: the slots of a template, and all within them."""
+
+    def slot(passage: Passage) -> tuple[object, ...]:
+        depth = tree.depth[passage] if passage.kind == "heading" else None
+        return tree.book_of[passage], keys[passage], passage.kind, depth
+
+    uses = Counter(key for key, _ in {(slot(passage), passage.parent) for passage in tree})
+    local: set[Passage] = set()
+    for passage in tree:
+        if passage.parent in local or uses[slot(passage)] >= _TEMPLATE_USES:
+            local.add(passage)
+    return local
+
+
+class _Judge:
+    """Sorts passages of one name into rules, the likest pair first."""
+
+    def __init__(
+        self,
+        tree: Tree,
+        keys: dict[Passage, str],
+        local: set[Passage],
+        units: dict[Passage, list[Passage]],
+    ) -> None:
+        self._tree, self._keys, self._local, self._units = tree, keys, local, units
+        self._likeness = Likeness(tree)
+
+    def grouped(self, roots: list[Passage]) -> list[list[Passage]]:
+        group_of = {root: [root] for root in roots}
+        pairs = [
+            (margin, one, other)
+            for one, other in combinations(roots[:_MOST_COMPARED], 2)
+            if not self._kept_apart(one, other) and (margin := self._margin(one, other, roots)) >= 0
+        ]
+        for _, one, other in sorted(pairs, key=lambda pair: -pair[0]):
+            ours, theirs = group_of[one], group_of[other]
+            if ours is not theirs and not any(self._kept_apart(a, b) for a in ours for b in theirs):
+                ours += theirs
+                group_of.update(dict.fromkeys(theirs, ours))
+        return list({id(group): group for group in group_of.values()}.values())
+
+    def _kept_apart(self, one: Passage, other: Passage) -> bool:
+        """Whether their book sets them side by side, which it would not do with one rule."""
+        if self._tree.book_of[one] is not self._tree.book_of[other]:
+            return False
+        siblings = one.parent is other.parent and one.kind == other.kind and one.file == other.file
+        if siblings:
+            return self._tree.whole_text(one) != self._tree.whole_text(other)
+        return one in self._local or one.kind == other.kind == "run-in"
+
+    def _margin(self, one: Passage, other: Passage, roots: list[Passage]) -> float:
+        """How far their likeness is above what makes one rule of them."""
+        likeness = max(
+            self._likeness(a, b) for a in self._units[one][:3] for b in self._units[other][:3]
+        )
+        if one.parent and other.parent and self._keys[one.parent] == self._keys[other.parent]:
+            return likeness
+        if self._tree.layer(one) != self._tree.layer(other):
+            # A summary or a house rule is worded afresh, so its name has to do most of the work.
+            layers = [self._tree.layer(root) for root in roots]
+            return likeness - (0 if len(set(layers)) == len(layers) else _SAME_RULE_AS_ROW / 2)
+        return likeness - (_SAME_RULE_AS_ROW if "row" in (one.kind, other.kind) else _SAME_RULE)
+
+
+def _entry(units: list[list[Passage]], tree: Tree, local: set[Passage]) -> Entry:
+    def shortest_definition(unit: list[Passage]) -> tuple[bool, bool, int, int]:
+        length = sum(len(tree.whole_text(passage)) for passage in unit)
+        has_text = any(passage.body.text for passage in unit)
+        return not has_text, unit[0].kind != "row", length, tree.order[unit[0]]
+
+    ordered = sorted(units, key=shortest_definition) if len(units) > 1 else units
+    passages = [passage for unit in ordered for passage in unit]
+    # A bare heading displaces nothing.
+    speaking = [passage for passage in passages if tree.whole_text(passage)] or passages
+    top = max(map(tree.layer, speaking))
+    in_force = [passage for passage in passages if tree.layer(passage) >= top]
+    return Entry(
+        passages=in_force,
+        covered=[passage for passage in passages if tree.layer(passage) < top],
+        local=units[0][0] in local,
+        listed=any(passage.body.text or passage.kind != "heading" for passage in in_force),
+    )

@@ -1,0 +1,75 @@
+"""One game's books, and how their passages hang together."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from typing import Protocol, TypeVar
+
+from glossary._body import Body, Content
+from glossary._model import LAYERS, Book, Passage
+
+
+class Tree:
+    """Books are in a fixed order, so that the order of adding them changes nothing."""
+
+    def __init__(self, books: Iterable[Book]) -> None:
+        self.books = sorted(books, key=lambda book: (book.layer != "rules", book.layer, book.slug))
+        self.book_of = {passage: book for book in self.books for passage in book.passages}
+        self.order = {passage: at for at, passage in enumerate(self.book_of)}
+        self.depth: dict[Passage, int] = {}
+        self._children: dict[Passage, list[Passage]] = defaultdict(list)
+        for passage in self.book_of:
+            self.depth[passage] = self.depth[passage.parent] + 1 if passage.parent else 0
+            if passage.parent:
+                self._children[passage.parent].append(passage)
+
+    def __iter__(self) -> Iterator[Passage]:
+        return iter(self.book_of)
+
+    def children(self, passage: Passage) -> list[Passage]:
+        return self._children.get(passage, [])
+
+    def run_ins(self, passage: Passage) -> list[Passage]:
+        return [child for child in self.children(passage) if child.kind == "run-in"]
+
+    def layer(self, passage: Passage) -> int:
+        return LAYERS.index(self.book_of[passage].layer)
+
+    def whole_text(self, passage: Passage) -> str:
+        """A passage's text with its run-in terms in their places."""
+        run_ins = self.run_ins(passage)
+        if not run_ins:
+            return passage.body.text
+        parts = (
+            f"{run_in_lead(part.title)} {self.whole_text(part)}".rstrip()
+            if isinstance(part, Passage)
+            else Body(part).text
+            for part in interleaved(passage.body.blocks, run_ins)
+        )
+        return "\n\n".join(parts)
+
+
+def run_in_lead(title: str) -> str:
+    """A run-in's title as it stands before its text."""
+    return title if title.endswith(tuple(".?!…。")) else f"{title}."
+
+
+class Anchored(Protocol):
+    @property
+    def anchor(self) -> int: ...
+
+
+AnchoredT = TypeVar("AnchoredT", bound=Anchored)
+
+
+def interleaved(
+    blocks: Sequence[Content], run_ins: Iterable[AnchoredT]
+) -> Iterator[list[Content] | AnchoredT]:
+    """Runs of a passage's own blocks, and its run-ins, in reading order."""
+    done = 0
+    for run_in in run_ins:
+        if before := list(blocks[done : run_in.anchor]):
+            yield before
+            done += len(before)
+        yield run_in
+    if rest := list(blocks[done:]):
+        yield rest

@@ -1,0 +1,119 @@
+"""The Python API."""
+
+import os
+import sqlite3
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Self, TextIO
+
+from glossary._errors import RulebinderError
+from kb import _search
+from kb._catalog import Catalog
+from kb._connection import FORMAT_VERSION, connect, explained, reading, stored_version
+from kb._types import Added, Book, Entry, Hit, Lookup, ShelvedGame
+
+StrPath = str | os.PathLike[str]
+
+
+class Binder:
+    """One binder file. The first `add` makes it. Whatever is refused raises `RulebinderError`."""
+
+    # Writing imports its modules late: they take longer to load than a search takes to run.
+
+    def __init__(self, path: StrPath = "binder.db") -> None:
+        self.path = Path(path)
+        self._conn: sqlite3.Connection | None = None
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *exception: object) -> None:
+        self.close()
+
+    def close(self) -> None:
+        if self._conn:
+            self._conn.close()
+            self._conn = None
+
+    def add(
+        self,
+        *sources: StrPath,
+        game: str | None = None,
+        book: str | None = None,
+        replace: str | None = None,
+    ) -> list[Added]:
+        """Read files or folders into the binder: all of them, or none if one is refused."""
+        from ingest._sources import read_source
+
+        from kb._shelving import shelve
+
+        if not sources:
+            raise RulebinderError("There is nothing to add. Name a file or a folder.")
+        found = [each for source in sources for each in read_source(Path(source), game=game)]
+        return shelve(self.path, found, book, replace)
+
+    def add_starter(self) -> list[Added]:
+        """Add the starter library, beneath any real book of the same game."""
+        from kb._shelving import shelve, starter_books
+
+        return shelve(self.path, starter_books())
+
+    def remove(self, book: str) -> Book:
+        """Take out a book, and its game if that has no other."""
+        from kb._shelving import unshelve
+
+        with self._reading() as conn:
+            identifier = Catalog(conn).book(book)["id"]
+        return unshelve(self.path, identifier)
+
+    def games(self) -> list[ShelvedGame]:
+        with self._reading() as conn:
+            return Catalog(conn).shelf()
+
+    def search(
+        self, query: str, *, game: str | None = None, limit: int = 20, offset: int = 0
+    ) -> list[Hit]:
+        """The entries that answer a query, best first."""
+        with self._reading() as conn:
+            return _search.search(conn, query, game, limit, offset)["hits"]
+
+    def lookup(self, name: str, *, game: str | None = None) -> Lookup:
+        """The entries with a name or alias, or else suggestions."""
+        with self._reading() as conn:
+            return _search.lookup(conn, name, game)
+
+    def entry(self, entry_id: str) -> Entry:
+        with self._reading() as conn:
+            return Catalog(conn).entry(entry_id)
+
+    def export(
+        self, to: StrPath | TextIO, *, format: str = "json", game: str | None = None
+    ) -> None:
+        """Write the binder, or one game, to a path or an open text file."""
+        from kb._exports._files import write_file
+        from kb._exports._json import json_chunks
+
+        if format != "json":
+            raise RulebinderError(f"There is no export format {format!r}. Choose from: json.")
+        with self._reading() as conn:
+            chunks = json_chunks(Catalog(conn), game)
+            if not isinstance(to, str | os.PathLike):
+                to.writelines(chunks)
+            elif Path(to).exists() and Path(to).samefile(self.path):
+                raise RulebinderError(f"{to} is the binder itself. Name another file with -o.")
+            else:
+                write_file(Path(to), chunks)
+
+    @contextmanager
+    def _reading(self) -> Iterator[sqlite3.Connection]:
+        with explained(self.path):
+            if self._conn is None:
+                self._conn = connect(self.path)
+            if 0 < stored_version(self._conn, self.path) < FORMAT_VERSION:
+                from kb._store import writing
+
+                with writing(self.path):
+                    pass
+            with reading(self._conn, self.path):
+                yield self._conn

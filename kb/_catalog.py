@@ -1,0 +1,294 @@
+"""Reading games, books and entries from a binder."""
+
+import re
+import sqlite3
+from collections.abc import Iterator, Sequence
+from functools import cached_property
+
+from glossary._errors import NotFound, RulebinderError
+from glossary._names import name_key, slugify
+from kb._layout import load_body
+from kb._markdown import body_markdown
+from kb._types import Book, Entry, EntryRef, Game, Passage, ShelvedGame
+from kb._urls import RESERVED_IDS, entry_path
+from kb._views import Anchor, Backlink, Backlinks, Contents, ContentsNode, EntryView, Section
+
+_SENTENCE_BREAK = re.compile(r"(?<=[.!?])\s+(?=[^\sa-z])|[\n。]")
+_SENTENCE_REACH = 160
+REF_COLUMNS = "e.ref, e.game, e.title, e.qualifier, e.summary"
+
+
+def game_id(name: str) -> str:
+    slug = slugify(name)
+    if not slug:
+        raise RulebinderError(f"{name!r} cannot be a game's name: it needs a letter or a digit.")
+    return f"{slug}-game" if slug in RESERVED_IDS else slug
+
+
+def entry_ref(row: sqlite3.Row) -> EntryRef:
+    return {
+        "id": row["ref"],
+        "game": row["game"],
+        "title": row["title"],
+        "qualifier": row["qualifier"],
+        "summary": row["summary"],
+        "url": entry_path(row["ref"]),
+    }
+
+
+def storable(text: str) -> str:
+    """Text without lone surrogates, which a command line can carry and SQLite cannot."""
+    return text.encode(errors="replace").decode()
+
+
+class Catalog:
+    """Use one inside one transaction: it remembers what it has read."""
+
+    def __init__(self, conn: sqlite3.Connection) -> None:
+        self._conn = conn
+        self._lineages: dict[int, list[sqlite3.Row]] = {}
+
+    def rows(self, sql: str, parameters: Sequence[object] = ()) -> list[sqlite3.Row]:
+        cursor = self._conn.cursor()
+        cursor.row_factory = sqlite3.Row
+        return cursor.execute(sql, parameters).fetchall()
+
+    def games(self) -> list[Game]:
+        rows = self.rows("select id, name from games order by id")
+        return [{"id": row["id"], "name": row["name"]} for row in rows]
+
+    def game(self, name: str) -> Game:
+        games = {game["id"]: game for game in self.games()}
+        if slugify(name) and game_id(name) in games:
+            return games[game_id(name)]
+        raise NotFound(f"There is no game {name!r}. The binder has: {', '.join(games) or 'none'}.")
+
+    @cached_property
+    def books(self) -> dict[str, Book]:
+        return {
+            row["id"]: {
+                "id": row["id"],
+                "game": row["game"],
+                "title": row["title"],
+                "as": row["layer"],
+                "licence": row["licence"],
+                "credit": row["credit"],
+            }
+            for row in self.rows("select * from books order by game, layer != 'rules', layer, id")
+        }
+
+    def book(self, name: str, game: str | None = None) -> Book:
+        """By its full id, or by the part after the colon where only one game has such a book."""
+        books = {key: book for key, book in self.books.items() if game in (None, book["game"])}
+        found = [key for key in books if name == key or slugify(name) == key.partition(":")[2]]
+        if len(found) == 1:
+            return books[found[0]]
+        if found:
+            raise NotFound(f"Several books have the id {name!r}. Choose one: {', '.join(found)}.")
+        known = ", ".join(self.books) or "none"
+        raise NotFound(f"There is no book {name!r}. The binder has: {known}.")
+
+    def shelf(self) -> list[ShelvedGame]:
+        counts = "select count(*), (select count(*) from entries e join links on target = e.id"
+        counts += " where e.game = ?1) from entries where game = ?1"
+        shelf: list[ShelvedGame] = []
+        for game in self.games():
+            entries, links = self.rows(counts, [game["id"]])[0]
+            books = [book for book in self.books.values() if book["game"] == game["id"]]
+            shelf.append({**game, "entries": entries, "links": links, "books": books})
+        return shelf
+
+    def contents(self, name: str) -> Contents:
+        game = self.game(name)
+        listed = self.rows(
+            f"select {REF_COLUMNS} from entries e where game = ? and listed", [game["id"]]
+        )
+        listed.sort(key=lambda row: (name_key(row["title"]), name_key(row["qualifier"])))
+        return {
+            "game": game,
+            "books": [
+                {**book, "contents": self._book_tree(book["id"])}
+                for book in self.books.values()
+                if book["game"] == game["id"]
+            ],
+            "entries": [entry_ref(row) for row in listed],
+        }
+
+    def _book_tree(self, book: str) -> list[ContentsNode]:
+        roots: list[ContentsNode] = []
+        children: dict[int, list[ContentsNode]] = {}
+        for number, parent, title, ref in self.rows(
+            "select p.id, p.parent, p.title, e.ref from passages p"
+            " join entries e on e.id = p.entry where p.book = ? order by position",
+            [book],
+        ):
+            node: ContentsNode = {"id": ref, "title": title, "url": entry_path(ref), "children": []}
+            children.get(parent, roots).append(node)
+            children[number] = node["children"]
+        return roots
+
+    def entry(self, ref: str) -> Entry:
+        return self._entry(self._entry_row(ref))
+
+    def entries(self, game: str) -> Iterator[Entry]:
+        for row in self.rows("select * from entries where game = ? order by id", [game]):
+            yield self._entry(row)
+
+    def _entry_row(self, ref: str) -> sqlite3.Row:
+        rows = self.rows(
+            "select * from entries where id = coalesce((select id from entries where ref = ?1),"
+            " (select entry from redirects where ref = ?1))",
+            [storable(ref)],
+        )
+        if not rows:
+            raise NotFound(f"There is no entry {ref!r}. Search for its name to find its id.")
+        return rows[0]
+
+    def _entry(self, row: sqlite3.Row) -> Entry:
+        def column(sql: str, number: int | None) -> list[str]:
+            return [value for (value,) in self._conn.execute(sql, [number])]
+
+        parent = column("select ref from entries where id = ?", row["parent"])
+        return {
+            "id": row["ref"],
+            "game": row["game"],
+            "title": row["title"],
+            "qualifier": row["qualifier"],
+            "aliases": column("select alias from aliases where entry = ? order by id", row["id"]),
+            "summary": row["summary"],
+            "text": row["text"],
+            "parent": parent[0] if parent else None,
+            "children": column("select ref from entries where parent = ? order by id", row["id"]),
+            "passages": [self._passage(passage) for passage in self._passages_of(row)],
+        }
+
+    def _passages_of(self, entry: sqlite3.Row) -> list[sqlite3.Row]:
+        return self.rows("select * from passages where entry = ? order by rank", [entry["id"]])
+
+    def _lineage(self, passage: int | None) -> list[sqlite3.Row]:
+        """A passage and its ancestors, the top one first."""
+        if passage is None:
+            return []
+        if passage not in self._lineages:
+            # A parent always has the lower id; saying so ends any loop in a damaged binder.
+            (row,) = self.rows(
+                "select title, position, entry, iif(parent < id, parent, null) as parent"
+                " from passages where id = ?",
+                [passage],
+            )
+            self._lineages[passage] = [*self._lineage(row["parent"]), row]
+        return self._lineages[passage]
+
+    def _anchors(self, passage: sqlite3.Row) -> list[Anchor]:
+        links = self._conn.execute(
+            "select start, l.text, ref from links l join entries e on e.id = l.target"
+            " where passage = ? order by start",
+            [passage["id"]],
+        )
+        return [Anchor(start, start + len(text), ref) for start, text, ref in links]
+
+    def _passage(self, row: sqlite3.Row) -> Passage:
+        ancestors = self._lineage(row["parent"])
+        return {
+            "id": f"{row['book']}:{row['position']}",
+            "parent": f"{row['book']}:{ancestors[-1]['position']}" if ancestors else None,
+            "position": row["position"],
+            "in_force": bool(row["in_force"]),
+            "book": row["book"],
+            "title": row["title"],
+            "kind": row["kind"],
+            "path": [ancestor["title"] for ancestor in ancestors],
+            "file": row["file"],
+            "line": row["line"],
+            "page": row["page"],
+            "printed_page": row["printed_page"],
+            "markdown": body_markdown(load_body(row["text"], row["layout"])),
+            "text": row["text"],
+            "links": [
+                {"to": to, "text": row["text"][start:end]} for start, end, to in self._anchors(row)
+            ],
+        }
+
+    def view(self, ref: str) -> EntryView:
+        row = self._entry_row(ref)
+        in_force = [passage for passage in self._passages_of(row) if passage["in_force"]]
+        own = {passage["id"] for passage in in_force}
+        sections = [
+            self._section(passage, row["ref"])
+            for passage in in_force
+            if not (passage["kind"] == "run-in" and passage["parent"] in own)
+        ]
+        sections = [each for each in sections if each.body.blocks or each.run_ins] or sections[:1]
+        shown = {run_in.entry for section in sections for run_in in section.run_ins}
+        home = min(in_force, key=lambda passage: passage["kind"] != "heading")
+        owners = dict.fromkeys(owner["entry"] for owner in self._lineage(home["parent"]))
+        owners.pop(row["id"], None)
+        children = self._refs(
+            "id in (select entry from passages where parent in"
+            " (select id from passages where entry = ?1 and in_force)) and id != ?1 order by id",
+            row["id"],
+        )
+        return EntryView(
+            entry=self._entry(row),
+            game=self.game(row["game"]),
+            sections=sections,
+            breadcrumbs=[crumb for owner in owners for crumb in self._refs("id = ?", owner)],
+            children=[child for child in children if child["id"] not in shown],
+            namesakes=self._refs(
+                "id in (select entry from names where key = ?) and +game = ? and id != ?"
+                " and listed order by local, id",
+                *(name_key(row["title"]), row["game"], row["id"]),
+            ),
+        )
+
+    def _refs(self, where: str, *parameters: object) -> list[EntryRef]:
+        rows = self.rows(f"select {REF_COLUMNS} from entries e where {where}", parameters)
+        return [entry_ref(row) for row in rows]
+
+    def _section(self, row: sqlite3.Row, entry: str) -> Section:
+        run_ins = self.rows(
+            "select p.*, e.ref from passages p join entries e on e.id = p.entry"
+            " where p.parent = ?1 and p.id > ?1 and p.kind = 'run-in' order by position",
+            [row["id"]],
+        )
+        return Section(
+            entry=entry,
+            body=load_body(row["text"], row["layout"]),
+            links=self._anchors(row),
+            run_ins=[self._section(run_in, run_in["ref"]) for run_in in run_ins],
+            book=self.books[row["book"]],
+            path=[ancestor["title"] for ancestor in self._lineage(row["parent"])],
+            **{key: row[key] for key in ("title", "kind", "anchor", "file", "line")},
+            **{key: row[key] for key in ("page", "printed_page")},
+        )
+
+    def backlinks(self, ref: str, limit: int, offset: int = 0) -> Backlinks:
+        """The entries that mention one, general rules first."""
+        mentions = (
+            "from links l join passages p on p.id = l.passage join entries e on e.id = p.entry"
+            " where l.target = ? and p.in_force"
+        )
+        target = self._entry_row(ref)["id"]
+        rows = self.rows(
+            f"select {REF_COLUMNS}, p.text, l.start, min(p.rank) {mentions} group by e.id"
+            " order by e.local, e.title collate nocase, e.id limit ? offset ?",
+            [target, limit, min(offset, 1 << 31)],
+        )
+        page: list[Backlink] = [
+            {**entry_ref(row), "sentence": sentence_at(row["text"], row["start"])} for row in rows
+        ]
+        total = self.rows(f"select count(distinct e.id) {mentions}", [target])[0][0]
+        return Backlinks(page, total)
+
+
+def sentence_at(text: str, position: int) -> str:
+    """The sentence around a position, shortened if it is very long."""
+    low, high = max(0, position - _SENTENCE_REACH), position + _SENTENCE_REACH
+    starts = [found.end() for found in _SENTENCE_BREAK.finditer(text, low, position + 1)]
+    end = _SENTENCE_BREAK.search(text, position + 1, high)
+    words = text[starts[-1] if starts else low : end.start() if end else high].split()
+    if low and not starts and len(words) > 1:
+        words[0] = "…"
+    if high < len(text) and not end and len(words) > 1:
+        words[-1] = "…"
+    return " ".join(words).removeprefix("- ")

@@ -1,0 +1,44 @@
+"""The `rulebinder` command."""
+
+import io
+import sys
+
+import click
+
+from glossary._errors import RulebinderError
+from kb._cli import _books, _publishing, _rules
+from kb._cli._terminal import tell
+
+
+class _Commands(click.Group):
+    def invoke(self, ctx: click.Context) -> object:
+        try:
+            return super().invoke(ctx)
+        except RulebinderError as error:
+            tell(f"Error: {error}")
+            ctx.exit(1)
+
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(self.commands)
+
+
+@click.group(
+    cls=_Commands,
+    commands=[
+        *(_books.add, _books.list_books, _books.remove),
+        *(_rules.search, _rules.show),
+        *(_publishing.export, _publishing.serve),
+    ],
+    context_settings={"help_option_names": ["-h", "--help"]},
+)
+@click.version_option(package_name="rulebinder")
+def cli() -> None:
+    """Turn the rulebooks you own into a linked, searchable rules reference."""
+
+
+def main() -> None:
+    # A pipe on Windows would otherwise get a code page that lacks most of a book's characters.
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(encoding="utf-8", errors="replace")
+    cli(prog_name="rulebinder")

@@ -1,0 +1,106 @@
+"""The commands that manage a binder's books."""
+
+from collections import Counter
+from pathlib import Path
+
+import click
+
+from kb._binder import Binder
+from kb._cli._options import command_line, db_option, json_option, own_binder
+from kb._cli._terminal import counted, say, say_json, tell
+from kb._types import Added, ShelvedGame
+
+_NOTES_SHOWN = 6
+
+
+@click.command()
+@click.argument("sources", metavar="SOURCE...", nargs=-1)
+@click.option("--game", metavar="NAME", help="The game. Default: the name that the text gives.")
+@click.option("--book", metavar="ID", help="The book's id. Default: its file or folder name.")
+@click.option("--replace", metavar="ID", help="Put it in the place of this book.")
+@click.option("--starter", is_flag=True, help="Add the starter library of unofficial summaries.")
+@db_option
+def add(
+    sources: tuple[str, ...],
+    game: str | None,
+    book: str | None,
+    replace: str | None,
+    starter: bool,
+    db: Path | None,
+) -> None:
+    """Read rulebooks, as files or folders, into the binder."""
+    if starter and (sources or game or book or replace):
+        raise click.UsageError("--starter stands alone. Add your own books with a second command.")
+    if not (starter or sources):
+        raise click.UsageError("Name a file or a folder to add, or use --starter.")
+    if book and replace:
+        raise click.UsageError("Give --book for a new book or --replace for a new version.")
+    with own_binder(db) as binder:
+        if starter:
+            added = binder.add_starter()
+        else:
+            added = binder.add(*sources, game=game, book=book, replace=replace)
+        report_added(binder, added)
+    say(f"Next: {command_line(db, 'serve', '--open')}")
+
+
+def report_added(binder: Binder, added: list[Added]) -> None:
+    for each in added:
+        book, game = each["book"], each["game"]
+        verb = "Replaced" if each["replaced"] else "Added"
+        say(f"{verb} {book['title']} ({book['id']}): {counted(each['passages'], 'passage')}")
+        if each["game_from"] != "given" and book["as"] != "summary":
+            say(f"  Game: {game['name']}, from {each['game_from']}. Use --game to name another.")
+        _report_notes(each)
+    games = binder.games()
+    entries, links = (sum(game[key] for game in games) for key in ("entries", "links"))
+    say(f"{binder.path} holds {counted(len(games), 'game')}, {_size(entries, links)}:")
+    for shelved in games:
+        say(f"  {_game_line(shelved)}")
+
+
+def _report_notes(added: Added) -> None:
+    notes = added["notes"]
+    for note in notes[:_NOTES_SHOWN]:
+        place = f"p. {note['page']}" if note["page"] else note["line"]
+        tell(f"  {note['file']}{f':{place}' if place else ''}: {note['message']}")
+    if rest := Counter(note["code"] for note in notes[_NOTES_SHOWN:]):
+        kinds = ", ".join(f"{count} {code}" for code, count in rest.most_common())
+        tell(f"  and {counted(rest.total(), 'more note')}: {kinds}")
+
+
+def _size(entries: int, links: int) -> str:
+    return f"{counted(entries, 'entry', 'entries')} and {counted(links, 'link')}"
+
+
+def _game_line(game: ShelvedGame) -> str:
+    return f"{game['name']} ({game['id']}): {_size(game['entries'], game['links'])}"
+
+
+@click.command("list")
+@json_option
+@db_option
+def list_books(as_json: bool, db: Path | None) -> None:
+    """List the binder's games and books."""
+    with own_binder(db) as binder:
+        games = binder.games()
+    if as_json:
+        say_json({"games": games})
+        return
+    if not games:
+        tell(f"{binder.path} holds no books. Add one with: {command_line(db, 'add', 'BOOK')}")
+    for game in games:
+        say(_game_line(game), bold=True)
+        for book in game["books"]:
+            layer = "" if book["as"] == "rules" else f" [{book['as']}]"
+            say(f"  {book['id']}  {book['title']}{layer}")
+
+
+@click.command()
+@click.argument("book")
+@db_option
+def remove(book: str, db: Path | None) -> None:
+    """Take a book out of the binder. `rulebinder list` gives the ids."""
+    with own_binder(db) as binder:
+        removed = binder.remove(book)
+    say(f"Removed {removed['title']} ({removed['id']}).")

@@ -1,0 +1,90 @@
+"""An entry, laid out for the terminal."""
+
+from collections.abc import Iterator
+
+from glossary._body import Content, Paragraph, Table
+from glossary._tree import interleaved, run_in_lead
+from kb._cli._terminal import inert, say, width, wrapped
+from kb._views import Backlinks, EntryView, Section
+
+_NAMES_SHOWN = 15
+
+
+def print_entry(view: EntryView, backlinks: Backlinks) -> None:
+    entry = view.entry
+    say(entry["title"], bold=True)
+    crumbs = [view.game["name"], *(crumb["title"] for crumb in view.breadcrumbs)]
+    say(f"{' › '.join(crumbs)}  [{entry['id']}]", dim=True)
+    if entry["aliases"]:
+        say(f"Also called: {', '.join(entry['aliases'])}", dim=True)
+    for section in view.sections:
+        say()
+        say("\n\n".join(_section(section)))
+        summary = ", unofficial summary" if section.book["as"] == "summary" else ""
+        say(f"— {section.book['title']}{summary}" + f", {section.place}" * (not summary), dim=True)
+    say()
+    _print_names("Under it", [child["title"] for child in view.children], len(view.children))
+    _print_names("Mentioned in", [each["title"] for each in backlinks.page], backlinks.total)
+    books = {section.book["id"]: section.book for section in view.sections}
+    for book in books.values():
+        if terms := " ".join(filter(None, [book["credit"], book["licence"]])):
+            say(wrapped(terms), dim=True)
+
+
+def _print_names(label: str, names: list[str], total: int) -> None:
+    if names:
+        more = f" and {total - _NAMES_SHOWN} more" if total > _NAMES_SHOWN else ""
+        say(wrapped(f"{label}: {', '.join(names[:_NAMES_SHOWN])}{more}", "", "  "), dim=True)
+
+
+def _section(section: Section, lead: str = "") -> Iterator[str]:
+    """Paragraphs, whole lists and tables."""
+    for part in interleaved(section.body.blocks, section.run_ins):
+        first = part[0] if isinstance(part, list) else None
+        if lead and not (isinstance(first, Paragraph) and first.kind == "text" and not first.depth):
+            yield lead.rstrip()
+            lead = ""
+        if isinstance(part, Section):
+            yield from _section(part, f"{run_in_lead(part.title)} ")
+        else:
+            yield _blocks(part, lead)
+            lead = ""
+    if lead:
+        yield lead.rstrip()
+
+
+def _blocks(blocks: list[Content], lead: str) -> str:
+    text, in_list = "", False
+    for block in blocks:
+        is_item = isinstance(block, Paragraph) and block.depth > 0
+        text += "" if not text else "\n" if in_list and is_item else "\n\n"
+        text += _table(block) if isinstance(block, Table) else _paragraph(block, lead)
+        lead, in_list = "", is_item
+    return text
+
+
+def _paragraph(block: Paragraph, lead: str) -> str:
+    if block.kind == "code":
+        return block.rich.text
+    margin = "│ " * block.quoted + "  " * block.depth
+    marker = f"{block.marker} " if block.marker else ""
+    return wrapped(lead + block.rich.text, margin + marker, margin + " " * len(marker))
+
+
+def _table(table: Table) -> str:
+    from rich import box
+    from rich.console import Console
+    from rich.table import Table as Grid
+    from rich.text import Text
+
+    rows = [[Text(inert(cell.text)) for cell in row] for row in table.rows]
+    grid = Grid(box=box.SIMPLE_HEAD, show_header=table.header, show_edge=False)
+    head = rows.pop(0) if table.header and rows else []
+    for at in range(max(map(len, table.rows), default=0)):
+        grid.add_column(head[at] if at < len(head) else "", overflow="fold")
+    for row in rows:
+        grid.add_row(*row)
+    console = Console(width=width(), color_system=None)
+    with console.capture() as captured:
+        console.print(grid)
+    return "\n".join(line.rstrip() for line in captured.get().splitlines())

@@ -1,0 +1,83 @@
+"""The commands that look up rules."""
+
+import sqlite3
+from pathlib import Path
+
+import click
+
+from glossary._errors import NotFound
+from kb import _search
+from kb._catalog import Catalog
+from kb._cli._options import binder_or_starter, db_option, game_option, json_option
+from kb._cli._terminal import say, say_json, tell, wrapped
+from kb._types import EntryRef, Hit
+
+_BACKLINKS = 50
+_NAMESAKES_SHOWN = 10
+
+
+@click.command()
+@click.argument("query", nargs=-1, required=True)
+@game_option
+@click.option("--limit", type=click.IntRange(min=1), default=10, show_default=True, metavar="N")
+@json_option
+@db_option
+def search(
+    query: tuple[str, ...], game: str | None, limit: int, as_json: bool, db: Path | None
+) -> None:
+    """Find rules by name or by words in them."""
+    with binder_or_starter(db) as binder, binder._reading() as conn:
+        results = _search.search(conn, " ".join(query), game, limit)
+    if as_json:
+        say_json(results)
+    else:
+        for hit in results["hits"]:
+            say(_label(hit), bold=True)
+            say("  " + " › ".join([hit["game"], *hit["path"]]) + f"  [{hit['id']}]", dim=True)
+            say(wrapped(hit["snippet"], "  "))
+    if not results["hits"]:
+        tell(f"Nothing found for {results['query']!r}.")
+        raise SystemExit(1)
+
+
+@click.command()
+@click.argument("name", nargs=-1, required=True)
+@game_option
+@json_option
+@db_option
+def show(name: tuple[str, ...], game: str | None, as_json: bool, db: Path | None) -> None:
+    """Print one rule, by its name, an alias or its id."""
+    from kb._cli._entry_text import print_entry
+
+    with binder_or_starter(db) as binder, binder._reading() as conn:
+        catalog = Catalog(conn)
+        chosen, others = _choose(conn, " ".join(name), game)
+        view = catalog.view(chosen)
+        backlinks = catalog.backlinks(chosen, _BACKLINKS)
+    if as_json:
+        say_json({**view.entry, "backlinks": backlinks.page, "backlinks_total": backlinks.total})
+    else:
+        print_entry(view, backlinks)
+    if others:
+        tell("\nOthers have this name too. Show one by its id:")
+        for other in others[:_NAMESAKES_SHOWN]:
+            tell(f"  {other['id']}  {_label(other)}")
+        if len(others) > _NAMESAKES_SHOWN:
+            tell(f"  and {len(others) - _NAMESAKES_SHOWN} more")
+
+
+def _choose(conn: sqlite3.Connection, name: str, game: str | None) -> tuple[str, list[EntryRef]]:
+    """The id of the entry that a name most likely means, and the others that it could mean."""
+    try:
+        return Catalog(conn).entry(name)["id"], []
+    except NotFound:
+        found = _search.lookup(conn, name, game)
+    if found["entries"]:
+        return found["entries"][0]["id"], found["entries"][1:]
+    near = ", ".join(dict.fromkeys(each["title"] for each in found["suggestions"]))
+    remedy = f"Did you mean: {near}?" if near else "Try: rulebinder search"
+    raise NotFound(f"No entry is named {name!r}. {remedy}")
+
+
+def _label(entry: EntryRef | Hit) -> str:
+    return f"{entry['title']} ({entry['qualifier']})" if entry["qualifier"] else entry["title"]

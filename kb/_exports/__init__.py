@@ -1,0 +1,1 @@
+"""A binder in the formats that other tools read."""

@@ -1,0 +1,116 @@
+"""Passages as HTML. Every character of a book is escaped here, and no markup is ever stored."""
+
+from collections.abc import Callable, Iterator
+from html import escape
+from itertools import groupby
+
+from glossary._body import Content, Paragraph, Table
+from glossary._tree import interleaved, run_in_lead
+from kb._inline import Span, events
+from kb._views import Section
+
+Href = Callable[[str], str]
+
+_TAGS = {
+    "bold": ("<strong>", "</strong>"),
+    "italic": ("<em>", "</em>"),
+    "code": ("<code>", "</code>"),
+    "picture": ('<span class="picture">', "</span>"),
+}
+
+
+def section_html(section: Section, href: Href) -> str:
+    """A passage with its links and its run-in terms. `href` gives the address of an entry."""
+    return _SectionWriter(section, href).html()
+
+
+class _SectionWriter:
+    def __init__(self, section: Section, href: Href, lead: str = "") -> None:
+        self._section, self._href, self._lead = section, href, lead
+        # Blocks are written in order, so each piece of text is simply the next.
+        self._pieces = iter(section.body.pieces)
+
+    def html(self) -> str:
+        section = self._section
+        parts = list(interleaved(section.body.blocks, section.run_ins))
+        first = parts[0][0] if parts and isinstance(parts[0], list) else None
+        opens_with_text = isinstance(first, Paragraph) and first.kind == "text" and not first.depth
+        html = [f"<p>{self._take_lead()}</p>"] if self._lead and not opens_with_text else []
+        for part in parts:
+            html += [self._run_in(part)] if isinstance(part, Section) else self._quoted(part)
+        return "".join(html)
+
+    def _take_lead(self) -> str:
+        lead, self._lead = self._lead, ""
+        return lead
+
+    def _run_in(self, run_in: Section) -> str:
+        title, address = escape(run_in_lead(run_in.title)), escape(self._href(run_in.entry))
+        lead = f'<a class="run-in-title" href="{address}">{title}</a> '
+        return f'<div class="run-in">{_SectionWriter(run_in, self._href, lead).html()}</div>'
+
+    def _quoted(self, blocks: list[Content]) -> Iterator[str]:
+        for quoted, run in groupby(blocks, lambda b: isinstance(b, Paragraph) and b.quoted):
+            html = "".join(self._listed(list(run)))
+            yield f"<blockquote>{html}</blockquote>" if quoted else html
+
+    def _listed(self, blocks: list[Content]) -> Iterator[str]:
+        lists: list[str] = []
+        for block in blocks:
+            depth, marker = (block.depth, block.marker) if isinstance(block, Paragraph) else (0, "")
+            number = marker.rstrip(".)")
+            tag = "ol" if number.isascii() and number.isdigit() else "ul"
+            while len(lists) > depth or (marker and len(lists) == depth > 0 and lists[-1] != tag):
+                yield f"</li></{lists.pop()}>"
+            if not (depth and (marker or len(lists) < depth)):
+                yield self._block(block)
+                continue
+            item = f'<li value="{number}">' if tag == "ol" else "<li>"
+            if len(lists) == depth:
+                yield f"</li>{item}"
+            while len(lists) < depth:
+                lists.append(tag)
+                yield f"<{tag}>{item}"
+            yield self._inline()
+        yield from (f"</li></{tag}>" for tag in reversed(lists))
+
+    def _block(self, block: Content) -> str:
+        if isinstance(block, Table):
+            return self._table(block)
+        if block.kind == "code":
+            return f'<pre tabindex="0"><code>{escape(next(self._pieces)[1].text)}</code></pre>'
+        if block.kind == "caption":
+            return f'<p class="caption">{self._inline()}</p>'
+        return f"<p>{self._take_lead()}{self._inline()}</p>"
+
+    def _table(self, table: Table) -> str:
+        def rows(cells: list[int], opening: str, closing: str) -> str:
+            return "".join(
+                f"<tr>{''.join(opening + self._inline() + closing for _ in range(count))}</tr>"
+                for count in cells
+            )
+
+        widths = [len(row) for row in table.rows]
+        head = rows(widths[:1], '<th scope="col">', "</th>") if table.header else ""
+        body = rows(widths[1:] if table.header else widths, "<td>", "</td>")
+        head = f"<thead>{head}</thead>" if head else ""
+        # The tab stop lets a keyboard scroll a wide table.
+        scroller = '<div class="table-scroll" tabindex="0">'
+        return f"{scroller}<table>{head}<tbody>{body}</tbody></table></div>"
+
+    def _inline(self) -> str:
+        offset, rich = next(self._pieces)
+        return "".join(
+            escape(event[1]).replace("\n", "<br>")
+            if event[0] == "text"
+            else self._tags(event[1])[event[0] == "close"]
+            for event in events(rich, offset, self._section.links)
+        )
+
+    def _tags(self, span: Span) -> tuple[str, str]:
+        style, target = span
+        if style == "term":
+            return f'<a class="term" href="{escape(self._href(target))}">', "</a>"
+        if style == "link":
+            return f'<a href="{escape(target)}" rel="nofollow noreferrer">', "</a>"
+        return _TAGS[style]

@@ -1,0 +1,79 @@
+"""The tables, as a list of migrations. A released migration never changes: add another."""
+
+from collections.abc import Callable
+from typing import Any
+
+from sqlite_utils import Database
+
+from kb._connection import APPLICATION_ID
+
+_Columns = dict[str, Any]
+
+# For each table, its columns and its primary key. A string in place of a type names the table
+# that the column refers to, and a trailing "?" on a name allows null.
+_FIRST_TABLES: dict[str, tuple[_Columns, str | tuple[str, ...]]] = {
+    "games": ({"id": str, "name": str}, "id"),
+    "books": (
+        {"id": str, "game": "games", "title": str, "layer": str, "language": str}
+        | {"licence?": str, "credit?": str, "origin": str},
+        "id",
+    ),
+    "entries": (
+        {"id": int, "title": str, "qualifier": str, "summary": str, "game": "games"}
+        | {"book": "books", "parent?": "entries", "kind": str, "ref": str, "text": str}
+        | {"path": str, "listed": int, "local": int, "mentions": int},
+        "id",
+    ),
+    "passages": (
+        {"id": int, "title": str, "text": str, "kind": str, "book": "books", "position": int}
+        | {"parent?": "passages", "anchor": int, "entry": "entries", "rank": int, "in_force": int}
+        | {"file": str, "line?": int, "page?": int, "printed_page?": str}
+        | {"given_aliases": str, "layout": str},
+        "id",
+    ),
+    "aliases": ({"id": int, "entry": "entries", "alias": str}, "id"),
+    "links": (
+        {"id": int, "passage": "passages", "target": "entries", "text": str, "start": int},
+        "id",
+    ),
+    "redirects": ({"ref": str, "entry": "entries"}, "ref"),
+    "notes": (
+        {"id": int, "book": "books", "code": str, "message": str, "remedy": str, "file": str}
+        | {"line?": int, "page?": int, "text": str},
+        "id",
+    ),
+    "names": ({"key": str, "entry": "entries", "is_title": int}, ("key", "entry")),
+}
+
+
+def _first_format(db: Database) -> None:
+    for name, (columns, key) in _FIRST_TABLES.items():
+        kinds = {column.rstrip("?"): kind for column, kind in columns.items()}
+        references = {column: kind for column, kind in kinds.items() if isinstance(kind, str)}
+        db.create_table(
+            name,
+            kinds | {column: _FIRST_TABLES[other][0]["id"] for column, other in references.items()},
+            pk=key,
+            not_null=[column for column in columns if not column.endswith("?")],
+            foreign_keys=[(column, other, "id") for column, other in references.items()],
+        )
+        # Without these, deleting a row would scan every table that refers to it.
+        for column in references:
+            db.table(name).create_index([column])
+    db.table("entries").create_index(["ref"], unique=True)
+    # The first is Datasette's search box. The second is ours, over words that we have stemmed.
+    db.table("entries").enable_fts(["title", "text"], tokenize="porter")
+    db.execute(
+        "create virtual table search_index using fts5(scope, names, path, body, tokenize='ascii')"
+    )
+
+
+MIGRATIONS: tuple[Callable[[Database], None], ...] = (_first_format,)
+
+
+def migrate(db: Database, version: int) -> None:
+    """Bring a binder from `version` to the current format, inside the caller's transaction."""
+    for number, migration in enumerate(MIGRATIONS[version:], version + 1):
+        migration(db)
+        db.execute(f"pragma application_id = {APPLICATION_ID}")
+        db.execute(f"pragma user_version = {number}")

@@ -1,0 +1,144 @@
+"""Putting books into a binder and taking them out: which game, and which book they replace."""
+
+from collections import defaultdict
+from dataclasses import asdict
+from pathlib import Path
+from typing import cast
+
+from ingest._sources import Found, read_source
+from sqlite_utils import Database
+
+from glossary._build import build_glossary
+from glossary._errors import BookConflict, NotFound, RulebinderError
+from glossary._ids import Former
+from glossary._likeness import mostly_shared, phrases
+from glossary._model import Book
+from glossary._names import slugify
+from kb import _types
+from kb._catalog import Catalog, game_id
+from kb._store import GameWriter, delete_game, load_game, purge_indexes, writing
+
+STARTER_BOOK = "starter-summary"
+
+
+def starter_books() -> list[Found]:
+    import glossary
+
+    folders = sorted(path for path in (Path(glossary.__path__[0]) / "starter").iterdir())
+    found = [each for folder in folders if folder.is_dir() for each in read_source(folder)]
+    for each in found:
+        each.book.slug = each.book.origin = STARTER_BOOK
+        each.book.layer = "summary"
+    return found
+
+
+def shelve(
+    path: Path, found: list[Found], book: str | None = None, replace: str | None = None
+) -> list[_types.Added]:
+    """Store all the books or none. `book` or `replace` gives the one book its id."""
+    if book is not None and replace is not None:
+        raise RulebinderError(
+            "Give --book for a new book or --replace for a new version, not both."
+        )
+    if (book is not None or replace is not None) and len(found) != 1:
+        raise RulebinderError(
+            f"--book and --replace name one book, and there are {len(found)} here. "
+            "Add them one at a time."
+        )
+    with writing(path) as db:
+        if book is not None:
+            found[0].book.slug = _book_slug(book)
+        if replace is not None:
+            _aim_at(Catalog(db.conn), found[0], replace)
+        by_game: dict[str, list[Found]] = defaultdict(list)
+        for each in found:
+            by_game[game_id(each.game)].append(each)
+        return [
+            added
+            for game, books in by_game.items()
+            for added in _shelve_game(db, game, books, book is not None, replace is not None)
+        ]
+
+
+def unshelve(path: Path, book: str) -> _types.Book:
+    with writing(path) as db:
+        catalog = Catalog(db.conn)
+        removed = catalog.book(book)
+        game = catalog.game(removed["game"])
+        former = load_game(db.conn, game["id"])
+        slug = removed["id"].partition(":")[2]
+        _rebuild(db, game, [each for each in former.tree.books if each.slug != slug], former)
+        purge_indexes(db)
+        return removed
+
+
+def _book_slug(name: str) -> str:
+    if slug := slugify(name.rpartition(":")[2]):
+        return slug
+    raise RulebinderError(f"{name!r} cannot be a book's id: it needs a letter or a digit.")
+
+
+def _aim_at(catalog: Catalog, found: Found, replace: str) -> None:
+    """The book to replace settles the game too, unless the user named one."""
+    target = catalog.book(replace, game_id(found.game) if found.game_from == "given" else None)
+    found.book.slug = target["id"].partition(":")[2]
+    if game_id(found.game) != target["game"]:
+        found.game, found.game_from = target["game"], "the book it replaces"
+
+
+def _shelve_game(
+    db: Database, identifier: str, found: list[Found], named: bool, replacing: bool
+) -> list[_types.Added]:
+    try:
+        game = Catalog(db.conn).game(identifier)
+    except NotFound:
+        game = {"id": identifier, "name": " ".join(found[0].game.split())}
+    former = load_game(db.conn, identifier)
+    books = {book.slug: book for book in former.tree.books}
+    stored = set(books)
+    for each in found:
+        if not replacing:
+            _check_identity(each.book, books, identifier, named)
+        books[each.book.slug] = each.book
+    _rebuild(db, game, list(books.values()), former)
+    catalog = Catalog(db.conn)
+    return [
+        {
+            "book": catalog.book(f"{identifier}:{each.book.slug}"),
+            "game": game,
+            "game_from": each.game_from,
+            "passages": len(each.book.passages),
+            "replaced": each.book.slug in stored,
+            "notes": [cast(_types.Note, asdict(note)) for note in each.book.notes],
+        }
+        for each in found
+        if books[each.book.slug] is each.book
+    ]
+
+
+def _check_identity(book: Book, shelf: dict[str, Book], game: str, named: bool) -> None:
+    """Refuse to guess whether a book is a new version of another."""
+    file = book.passages[0].file if len({p.file for p in book.passages}) == 1 else book.title
+    if namesake := shelf.get(book.slug):
+        if namesake.origin != book.origin and not mostly_shared(phrases(book), phrases(namesake)):
+            raise BookConflict(
+                f"{file}: {game} already has a different book with the id {book.slug}. "
+                f"To keep both, give this one another id with --book ID; "
+                f"to put it in the other's place, use --replace {book.slug}."
+            )
+        return
+    peers = [] if named else [other for other in shelf.values() if other.layer == book.layer]
+    ours = phrases(book) if peers else set()
+    for other in peers:
+        if mostly_shared(ours, phrases(other)):
+            raise BookConflict(
+                f"{file}: this is mostly the same text as the book {other.slug} of {game}. "
+                f"If it is a new version, use --replace {other.slug}; "
+                f"to keep both, use --book {book.slug}."
+            )
+
+
+def _rebuild(db: Database, game: _types.Game, books: list[Book], former: Former) -> None:
+    delete_game(db, game["id"])
+    if books:
+        GameWriter(db, game, build_glossary(books, former)).write()

@@ -1,0 +1,218 @@
+"""Loading a game from the binder, and writing it back whole."""
+
+import json
+import sqlite3
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import closing, contextmanager
+from dataclasses import astuple, fields
+from pathlib import Path
+
+from sqlite_utils import Database
+
+from glossary._build import Glossary, summarize
+from glossary._ids import Former
+from glossary._model import Book, Entry, Note, Passage
+from glossary._tree import Tree
+from kb._connection import connect, explained, stored_version
+from kb._index import index_rows, name_rows
+from kb._layout import dump_layout, load_body
+from kb._schema import migrate
+from kb._types import Game
+
+_NOTE_COLUMNS = " ".join(field.name for field in fields(Note))
+
+
+@contextmanager
+def writing(path: Path) -> Iterator[Database]:
+    """One transaction on a binder of the current format, which is made if there is none."""
+    existed = path.exists()
+    try:
+        with explained(path), closing(connect(path, create=True)) as conn:
+            conn.execute("pragma foreign_keys = on")
+            # Changed pages stay in memory, so readers are only locked out while we commit.
+            conn.execute("pragma cache_spill = off")
+            # The text of a removed book must not linger in a file that gets shared.
+            conn.execute("pragma secure_delete = on")
+            db = Database(conn, execute_plugins=False)
+            # Immediate, so that a second writer waits here and then sees what the first wrote.
+            conn.execute("begin immediate")
+            conn.execute("pragma defer_foreign_keys = on")
+            migrate(db, stored_version(conn, path))
+            yield db
+            conn.commit()
+    finally:
+        if not existed and path.is_file() and path.stat().st_size == 0:
+            path.unlink(missing_ok=True)
+
+
+def load_game(conn: sqlite3.Connection, game: str) -> Former:
+    books: list[Book] = []
+    slugs: dict[Passage, str] = {}
+    query = "select id, title, layer, language, licence, credit, origin from books where game = ?"
+    for book_id, title, *about in conn.execute(query, [game]).fetchall():
+        notes = conn.execute(
+            f"select {_NOTE_COLUMNS.replace(' ', ', ')} from notes where book = ? order by id",
+            [book_id],
+        )
+        passages = _load_passages(conn, book_id)
+        slugs |= passages
+        slug = book_id.partition(":")[2]
+        books.append(Book(slug, title, list(passages), [Note(*row) for row in notes], *about))
+    redirects = conn.execute(
+        "select r.ref, e.ref from redirects r join entries e on e.id = r.entry where e.game = ?",
+        [game],
+    )
+    return Former(Tree(books), slugs, {_slug(old): _slug(new) for old, new in redirects})
+
+
+def _slug(ref: str) -> str:
+    return ref.partition("/")[2]
+
+
+def _load_passages(conn: sqlite3.Connection, book: str) -> dict[Passage, str]:
+    """A book's passages, each with the slug of its entry."""
+    by_id: dict[int, Passage] = {}
+    slugs: dict[Passage, str] = {}
+    cursor = conn.cursor()
+    cursor.row_factory = sqlite3.Row
+    for row in cursor.execute(
+        "select p.*, e.ref from passages p join entries e on e.id = p.entry"
+        " where p.book = ? order by position",
+        [book],
+    ):
+        passage = by_id[row["id"]] = Passage(
+            body=load_body(row["text"], row["layout"]),
+            parent=by_id.get(row["parent"]),
+            aliases=tuple(json.loads(row["given_aliases"])),
+            **{key: row[key] for key in ("title", "kind", "file", "line", "anchor")},
+            **{key: row[key] for key in ("page", "printed_page")},
+        )
+        slugs[passage] = _slug(row["ref"])
+    return slugs
+
+
+def delete_game(db: Database, game: str) -> None:
+    entries = "select id from entries where game = :game"
+    books = "select id from books where game = :game"
+    for statement in (
+        "insert into entries_fts (entries_fts, rowid, title, text)"
+        " select 'delete', id, title, text from entries where game = :game",
+        f"delete from search_index where rowid in ({entries})",
+        f"delete from names where entry in ({entries})",
+        f"delete from aliases where entry in ({entries})",
+        f"delete from redirects where entry in ({entries})",
+        f"delete from links where target in ({entries})",
+        f"delete from notes where book in ({books})",
+        f"delete from passages where book in ({books})",
+        "delete from entries where game = :game",
+        "delete from books where game = :game",
+        "delete from games where id = :game",
+    ):
+        db.execute(statement, {"game": game})
+
+
+def purge_indexes(db: Database) -> None:
+    """FTS5 only marks deleted words as deleted. Merging its segments gets rid of them."""
+    for index in ("entries_fts", "search_index"):
+        db.execute(f"insert into {index} ({index}) values ('optimize')")
+
+
+class GameWriter:
+    """Writes the rows of a game that the binder does not hold."""
+
+    def __init__(self, db: Database, game: Game, glossary: Glossary) -> None:
+        self._db, self._game, self._glossary = db, game, glossary
+        self._entry_ids = dict(zip(glossary.entries, self._free_ids("entries"), strict=False))
+        self._passage_ids = dict(zip(glossary.tree, self._free_ids("passages"), strict=False))
+        self._texts = {entry: glossary.text(entry) for entry in glossary.entries}
+
+    def write(self) -> None:
+        game, glossary, ids = self._game["id"], self._glossary, self._entry_ids
+        self._insert("games", "id name", [(game, self._game["name"])])
+        self._write_books()
+        self._write_entries()
+        self._write_passages()
+        aliases = ((ids[entry], alias) for entry in ids for alias in entry.aliases)
+        self._insert("aliases", "entry alias", aliases)
+        links = (
+            (self._passage_ids[passage], ids[target], passage.body.text[start:end], start)
+            for passage, start, end, target in glossary.links
+        )
+        self._insert("links", "passage target text start", links)
+        redirects = ((f"{game}/{slug}", ids[entry]) for slug, entry in glossary.redirects.items())
+        self._insert("redirects", "ref entry", redirects)
+        self._insert("names", "key entry is_title", name_rows(ids))
+        index = index_rows(game, glossary, ids, self._texts)
+        self._insert("search_index", "rowid scope names path body", index)
+        self._db.execute(
+            "insert into entries_fts (rowid, title, text)"
+            " select id, title, text from entries where game = ?",
+            [game],
+        )
+
+    def _free_ids(self, table: str) -> range:
+        highest = self._db.execute(f"select coalesce(max(id), 0) from {table}").fetchone()[0]
+        return range(highest + 1, 1 << 62)
+
+    def _insert(self, table: str, columns: str, rows: Iterable[Sequence[object]]) -> None:
+        names = columns.split()
+        self._db.conn.executemany(
+            f"insert into {table} ({', '.join(names)}) values ({', '.join('?' * len(names))})", rows
+        )
+
+    def _book_id(self, book: Book) -> str:
+        return f"{self._game['id']}:{book.slug}"
+
+    def _write_books(self) -> None:
+        for book in self._glossary.tree.books:
+            about = ("title", "layer", "language", "licence", "credit", "origin")
+            self._db.table("books").insert(
+                {"id": self._book_id(book), "game": self._game["id"]}
+                | {column: getattr(book, column) for column in about}
+            )
+            notes = ((self._book_id(book), *astuple(note)) for note in book.notes)
+            self._insert("notes", f"book {_NOTE_COLUMNS}", notes)
+
+    def _write_entries(self) -> None:
+        game, glossary = self._game["id"], self._glossary
+        sources = {(glossary.entry_of[link.passage], link.target) for link in glossary.links}
+        mentions = Counter(target for _, target in sources)
+
+        def row(entry: Entry) -> Sequence[object]:
+            text, parent, home = self._texts[entry], glossary.parents.get(entry), entry.home
+            return (
+                *(self._entry_ids[entry], f"{game}/{entry.slug}", entry.title, entry.qualifier),
+                *(summarize(text), text, game, self._book_id(glossary.tree.book_of[home])),
+                *(parent and self._entry_ids[parent], home.kind, _json(home.path)),
+                *(entry.listed, entry.local, mentions[entry]),
+            )
+
+        columns = "id ref title qualifier summary text game book parent kind path"
+        self._insert("entries", f"{columns} listed local mentions", map(row, glossary.entries))
+
+    def _write_passages(self) -> None:
+        def row(book: Book, position: int, passage: Passage) -> Sequence[object]:
+            entry, ids = self._glossary.entry_of[passage], self._passage_ids
+            rank = entry.every_passage.index(passage)
+            return (
+                *(ids[passage], passage.title, passage.body.text, passage.kind),
+                *(self._book_id(book), position, passage.parent and ids[passage.parent]),
+                *(passage.anchor, self._entry_ids[entry], rank, rank < len(entry.passages)),
+                *(passage.file, passage.line, passage.page, passage.printed_page),
+                *(_json(passage.aliases), dump_layout(passage.body)),
+            )
+
+        rows = (
+            row(book, position, passage)
+            for book in self._glossary.tree.books
+            for position, passage in enumerate(book.passages, 1)
+        )
+        columns = "id title text kind book position parent anchor entry rank in_force"
+        self._insert(
+            "passages", f"{columns} file line page printed_page given_aliases layout", rows
+        )
+
+
+def _json(names: Sequence[str]) -> str:
+    return json.dumps(names, ensure_ascii=False) if names else "[]"
