@@ -1,0 +1,54 @@
+"""Tells a glossary from the tables that are looked up by a roll, a level or a price."""
+
+import re
+from typing import NamedTuple
+
+from glossary._body import Table
+from glossary._names import name_key
+from glossary._rich import Rich
+from ingest._blocks import Block
+from ingest._shapes import is_fragment, is_sentence
+
+_TERM_HEADERS = frozenset({"term", "rule", "keyword", "word", "entry", "concept"})
+_DEFINITION_HEADERS = frozenset({"definition", "meaning", "summary"})
+_KEY_HEADER = re.compile(r"\d*d(?:\d+|%)|roll|result|die|dice|level|total|score", re.IGNORECASE)
+_FIGURE = re.compile(r"^[\W_]*d?\d|\d\W*$")
+_FEWEST_ROWS = 3
+_MOST = 0.8
+
+
+class Row(NamedTuple):
+    term: str
+    definition: Rich
+    line: int | None
+
+
+def glossary_rows(block: Block) -> list[Row]:
+    """The block's rows, without the header, if it is a glossary; else none."""
+    table = block.content
+    if not isinstance(table, Table) or any(len(cells) != 2 for cells in table.rows):
+        return []
+    lines = block.row_lines or (block.line,) * len(table.rows)
+    rows = [
+        Row(" ".join(term.text.split()), definition, line)
+        for (term, definition), line in zip(table.rows, lines, strict=True)
+        if term.text or definition.text
+    ]
+    header = rows.pop(0) if table.header and rows else None
+    if not rows or not all(row.term for row in rows):
+        return []
+    if header and _KEY_HEADER.fullmatch(header.term):
+        return []
+    terms = sum(is_fragment(row.term) and not _FIGURE.search(row.term) for row in rows)
+    sentences = sum(is_sentence(row.definition.text) for row in rows)
+    if terms < len(rows) * _MOST:
+        return []
+    has_shape = len(rows) >= _FEWEST_ROWS and sentences >= len(rows) * _MOST
+    return rows if has_shape or (header and _calls_itself_glossary(header)) else []
+
+
+def _calls_itself_glossary(header: Row) -> bool:
+    return (
+        name_key(header.term) in _TERM_HEADERS
+        and name_key(header.definition.text) in _DEFINITION_HEADERS
+    )

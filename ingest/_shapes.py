@@ -1,0 +1,55 @@
+"""What a piece of text looks like: a sentence, a title, a label."""
+
+import re
+
+from glossary._names import WORD
+
+MAX_TITLE_LENGTH = 80
+MAX_TITLE_WORDS = 10
+
+# What a web page puts after a heading to link to it. A `#` needs its space, for the sake of `C#`.
+PERMALINK = re.compile(r"(?: #| ?[¶🔗]| §| ?\[ ?edit(?: source)? ?\])$", re.IGNORECASE)
+LABELLED = re.compile(r"(?P<label>[^\W\d_][^:.]{0,30}): (?P<value>\S.*)")
+
+_STOPS = tuple(".!?…。！？।؟")
+_CLOSERS = "\"'”’»)]」』*_ "
+
+
+def ends_sentence(text: str) -> bool:
+    return text.rstrip(_CLOSERS).endswith(_STOPS)
+
+
+def leads_in(text: str) -> bool:
+    """Whether the text announces what follows it."""
+    return text.endswith((":", "："))
+
+
+def is_sentence(text: str, min_words: int = 3) -> bool:
+    if not ends_sentence(text):
+        return False
+    # Scripts that have their own full stop may have no spaces to count words by.
+    return text.endswith(tuple("。！？")) or len(text.split(maxsplit=min_words)) >= min_words
+
+
+def is_short(text: str) -> bool:
+    return len(text) <= MAX_TITLE_LENGTH and len(text.split()) <= MAX_TITLE_WORDS
+
+
+def is_fragment(text: str) -> bool:
+    """Short, and not punctuated as prose is: a heading, a menu item, an item without its bullet."""
+    return is_short(text) and not text.rstrip(_CLOSERS).endswith(tuple(".,;:。：।"))
+
+
+def opens_with_capital(text: str) -> bool:
+    """True as well of a letter in a script that has no capitals."""
+    first = text.lstrip("\"'“‘«„¿¡")[:1]
+    return first.isalpha() and not first.islower()
+
+
+def is_title_case(text: str) -> bool:
+    """Every word has a capital, but for short ones inside, as in `Clinging to the Edge`."""
+    found = WORD.findall(text)
+    if not found or not opens_with_capital(text) or found[-1][0].islower():
+        return False
+    lower = [word for word in found if word[0].islower()]
+    return all(len(word) <= 4 for word in lower) and len(lower) <= len(found) * 0.6
