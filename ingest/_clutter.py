@@ -34,8 +34,8 @@ class _Clutter(NamedTuple):
 
 
 def without_clutter(document: Document) -> Document:
-    blocks = [_without_permalink(block) for block in document.blocks]
     notes = list(document.notes)
+    blocks = list(_without_permalinks(document, notes))
     for kind in _KINDS:
         dropped = set(kind.find(blocks))
         notes += (_note(kind, blocks[index], document.file) for index in sorted(dropped))
@@ -54,12 +54,16 @@ def _text(block: Block) -> str:
     return content.rich.text if isinstance(content, Paragraph) else Body([content]).text
 
 
-def _without_permalink(block: Block) -> Block:
-    if isinstance(block.content, Heading):
-        title = PERMALINK.sub("", block.content.title).strip()
-        if title and title != block.content.title:
-            return replace(block, content=replace(block.content, title=title))
-    return block
+def _without_permalinks(document: Document, notes: list[Note]) -> Iterator[Block]:
+    message = "Left out the link mark after a heading."
+    remedy = "If it belongs to the title, put it in brackets and add the book again."
+    for block in document.blocks:
+        heading = block.content
+        if isinstance(heading, Heading) and (mark := PERMALINK.search(heading.title, 1)):
+            place = (document.file, block.line, block.page)
+            notes.append(Note("link-caption", message, remedy, *place, mark[0].strip()))
+            block = replace(block, content=replace(heading, title=heading.title[: mark.start()]))
+        yield block
 
 
 def _navigation(blocks: list[Block]) -> set[int]:

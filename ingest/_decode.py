@@ -17,11 +17,12 @@ _SAMPLE = 4096
 _LINE_END = re.compile("\r\n?|[\x0b\x0c\x85\u2028\u2029]")
 _ODD_SPACE = re.compile("[\u00a0\u2000-\u200a\u202f\u205f]")
 _CONTROL = re.compile("[\x00-\x08\x0e-\x1f\x7f-\x9f]")
+_TERMINAL_COLOUR = re.compile(r"\x1b\[[\d;]*m")
 _INVISIBLE = re.compile("[\u00ad\u200b\u2060\ufeff]")
 
 
 def decode(data: bytes, file: str) -> str:
-    text = _characters(data)
+    text = _TERMINAL_COLOUR.sub("", _characters(data))
     if _is_binary(text[:_SAMPLE]):
         raise SourceError(f"{file} holds binary data, not text. Save it as plain text or Markdown.")
     text = _ODD_SPACE.sub(" ", _LINE_END.sub("\n", text))

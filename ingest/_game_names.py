@@ -4,7 +4,7 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass, field
-from itertools import islice
+from itertools import compress, islice
 
 from glossary._body import Paragraph
 from glossary._names import name_key
@@ -84,13 +84,12 @@ def games_apart(documents: list[Document]) -> list[str | None] | None:
     if len(keys) < 2:
         return None
     mentioned = [_keys_mentioned(document, keys) for document in documents]
-    if len({game_key(name) for name in stated if name}) < 2:
-        # Most chapters of a book do not name their game, and one that is about another game
-        # still mentions its own.
-        if plain.count(None) > len(plain) / 2 or set.intersection(
-            *(found for found, name in zip(mentioned, plain, strict=True) if name)
-        ):
-            return None
+    # Most chapters of a book do not name their game, and one that is about another game still
+    # mentions its own.
+    in_common = set.intersection(*compress(mentioned, plain))
+    like_chapters = plain.count(None) > len(plain) / 2 or in_common
+    if like_chapters and len({game_key(name) for name in stated if name}) < 2:
+        return None
     everywhere = _mentions(documents)
     spelling = {key: everywhere[key].name for key in keys if key in everywhere}
     spelling |= {game_key(name): name for name in stated if name}
@@ -157,12 +156,14 @@ def _names_in(text: str) -> Iterator[tuple[str, int]]:
         return
     for sentence in _SENTENCE_BREAK.split(text):
         credit = _CREDIT.search(sentence)
+        weights: Counter[str] = Counter()
         for pattern, weight in ((_WITH_GENRE, 1), (_WITH_REFERENCE, 1), (_DEFINED, _PLAIN_WEIGHT)):
             for found in pattern.finditer(sentence, 0, credit.start() if credit else len(sentence)):
                 lead = _NOT_A_NAME.match(found["name"])
                 name = found["name"][lead.end() if lead else 0 :]
                 if name and not re.fullmatch(_GENRE, name):
-                    yield name + (found.groupdict().get("genre") or ""), weight
+                    weights[name + (found.groupdict().get("genre") or "")] += weight
+        yield from weights.items()
 
 
 def _without_leading_words(games: dict[str, Mentions]) -> dict[str, Mentions]:

@@ -66,7 +66,7 @@ class _Walker:
                 if title := _HEADING_ID.sub("", title):
                     yield Block(Heading(title, int(token.tag[1])), line)
             elif token.type == "table_open":
-                yield self._table(line)
+                yield from self._table(line)
             elif token.type == "inline":
                 yield from self._paragraph(rich_text(token.children or ()), line)
             elif token.type in ("fence", "code_block"):
@@ -100,7 +100,7 @@ class _Walker:
             yield Block(Paragraph(rich, kind, depth, self._marker, self._quotes > 0), line)
             self._marker = ""
 
-    def _table(self, line: int | None) -> Block:
+    def _table(self, line: int | None) -> Iterator[Block]:
         rows: list[list[Rich]] = []
         lines: list[int] = []
         for token in takewhile(lambda token: token.type != "table_close", self._tokens):
@@ -113,4 +113,5 @@ class _Walker:
         header = any(cell.text for cell in rows[0])
         first = 0 if header else 1
         table = Table(tuple(map(tuple, rows[first:])), header)
-        return Block(table, line, row_lines=tuple(lines[first:]))
+        if table.rows:
+            yield Block(table, line, row_lines=tuple(lines[first:]))

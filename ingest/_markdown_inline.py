@@ -2,7 +2,7 @@
 
 import html
 import re
-from collections.abc import Iterable
+from collections.abc import Sequence
 
 from markdown_it.token import Token
 
@@ -25,11 +25,24 @@ _TAG = re.compile(
 _LINE_TAGS = frozenset({"br", "caption", "div", "li", "p", "tr"})
 
 
-def rich_text(tokens: Iterable[Token]) -> Rich:
-    writer = _Writer()
+def rich_text(tokens: Sequence[Token]) -> Rich:
+    tokens = [token for token in tokens if token.content or token.type != "text"]
+    breaks = [index for index, token in enumerate(tokens) if token.type == "softbreak"]
+    # A stat block has a label on each line. Its author meant the breaks that Markdown ignores.
+    is_stat_block = _opens_label(tokens[:4]) and any(
+        _opens_label(tokens[index + 1 : index + 5]) for index in breaks
+    )
+    writer = _Writer(soft_break="\n" if is_stat_block else " ")
     for token in tokens:
         writer.take(token)
     return writer.finish()
+
+
+def _opens_label(tokens: Sequence[Token]) -> bool:
+    """Whether the tokens start with `**Label:**` or `**Label**:`."""
+    if [token.type for token in tokens[:3]] != ["strong_open", "text", "strong_close"]:
+        return False
+    return tokens[1].content.endswith(":") or any(t.content.startswith(":") for t in tokens[3:])
 
 
 def html_text(source: str) -> Rich:
@@ -42,7 +55,8 @@ def html_text(source: str) -> Rich:
 
 
 class _Writer:
-    def __init__(self) -> None:
+    def __init__(self, soft_break: str) -> None:
+        self._soft_break = soft_break
         self._parts: list[str] = []
         self._length = 0
         self._marks: list[Mark] = []
@@ -52,7 +66,7 @@ class _Writer:
         if token.nesting:
             self._toggle(token.tag, token.nesting > 0, str(token.attrs.get("href", "")))
         elif token.type == "softbreak":
-            self._write("" if self._parts and self._parts[-1] == "\n" else " ")
+            self._write("" if self._parts and self._parts[-1] == "\n" else self._soft_break)
         elif token.type == "hardbreak":
             self._write("\n")
         elif token.type == "code_inline":

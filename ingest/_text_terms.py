@@ -14,6 +14,7 @@ _OPENING = re.compile(
     r"(?P<term>[^.:!?;\"“”—：]{2,60}?)(?P<stop>[.:](?= \S)|：(?=.)| [—–-](?= \S))"
 )
 _ABBREVIATIONS = frozenset({"dr", "fig", "mr", "mrs", "ms", "mt", "no", "st", "vol", "vs", "yes"})
+_NUMBERED = re.compile(r"\w+ (?:\d+|[IVX]+)")
 _MAX_TERM_WORDS = 7
 _MAX_PHRASE_WORDS = 3
 
@@ -47,6 +48,9 @@ def _opening(block: Block) -> _Opening | None:
     if not opens_with_capital(term) or term.count("(") != term.count(")"):
         return None
     term_words = term.split()
+    # In `Part 2: Travel explains…` the name runs on into the sentence.
+    if found["stop"] == ":" and _NUMBERED.fullmatch(term):
+        return None
     abbreviated = found["stop"] == "." and term_words[-1].lower() in _ABBREVIATIONS
     if abbreviated or len(term_words) > _MAX_TERM_WORDS:
         return None
