@@ -1,20 +1,20 @@
 """Which passages define the same rule."""
 
-from collections import Counter, defaultdict
+from collections import defaultdict
 from itertools import combinations
 
 from glossary._language import singular
 from glossary._likeness import Likeness
 from glossary._model import Entry, Passage
 from glossary._names import bare_title, name_key
+from glossary._templates import local_passages
 from glossary._tree import Tree
 
-# A title used this often in like places is a slot in a template, such as a stat block's "Actions".
-_TEMPLATE_USES = 3
-# Two passages of one title are one rule from this likeness up. A glossary row is written to
-# restate a rule that stands elsewhere, so it needs less.
-_SAME_RULE = 0.2
-_SAME_RULE_AS_ROW = 0.08
+# The likeness from which two passages of one title are one rule. A glossary row is written to
+# restate a rule that stands elsewhere. A run-in often only applies one, in much the same words.
+_SAME_RULE = {"row": 0.08, "run-in": 0.22, "heading": 0.13}
+# A summary or a house rule is worded afresh, so its name has to do most of the work.
+_SAME_RULE_REWORDED = 0.04
 # Pairs grow with the square, and no real rule is defined this many times.
 _MOST_COMPARED = 40
 
@@ -27,7 +27,7 @@ def rule_key(title: str) -> str:
 def merge(tree: Tree) -> list[Entry]:
     """Every passage in exactly one entry, in the order in which the books first give them."""
     keys = {passage: rule_key(passage.title) for passage in tree}
-    local = _local_passages(tree, keys)
+    local = local_passages(tree)
     # A passage that repeats its parent's title goes wherever the parent goes.
     root_of: dict[Passage, Passage] = {}
     units: dict[Passage, list[Passage]] = defaultdict(list)
@@ -45,21 +45,6 @@ def merge(tree: Tree) -> list[Entry]:
     groups = [group for roots in namesakes.values() for group in judge.grouped(roots)]
     groups.sort(key=lambda group: min(tree.order[root] for root in group))
     return [_entry([units[root] for root in group], tree, local) for group in groups]
-
-
-def _local_passages(tree: Tree, keys: dict[Passage, str]) -> set[Passage]:
-    """Passages that belong to their parent alone: the slots of a template, and all within them."""
-
-    def slot(passage: Passage) -> tuple[object, ...]:
-        depth = tree.depth[passage] if passage.kind == "heading" else None
-        return tree.book_of[passage], keys[passage], passage.kind, depth
-
-    uses = Counter(key for key, _ in {(slot(passage), passage.parent) for passage in tree})
-    local: set[Passage] = set()
-    for passage in tree:
-        if passage.parent in local or uses[slot(passage)] >= _TEMPLATE_USES:
-            local.add(passage)
-    return local
 
 
 class _Judge:
@@ -103,13 +88,19 @@ class _Judge:
         likeness = max(
             self._likeness(a, b) for a in self._units[one][:3] for b in self._units[other][:3]
         )
-        if one.parent and other.parent and self._keys[one.parent] == self._keys[other.parent]:
+        if self._in_same_place(one, other):
             return likeness
         if self._tree.layer(one) != self._tree.layer(other):
-            # A summary or a house rule is worded afresh, so its name has to do most of the work.
             layers = [self._tree.layer(root) for root in roots]
-            return likeness - (0 if len(set(layers)) == len(layers) else _SAME_RULE_AS_ROW / 2)
-        return likeness - (_SAME_RULE_AS_ROW if "row" in (one.kind, other.kind) else _SAME_RULE)
+            return likeness - (0 if len(set(layers)) == len(layers) else _SAME_RULE_REWORDED)
+        return likeness - next(_SAME_RULE[k] for k in _SAME_RULE if k in (one.kind, other.kind))
+
+    def _in_same_place(self, one: Passage, other: Passage) -> bool:
+        if not (one.parent and other.parent):
+            return False
+        if self._tree.book_of[one] is self._tree.book_of[other]:
+            return one.parent is other.parent
+        return self._keys[one.parent] == self._keys[other.parent]
 
 
 def _entry(units: list[list[Passage]], tree: Tree, local: set[Passage]) -> Entry:

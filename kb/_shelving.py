@@ -49,7 +49,7 @@ def shelve(
         if book is not None:
             found[0].book.slug = _book_slug(book)
         if replace is not None:
-            _aim_at(Catalog(db.conn), found[0], replace)
+            found = [_aimed_at(Catalog(db.conn), found[0], replace)]
         by_game: dict[str, list[Found]] = defaultdict(list)
         for each in found:
             by_game[game_id(each.game)].append(each)
@@ -78,12 +78,13 @@ def _book_slug(name: str) -> str:
     raise RulebinderError(f"{name!r} cannot be a book's id: it needs a letter or a digit.")
 
 
-def _aim_at(catalog: Catalog, found: Found, replace: str) -> None:
+def _aimed_at(catalog: Catalog, found: Found, replace: str) -> Found:
     """The book to replace settles the game too, unless the user named one."""
     target = catalog.book(replace, game_id(found.game) if found.game_from == "given" else None)
     found.book.slug = target["id"].partition(":")[2]
-    if game_id(found.game) != target["game"]:
-        found.game, found.game_from = target["game"], "the book it replaces"
+    if game_id(found.game) == target["game"]:
+        return found
+    return Found(found.book, target["game"], "the book it replaces")
 
 
 def _shelve_game(

@@ -1,0 +1,30 @@
+PYTHON ?= python3
+BIN := .venv/bin
+INSTALLED := .venv/installed
+DEVELOPING := .venv/installed-dev
+
+.PHONY: run test lint
+
+run: $(INSTALLED)
+	$(BIN)/rulebinder serve --open $(ARGS)
+
+test: $(DEVELOPING)
+	$(BIN)/pytest $(ARGS)
+
+lint: $(DEVELOPING)
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+
+$(BIN)/python:
+	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11))' || \
+		{ echo "Rulebinder needs Python 3.11 or later. Try: make PYTHON=python3.11"; exit 1; }
+	$(PYTHON) -m venv --clear .venv
+
+$(INSTALLED): pyproject.toml | $(BIN)/python
+	$(BIN)/python -m pip install --quiet --editable .
+	@touch $@
+
+$(DEVELOPING): pyproject.toml | $(BIN)/python
+	$(BIN)/python -m pip install --quiet --editable '.[dev]'
+	@touch $@ $(INSTALLED)
