@@ -81,7 +81,12 @@ class _Judge:
         siblings = one.parent is other.parent and one.kind == other.kind and one.file == other.file
         if siblings:
             return self._tree.whole_text(one) != self._tree.whole_text(other)
-        return one in self._local or one.kind == other.kind == "run-in"
+        if one in self._local or one.kind == other.kind == "run-in":
+            return True
+        # Cousins within a chapter: the same heading for each of two things.
+        ours, theirs = (each.parent and each.parent.parent for each in (one, other))
+        cousins = ours and ours is theirs and ours not in self._tree.book_titles
+        return bool(cousins) and one.kind == other.kind == "heading"
 
     def _margin(self, one: Passage, other: Passage, roots: list[Passage]) -> float:
         """How far their likeness is above what makes one rule of them."""

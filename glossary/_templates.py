@@ -44,10 +44,8 @@ def _in_template(uses: list[Passage], chapters: dict[Passage, Passage]) -> list[
 def _chapters(tree: Tree) -> dict[Passage, Passage]:
     """Each passage's highest ancestor, short of a title that spans the whole book."""
     chapters: dict[Passage, Passage] = {}
-    for book in tree.books:
-        roots = [passage for passage in book.passages if not passage.parent]
-        title = roots[0] if len(roots) == 1 else None
-        for passage in book.passages:
-            parent = passage.parent
-            chapters[passage] = chapters[parent] if parent and parent is not title else passage
+    for passage in tree:
+        parent = passage.parent
+        is_chapter = not parent or parent in tree.book_titles
+        chapters[passage] = chapters[parent] if parent and not is_chapter else passage
     return chapters

@@ -22,6 +22,10 @@ class Tree:
             if passage.parent:
                 self._children[passage.parent].append(passage)
 
+        roots = [[each for each in book.passages if not each.parent] for book in self.books]
+        # Headings that span a whole book, and so tell none of its parts from another.
+        self.book_titles = {tops[0] for tops in roots if len(tops) == 1}
+
     def __iter__(self) -> Iterator[Passage]:
         return iter(self.book_of)
 

@@ -1,6 +1,6 @@
 """The commands that manage a binder's books."""
 
-from collections import Counter
+from collections import defaultdict
 from pathlib import Path
 
 import click
@@ -8,9 +8,10 @@ import click
 from kb._binder import Binder
 from kb._cli._options import command_line, db_option, json_option, own_binder
 from kb._cli._terminal import counted, say, say_json, tell
-from kb._types import Added, ShelvedGame
+from kb._types import Added, Note, ShelvedGame
 
-_NOTES_SHOWN = 6
+_KINDS_SHOWN = 10
+_PLACES_SHOWN = 3
 
 
 @click.command()
@@ -60,13 +61,23 @@ def report_added(binder: Binder, added: list[Added]) -> None:
 
 
 def _report_notes(added: Added) -> None:
-    notes = added["notes"]
-    for note in notes[:_NOTES_SHOWN]:
-        place = f"p. {note['page']}" if note["page"] else note["line"]
-        tell(f"  {note['file']}{f':{place}' if place else ''}: {note['message']}")
-    if rest := Counter(note["code"] for note in notes[_NOTES_SHOWN:]):
-        kinds = ", ".join(f"{count} {code}" for code, count in rest.most_common())
-        tell(f"  and {counted(rest.total(), 'more note')}: {kinds}")
+    """A line for each kind of note, with the first places where it applies."""
+    kinds: dict[str, list[Note]] = defaultdict(list)
+    for note in added["notes"]:
+        kinds[note["message"]].append(note)
+    for message, notes in list(kinds.items())[:_KINDS_SHOWN]:
+        places = list(dict.fromkeys(map(note_place, notes)))
+        where = ", ".join(places[:_PLACES_SHOWN]) + ", …" * (len(places) > _PLACES_SHOWN)
+        times = f"{len(notes):,} times: " if len(notes) > 1 else ""
+        tell(f"  {message} ({times}{where})")
+    if rest := sum(map(len, list(kinds.values())[_KINDS_SHOWN:])):
+        tell(f"  And {counted(rest, 'more note')}.")
+
+
+def note_place(note: Note) -> str:
+    if note["page"]:
+        return f"{note['file']} p. {note['page']}"
+    return f"{note['file']}:{note['line']}" if note["line"] else note["file"]
 
 
 def _size(entries: int, links: int) -> str:
