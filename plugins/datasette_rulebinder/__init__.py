@@ -1,0 +1,51 @@
+"""Rulebinder's Datasette plugin: a binder's rules as a site, under /-/rules."""
+
+from collections.abc import Awaitable, Callable
+from functools import partial
+from typing import Any
+
+import pluggy
+
+from datasette_rulebinder import _access, _routes, _tables
+
+# Datasette's own marker is untyped, which would make every hook untyped too.
+hookimpl = pluggy.HookimplMarker("datasette")
+
+Later = Callable[[], Awaitable[object]]
+
+
+@hookimpl
+def register_routes(datasette: Any) -> list[tuple[str, _routes.Handler]]:
+    config = datasette.plugin_config("rulebinder") or {}
+    return _routes.routes(home_at_root=bool(config.get("home_at_root")))
+
+
+@hookimpl
+def menu_links(datasette: Any, actor: _access.Actor) -> Later:
+    return partial(_tables.menu, datasette, actor)
+
+
+# Last, so that a login plugin may answer first.
+@hookimpl(trylast=True)
+def forbidden(datasette: Any, request: Any, message: str) -> Later | None:
+    return partial(_routes.forbidden, datasette, request) if message == _access.PRIVATE else None
+
+
+@hookimpl
+def startup(datasette: Any) -> Later:
+    return partial(_tables.configure, datasette)
+
+
+# Datasette 1.0 has no such hook.
+@hookimpl(optionalhook=True)
+def get_metadata(datasette: Any) -> dict[str, Any]:
+    return _tables.metadata(datasette)
+
+
+@hookimpl
+def render_cell(
+    value: object, column: str, table: str | None, database: str, datasette: Any
+) -> str | None:
+    if (table, column) != ("entries", "ref") or not isinstance(value, str):
+        return None
+    return _tables.entry_link(datasette, database, value)

@@ -1,0 +1,35 @@
+"""What a request asks for: the parts of its path and its query string."""
+
+import re
+from dataclasses import dataclass
+from typing import Any, Self
+from urllib.parse import parse_qs, unquote
+
+from glossary._errors import RulebinderError
+
+# Few enough digits that the number always fits an SQLite integer.
+_NUMBER = re.compile(r"[0-9]{1,9}")
+
+
+@dataclass(frozen=True, slots=True)
+class Asked:
+    parts: dict[str, str]
+    arguments: dict[str, list[str]]
+    json: bool
+
+    @classmethod
+    def of(cls, request: Any) -> Self:
+        parts = {name: unquote(part or "") for name, part in request.url_vars.items()}
+        arguments = parse_qs(request.query_string, keep_blank_values=True)
+        return cls(parts, arguments, request.path.endswith(".json"))
+
+    def text(self, name: str) -> str:
+        return self.arguments.get(name, [""])[0]
+
+    def number(self, name: str, default: int, *, least: int = 0) -> int:
+        given = self.text(name).strip()
+        if not given:
+            return default
+        if not _NUMBER.fullmatch(given) or int(given) < least:
+            raise RulebinderError(f"{name} must be a whole number from {least} to 999999999.")
+        return int(given)

@@ -1,0 +1,91 @@
+"""One function a page. Each runs in a database thread, inside one read transaction."""
+
+from collections.abc import Callable
+from sqlite3 import Connection
+
+from datasette_rulebinder._asked import Asked
+from datasette_rulebinder._replies import Page, Redirect, Reply, problem
+from glossary._errors import NotFound, RulebinderError
+from kb import _search
+from kb._catalog import Catalog
+from kb._types import Game
+from kb._urls import entry_path, game_path
+
+View = Callable[[Connection, Asked], Reply]
+
+_HITS = 20
+_MOST_HITS = 200
+_MOST_NAMES = 200
+_BACKLINKS = 50
+
+
+def home(connection: Connection, asked: Asked) -> Reply:
+    return Page("home", {"games": Catalog(connection).shelf()})
+
+
+def search(connection: Connection, asked: Asked) -> Reply:
+    catalog = Catalog(connection)
+    game = _chosen_game(catalog, asked)
+    limit = min(asked.number("limit", _HITS, least=1), _MOST_HITS)
+    offset = asked.number("offset", 0)
+    game_id = game["id"] if game else None
+    results = _search.search(connection, asked.text("q"), game_id, limit, offset)
+    context = {"game": game, "games": catalog.games(), "limit": limit, "offset": offset}
+    return Page("search", results, context)
+
+
+def lookup(connection: Connection, asked: Asked) -> Reply:
+    catalog = Catalog(connection)
+    game = _chosen_game(catalog, asked)
+    game_id = game["id"] if game else None
+    names = asked.arguments.get("name", [])
+    if not any(names):
+        raise RulebinderError("Say which rule to look up: add ?name= and its name to the address.")
+    if len(names) > _MOST_NAMES:
+        raise RulebinderError(f"Look up at most {_MOST_NAMES} names in one request.")
+    if asked.json:
+        results = [_search.lookup(connection, name, game_id) for name in names]
+        return Page("lookup", {"results": results})
+    found = _search.lookup(connection, names[0], game_id)
+    if len(found["entries"]) == 1:
+        return Redirect(found["entries"][0]["url"], keep_query=False)
+    context = {"game": game, "games": catalog.games()}
+    return Page("lookup", found, context, 200 if found["entries"] else 404)
+
+
+def contents(connection: Connection, asked: Asked) -> Reply:
+    catalog = Catalog(connection)
+    game = catalog.game(asked.parts["game"])
+    if game["id"] != asked.parts["game"]:
+        return Redirect(game_path(game["id"]))
+    return Page("game", catalog.contents(game["id"]), {"game": game})
+
+
+def entry(connection: Connection, asked: Asked) -> Reply:
+    catalog = Catalog(connection)
+    entry_id = f"{asked.parts['game']}/{asked.parts['slug']}"
+    try:
+        view = catalog.view(entry_id)
+    except NotFound:
+        return _missing_entry(connection, catalog.game(asked.parts["game"]), asked.parts["slug"])
+    if view.entry["id"] != entry_id:
+        return Redirect(entry_path(view.entry["id"]))
+    offset = asked.number("offset", 0)
+    backlinks = catalog.backlinks(entry_id, _BACKLINKS, offset)
+    data = {**view.entry, "backlinks": backlinks.page, "backlinks_total": backlinks.total}
+    context = {"game": view.game, "view": view, "limit": _BACKLINKS, "offset": offset}
+    return Page("entry", data, context)
+
+
+def unknown(connection: Connection, asked: Asked) -> Reply:
+    raise NotFound("There is no page at this address.")
+
+
+def _chosen_game(catalog: Catalog, asked: Asked) -> Game | None:
+    return catalog.game(asked.text("game")) if asked.text("game") else None
+
+
+def _missing_entry(connection: Connection, game: Game, slug: str) -> Page:
+    near = _search.lookup(connection, slug.replace("-", " "), game["id"])
+    message = f"{game['name']} has no entry “{slug}”."
+    return problem(404, message, game=game, suggestions=near["entries"] + near["suggestions"])

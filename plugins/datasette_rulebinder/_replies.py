@@ -1,0 +1,49 @@
+"""What a page can answer, before it becomes HTML or JSON."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+
+from kb._types import EntryRef, Game
+
+
+@dataclass(frozen=True, slots=True)
+class Page:
+    """`data` is the page's JSON. The template gets it as `data`, beside `context`."""
+
+    template: str
+    data: Mapping[str, object]
+    context: Mapping[str, object] = field(default_factory=dict)
+    status: int = 200
+
+
+@dataclass(frozen=True, slots=True)
+class Redirect:
+    """`path` leaves out `base_url` and `.json`."""
+
+    path: str
+    keep_query: bool = True
+
+
+Reply = Page | Redirect
+
+_TITLES = {
+    400: "That request cannot be answered",
+    403: "These rules are private",
+    404: "Not found",
+    405: "This site is read-only",
+    503: "The binder cannot be read",
+}
+
+
+def problem(
+    status: int,
+    message: str,
+    *,
+    game: Game | None = None,
+    games: Sequence[Game] = (),
+    suggestions: Sequence[EntryRef] = (),
+) -> Page:
+    """An error, in the shape of Datasette's own, with whatever may lead the reader onwards."""
+    data = {"ok": False, "status": status, "title": _TITLES[status], "error": message}
+    context = {"game": game, "games": games, "suggestions": suggestions}
+    return Page("problem", data, context, status)
