@@ -3,8 +3,8 @@
 from collections.abc import Callable
 from dataclasses import dataclass, field
 
-from glossary._body import Paragraph, Table
-from glossary._model import Note
+from glossary._body import Body, Content, Paragraph, Table
+from glossary._model import Kind, Note
 
 
 @dataclass(frozen=True, slots=True)
@@ -13,6 +13,17 @@ class Heading:
 
     title: str
     level: int
+    aliases: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True, slots=True)
+class Term:
+    """A term that the format itself defines: in a definition list, or a glossary file's row."""
+
+    title: str
+    content: tuple[Content, ...]
+    kind: Kind = "row"
+    aliases: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True, slots=True)
@@ -23,21 +34,35 @@ class Block:
     format has none, and the outliner takes it from there.
     """
 
-    content: Heading | Paragraph | Table
+    content: Heading | Term | Paragraph | Table
     line: int | None = None
     page: int | None = None
     printed_page: str | None = None
     row_lines: tuple[int, ...] = ()
 
+    @property
+    def text(self) -> str:
+        content = self.content
+        if isinstance(content, Heading):
+            return content.title
+        if isinstance(content, Term):
+            return f"{content.title}\t{Body(content.content).text}"
+        return content.rich.text if isinstance(content, Paragraph) else Body([content]).text
+
 
 @dataclass(slots=True)
 class Document:
-    """One file. `meta` holds what it says of itself: title, game, language, licence, credit."""
+    """One file. `meta` holds what it says of itself: title, game, language, licence, credit.
+
+    Every piece of the file's text is in a block or in a note. `aliases` are other names for the
+    rule that the file as a whole is about.
+    """
 
     file: str
     blocks: list[Block]
     notes: list[Note] = field(default_factory=list)
     meta: dict[str, str] = field(default_factory=dict)
+    aliases: tuple[str, ...] = ()
 
 
 # Takes a file's bytes and its name as the user knows it. Raises SourceError if it cannot be read.

@@ -7,7 +7,7 @@ from dataclasses import replace
 from itertools import groupby, takewhile
 from typing import NamedTuple
 
-from glossary._body import Body, Paragraph, Table
+from glossary._body import Paragraph, Table
 from glossary._model import Note
 from glossary._names import name_key
 from ingest._blocks import Block, Document, Heading
@@ -44,14 +44,7 @@ def without_clutter(document: Document) -> Document:
 
 
 def _note(kind: _Clutter, block: Block, file: str) -> Note:
-    return Note(kind.code, kind.message, kind.remedy, file, block.line, block.page, _text(block))
-
-
-def _text(block: Block) -> str:
-    content = block.content
-    if isinstance(content, Heading):
-        return content.title
-    return content.rich.text if isinstance(content, Paragraph) else Body([content]).text
+    return Note(kind.code, kind.message, kind.remedy, file, block.line, block.page, block.text)
 
 
 def _without_permalinks(document: Document, notes: list[Note]) -> Iterator[Block]:
@@ -74,10 +67,10 @@ def _navigation(blocks: list[Block]) -> set[int]:
     ):
         return set()
     header = list(takewhile(menu_like.__getitem__, range(len(blocks))))
-    with_figures = sum(any(map(str.isdigit, _text(blocks[index]))) for index in header)
+    with_figures = sum(any(map(str.isdigit, blocks[index].text)) for index in header)
     if len(header) < _SHORTEST_MENU or with_figures > len(header) / 2:
         header = []
-    known = {_text(blocks[index]) for index in header}
+    known = {blocks[index].text for index in header}
     return {*header, *_footer(blocks), *_repeated_menus(blocks, known)}
 
 
@@ -95,7 +88,7 @@ def _could_be_menu_item(block: Block) -> bool:
 def _footer(blocks: list[Block]) -> list[int]:
     """A book may end in a bare list, so short lines at its end need a footer's words as well."""
     tail = list(takewhile(lambda i: _could_be_menu_item(blocks[i]), range(len(blocks))[::-1]))
-    telling = [index for index in tail if _FOOTER.search(_text(blocks[index]))]
+    telling = [index for index in tail if _FOOTER.search(blocks[index].text)]
     if len(telling) < 2:
         return []
     return list(range(min(telling), len(blocks)))
@@ -103,7 +96,7 @@ def _footer(blocks: list[Block]) -> list[int]:
 
 def _repeated_menus(blocks: list[Block], known: set[str]) -> Iterator[int]:
     def is_known(index: int) -> bool:
-        return not isinstance(blocks[index].content, Table) and _text(blocks[index]) in known
+        return not isinstance(blocks[index].content, Table) and blocks[index].text in known
 
     for repeats, indexes in groupby(range(len(blocks)), is_known):
         run = list(indexes)
@@ -144,7 +137,7 @@ def _repeated_tables(blocks: list[Block]) -> Iterator[int]:
     seen: set[str] = set()
     for index, block in enumerate(blocks):
         if isinstance(block.content, Table) and len(block.content.rows) >= _LARGE_TABLE_ROWS:
-            text = _text(block)
+            text = block.text
             if text in seen and len(text) >= _LARGE_TABLE_LENGTH:
                 yield index
             seen.add(text)

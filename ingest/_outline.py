@@ -7,7 +7,7 @@ from dataclasses import dataclass, field, replace
 from glossary._body import Body, Content, Paragraph, Table
 from glossary._model import Kind, Passage
 from glossary._names import words
-from ingest._blocks import Block, Document, Heading
+from ingest._blocks import Block, Document, Heading, Term
 from ingest._glossary_tables import glossary_rows
 from ingest._run_ins import RunIn, split_run_in
 from ingest._shapes import leads_in
@@ -31,7 +31,7 @@ def outline(document: Document, opening_title: str) -> list[Passage]:
     passages: list[Passage] = []
     ancestors: list[tuple[int, Passage]] = []
     for start, blocks in _sections(document.blocks):
-        if start is None and all(map(glossary_rows, blocks)):
+        if start is None and all(_rows(block, "", None) for block in blocks):
             passages += (row for block in blocks for row in _rows(block, document.file, None))
             continue
         start = start or replace(blocks[0], content=Heading(opening_title, 1))
@@ -39,6 +39,7 @@ def outline(document: Document, opening_title: str) -> list[Passage]:
         while ancestors and ancestors[-1][0] >= start.content.level:
             ancestors.pop()
         heading = _passage(start.content.title, "heading", start, document.file)
+        heading.aliases = start.content.aliases
         if ancestors:
             heading.parent = ancestors[-1][1]
             heading.anchor = len(heading.parent.body.blocks)
@@ -65,7 +66,6 @@ def _section_passages(heading: Passage, blocks: list[Block]) -> list[Passage]:
     section = current = _Draft(heading)
     drafts = [section]
     for index, block in enumerate(blocks):
-        assert not isinstance(block.content, Heading)
         if index in terms:
             current = _run_in_draft(terms[index], block, section)
             drafts.append(current)
@@ -73,6 +73,7 @@ def _section_passages(heading: Passage, blocks: list[Block]) -> list[Passage]:
             drafts += (_Draft(row, list(row.body.blocks)) for row in rows)
             current = section
         else:
+            assert isinstance(block.content, Paragraph | Table)
             if current is not section and not _belongs(block.content, current, index < last_term):
                 current = section
             current.content.append(_rebased(block.content, current))
@@ -107,11 +108,18 @@ def _run_in_draft(run_in: RunIn, block: Block, section: _Draft) -> _Draft:
 
 
 def _rows(block: Block, file: str, section: _Draft | None) -> list[Passage]:
+    """The terms that a block defines outright: itself, or the rows of a glossary."""
+    if isinstance(block.content, Term):
+        terms = [(block.content, block.line)]
+    else:
+        terms = [
+            (Term(term, (Paragraph(definition),) if definition.text else ()), line)
+            for term, definition, line in glossary_rows(block)
+        ]
     passages = []
-    for row in glossary_rows(block):
-        passage = _passage(row.term, "row", block, file)
-        passage.line = row.line
-        passage.body = Body([Paragraph(row.definition)] if row.definition.text else [])
+    for term, line in terms:
+        passage = _passage(term.title, term.kind, block, file)
+        passage.line, passage.body, passage.aliases = line, Body(term.content), term.aliases
         if section:
             passage.parent, passage.anchor = section.passage, len(section.content)
         passages.append(passage)

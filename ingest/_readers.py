@@ -1,6 +1,7 @@
 """Which reader takes which file. A reader's libraries are imported when it is first used."""
 
 import re
+from importlib import import_module
 
 from ingest._blocks import Document, Reader
 from ingest._decode import decode
@@ -29,9 +30,23 @@ def _markdown(text: str, file: str) -> Document:
     return markdown_document(text, file)
 
 
+def _lazy(module: str, function: str) -> Reader:
+    def read(data: bytes, file: str) -> Document:
+        reader: Reader = getattr(import_module(f"ingest.{module}"), function)
+        return reader(data, file)
+
+    return read
+
+
 READERS: dict[str, Reader] = {
-    ".md": read_markdown,
-    ".markdown": read_markdown,
-    ".txt": read_text,
-    ".text": read_text,
+    **dict.fromkeys((".md", ".markdown"), read_markdown),
+    **dict.fromkeys((".txt", ".text"), read_text),
+    **dict.fromkeys((".html", ".htm", ".xhtml"), _lazy("_html", "read_html")),
+    ".epub": _lazy("_epub", "read_epub"),
+    ".docx": _lazy("_docx", "read_docx"),
+    ".odt": _lazy("_odt", "read_odt"),
+    **dict.fromkeys(
+        (".csv", ".tsv", ".xlsx", ".json", ".jsonl", ".ndjson", ".yaml", ".yml"),
+        _lazy("_glossary_files", "read_glossary"),
+    ),
 }
