@@ -4,10 +4,11 @@ import re
 from dataclasses import dataclass
 
 from glossary._aliases import find_aliases
+from glossary._finder import Finder
 from glossary._ids import Former, name_entries
 from glossary._links import find_links
 from glossary._merge import merge
-from glossary._model import Book, Entry, Link, Passage
+from glossary._model import Book, Entry, Link, Note, Passage
 from glossary._tree import Tree
 
 SUMMARY_LENGTH = 300
@@ -25,6 +26,7 @@ class Glossary:
     parents: dict[Entry, Entry]
     links: list[Link]
     redirects: dict[str, Entry]
+    notes: list[tuple[Book, Note]]
 
     def text(self, entry: Entry) -> str:
         """The whole rule: each passage in force with its run-ins, and nothing said twice."""
@@ -38,12 +40,14 @@ class Glossary:
 
 def build_glossary(books: list[Book], former: Former) -> Glossary:
     tree = Tree(books)
-    entries = merge(tree)
+    finder = Finder(tree)
+    entries = merge(tree, finder)
     entry_of = {passage: entry for entry in entries for passage in entry.every_passage}
     redirects = name_entries(entries, tree, former)
     find_aliases(entries)
     links = find_links(entries, tree)
-    return Glossary(tree, entries, entry_of, _parents(entries, entry_of), links, redirects)
+    parents = _parents(entries, entry_of)
+    return Glossary(tree, entries, entry_of, parents, links, redirects, finder.notes)
 
 
 def _parents(entries: list[Entry], entry_of: dict[Passage, Entry]) -> dict[Entry, Entry]:

@@ -1,11 +1,37 @@
 """Stems and function words, in the languages that Whoosh knows."""
 
+import re
+from collections import Counter
 from collections.abc import Callable
 from functools import cache, lru_cache
 
 from glossary._names import WORD, fold
 
 LANGUAGES = ("da", "de", "en", "es", "fi", "fr", "hu", "it", "nl", "no", "pt", "ro", "ru", "sv")
+_CODE = re.compile(r"([a-z]{2,3})(?:[-_]\w+)*")
+_SCRIPTS = {"ja": "[\u3040-\u30ff]", "ko": "[\uac00-\ud7af]", "zh": "[\u4e00-\u9fff]"}
+
+
+def language_code(stated: str) -> str | None:
+    """`pt` for `pt-BR`."""
+    found = _CODE.fullmatch(stated.strip().lower())
+    return found and {"nb": "no", "nn": "no"}.get(found[1], found[1])
+
+
+def detect_language(text: str) -> str | None:
+    """By script, or by function words. None if the text is too short or too foreign to tell."""
+    for language, letters in () if text.isascii() else _SCRIPTS.items():
+        if len(re.findall(letters, text)) > len(text) / 10:
+            return language
+    counts = Counter(map(fold, WORD.findall(text)))
+
+    def share(language: str) -> float:
+        return sum(counts[word] for word in function_words(language) & counts.keys())
+
+    # English wins a tie, and any text too short to say otherwise.
+    best = max(("en", *LANGUAGES), key=share)
+    distinct = len(function_words(best) & counts.keys())
+    return best if distinct >= 4 and share(best) > counts.total() / 5 else None
 
 
 @cache

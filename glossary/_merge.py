@@ -3,6 +3,7 @@
 from collections import defaultdict
 from itertools import combinations
 
+from glossary._finder import Finder
 from glossary._language import singular
 from glossary._likeness import Likeness
 from glossary._model import Entry, Passage
@@ -24,7 +25,7 @@ def rule_key(title: str) -> str:
     return " ".join(map(singular, name_key(bare_title(title)).split()))
 
 
-def merge(tree: Tree) -> list[Entry]:
+def merge(tree: Tree, finder: Finder) -> list[Entry]:
     """Every passage in exactly one entry, in the order in which the books first give them."""
     keys = {passage: rule_key(passage.title) for passage in tree}
     local = local_passages(tree)
@@ -43,8 +44,27 @@ def merge(tree: Tree) -> list[Entry]:
 
     judge = _Judge(tree, keys, local, units)
     groups = [group for roots in namesakes.values() for group in judge.grouped(roots)]
+    groups = _corrected(groups, root_of, tree, finder)
     groups.sort(key=lambda group: min(tree.order[root] for root in group))
     return [_entry([units[root] for root in group], tree, local) for group in groups]
+
+
+def _corrected(
+    groups: list[list[Passage]], root_of: dict[Passage, Passage], tree: Tree, finder: Finder
+) -> list[list[Passage]]:
+    """The groups, after the splits and then the merges that the books' owners ask for."""
+    group_of = {root: group for group in groups for root in group}
+    for book in tree.books:
+        for name in book.corrections.split:
+            for root in (root_of[passage] for passage in finder.find(name, book, "split")):
+                group_of[root].remove(root)
+                group_of[root] = [root]
+    for book in tree.books:
+        for names in book.corrections.merge:
+            roots = [root_of[each] for name in names for each in finder.find(name, book, "merge")]
+            merged = list(dict.fromkeys(each for root in roots for each in group_of[root]))
+            group_of.update(dict.fromkeys(merged, merged))
+    return list({id(group): group for group in group_of.values()}.values())
 
 
 class _Judge:

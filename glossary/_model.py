@@ -5,10 +5,12 @@ from dataclasses import dataclass, field
 from typing import Literal, NamedTuple, get_args
 
 from glossary._body import Body
+from glossary._corrections import Corrections
 
 Kind = Literal["heading", "run-in", "row"]
 Layer = Literal["summary", "rules", "errata", "house"]
 LAYERS: tuple[Layer, ...] = get_args(Layer)  # lowest first
+SETTINGS_FILE = "rulebinder.toml"
 
 
 @dataclass(frozen=True, slots=True)
@@ -61,7 +63,8 @@ class Book:
     """`passages` are in reading order, so a parent stands before its children.
 
     `origin` is a digest of the source's full path. It recognises the same place again without
-    putting anyone's folders into a file that gets shared.
+    putting anyone's folders into a file that gets shared. `guessed_from` is that of the file or
+    folder that was added, if the user did not name the game.
     """
 
     slug: str
@@ -73,6 +76,8 @@ class Book:
     licence: str | None = None
     credit: str | None = None
     origin: str = ""
+    guessed_from: str | None = None
+    corrections: Corrections = field(default_factory=Corrections)
 
 
 @dataclass(slots=True, eq=False)

@@ -11,6 +11,7 @@ from glossary._body import Paragraph, Table
 from glossary._model import Note
 from glossary._names import name_key
 from ingest._blocks import Block, Document, Heading
+from ingest._contents_lists import contents_lists
 from ingest._shapes import LABELLED, PERMALINK, ends_sentence, is_fragment
 
 _SHORTEST_MENU = 3
@@ -96,7 +97,9 @@ def _footer(blocks: list[Block]) -> list[int]:
 
 def _repeated_menus(blocks: list[Block], known: set[str]) -> Iterator[int]:
     def is_known(index: int) -> bool:
-        return not isinstance(blocks[index].content, Table) and blocks[index].text in known
+        return (
+            isinstance(blocks[index].content, Heading | Paragraph) and blocks[index].text in known
+        )
 
     for repeats, indexes in groupby(range(len(blocks)), is_known):
         run = list(indexes)
@@ -145,10 +148,16 @@ def _repeated_tables(blocks: list[Block]) -> Iterator[int]:
 
 _KINDS = (
     _Clutter(
+        contents_lists,
+        "contents",
+        "Left out a line of the contents list.",
+        "Nothing is lost: the game's page has the contents.",
+    ),
+    _Clutter(
         _navigation,
         "navigation",
         "Left out a line of site navigation.",
-        "If it belongs to the rules, move it under a heading and add the book again.",
+        "If it belongs to the rules, list it under headings in rulebinder.toml.",
     ),
     _Clutter(
         _link_captions,

@@ -1,59 +1,180 @@
-"""From a path on disk to documents."""
+"""The files of a source, whether it is a file, a folder, a zip or standard input."""
 
+import hashlib
+import io
 import os
 import re
-from pathlib import Path, PurePath
+import sys
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from functools import partial
+from pathlib import Path, PurePosixPath
+from typing import BinaryIO
 
 from glossary._errors import SourceError
-from glossary._model import Note
-from ingest._blocks import Document
-from ingest._readers import READERS
-from ingest._settings import SETTINGS_FILE
+from glossary._model import SETTINGS_FILE, Note
+from ingest._limits import MAX_FILES, MAX_TEXT_BYTES, MAX_UNPACKED_BYTES, too_large
+from ingest._settings import SettingsFile
 
-_SUFFIXES = ", ".join(READERS)
+STANDARD_INPUT = "-"
+# What operating systems, editors and browsers leave lying about. None of it is the user's text.
+_LITTER = re.compile(r"^\.|^~\$|^__MACOSX$|^Thumbs\.db$|^desktop\.ini$|^node_modules$")
 
 
-def read_file(path: Path, name: str) -> Document:
-    """`name` is what passages, notes and errors call the file."""
+@dataclass(frozen=True, slots=True)
+class File:
+    """`name` is its path within the source: what passages, notes and errors call it."""
+
+    name: str
+    open: Callable[[], BinaryIO]
+    origin: str
+
+    @property
+    def stem(self) -> str:
+        return PurePosixPath(self.name).stem
+
+    @property
+    def suffix(self) -> str:
+        return PurePosixPath(self.name).suffix.lower()
+
+    def read(self, limit: int = MAX_TEXT_BYTES) -> bytes:
+        try:
+            with self.open() as stream:
+                data = stream.read(limit + 1)
+        except OSError as error:
+            raise SourceError(unreadable(self.name, error)) from error
+        if len(data) > limit:
+            raise too_large(self.name, limit)
+        return data
+
+
+@dataclass(frozen=True, slots=True)
+class Source:
+    """What the user named. A folder or a zip `is_folder`; anything else has one file."""
+
+    name: str
+    origin: str
+    files: list[File]
+    settings: SettingsFile = field(default_factory=SettingsFile)
+    is_folder: bool = False
+    skipped: list[Note] = field(default_factory=list)
+
+
+def find_files(path: Path) -> Source:
+    if str(path) == STANDARD_INPUT:
+        return _standard_input()
     try:
         if not path.exists():
             raise SourceError(f"{path} does not exist. Check the name and the folder.")
-        reader = READERS.get(path.suffix.lower())
-        if reader is None or not path.is_file():
-            raise SourceError(
-                f"{name} is not a kind of file that can be read. Save it as one of: {_SUFFIXES}."
-            )
-        data = path.read_bytes()
+        if path.is_dir():
+            return _folder(path)
+        file = _on_disk(path, path.parent)
+        if file.suffix == ".zip":
+            return _zip(path, file)
+        return Source(file.stem, file.origin, [file], _settings_in(path.parent))
     except OSError as error:
-        raise SourceError(_unreadable(name, error)) from error
-    document = reader(data, name)
-    if not document.blocks:
-        raise SourceError(f"{name} has no text. Put the rules in it, or name another file.")
-    return document
+        raise SourceError(unreadable(str(path), error)) from error
 
 
-def read_folder(folder: Path) -> tuple[list[Document], list[Note]]:
-    """The folder's documents in natural order, and a note for each file that is not one."""
-    documents: list[Document] = []
-    paths, skipped = _visible_files(folder)
-    for path in paths:
-        name = printable(path.relative_to(folder).as_posix())
-        try:
-            documents.append(read_file(path, name))
-        except SourceError as error:
-            skipped.append(_skipped(name, str(error).replace(str(path), name)))
-    if not documents:
-        first_reason = f" {skipped[0].message}" if skipped else ""
-        raise SourceError(
-            f"{folder} holds no file that can be read.{first_reason}"
-            f" Name a folder with rules in {_SUFFIXES} files."
-        )
-    return documents, skipped
+def _digest(place: bytes) -> str:
+    return hashlib.sha256(place).hexdigest()
 
 
-def printable(name: str) -> str:
+def _printable(name: str) -> str:
     """A file name without the undecodable bytes that a binder could not store."""
     return os.fsencode(name).decode(errors="replace")
+
+
+def _on_disk(path: Path, folder: Path) -> File:
+    name = _printable(path.relative_to(folder).as_posix())
+    return File(name, lambda: path.open("rb"), _digest(os.fsencode(os.path.realpath(path))))
+
+
+def _settings_in(folder: Path) -> SettingsFile:
+    path = folder / SETTINGS_FILE
+    return (
+        SettingsFile(_on_disk(path, folder).read(), str(path)) if path.is_file() else SettingsFile()
+    )
+
+
+def _standard_input() -> Source:
+    data = sys.stdin.buffer.read(MAX_UNPACKED_BYTES + 1)
+    # Its content is its place, so that one paste never replaces another unasked.
+    file = File("stdin", lambda: io.BytesIO(data), _digest(data))
+    return Source(file.stem, file.origin, [file])
+
+
+def _folder(folder: Path) -> Source:
+    files: list[File] = []
+    skipped: list[Note] = []
+
+    def skip(path: Path, reason: str) -> None:
+        name = _printable(path.relative_to(folder).as_posix())
+        skipped.append(skipped_file(name, f"{name} {reason}"))
+
+    def skip_closed(error: OSError) -> None:
+        skip(Path(error.filename), unreadable("", error).lstrip())
+
+    for parent, folders, names in os.walk(folder, onerror=skip_closed):
+        folders[:] = sorted(name for name in folders if not _LITTER.match(name))
+        # A browser saves a page's pictures and frames beside it.
+        for name in [n for n in folders if n.endswith("_files") and f"{n[:-6]}.html" in names]:
+            folders.remove(name)
+            skip(Path(parent, name), "holds the parts of a saved page, which need no reading.")
+        for path in (Path(parent, name) for name in sorted(names) if _is_wanted(name)):
+            if path.is_file():
+                files.append(_on_disk(path, folder))
+            else:
+                skip(path, "is not an ordinary file.")
+        if len(files) > MAX_FILES:
+            raise SourceError(f"{folder} holds more than {MAX_FILES:,} files. Name a smaller one.")
+    name = _printable(Path(os.path.abspath(folder)).name)
+    origin = _digest(os.fsencode(os.path.realpath(folder)))
+    return Source(name, origin, sorted(files, key=_natural), _settings_in(folder), True, skipped)
+
+
+def _zip(path: Path, file: File) -> Source:
+    from ingest._archive import Archive
+
+    archive = Archive(file.read(MAX_UNPACKED_BYTES), file.name)
+    if sum(member.file_size for member in archive.members.values()) > MAX_UNPACKED_BYTES:
+        raise too_large(file.name, MAX_UNPACKED_BYTES)
+    parts = {member: member.replace("\\", "/").split("/") for member in archive.members}
+    outside = [member for member, steps in parts.items() if ".." in steps or not steps[0]]
+    parts = {
+        member: [step for step in steps if step != "."]
+        for member, steps in parts.items()
+        if ".." not in steps and steps[0]
+    }
+    parts = {member: steps for member, steps in parts.items() if not any(map(_LITTER.match, steps))}
+    # Most zips wrap their files in one folder, which is no part of their names.
+    wrapped = len({s[0] for s in parts.values()}) == 1 and all(len(s) > 1 for s in parts.values())
+    names = {"/".join(steps[wrapped:]): member for member, steps in parts.items()}
+
+    def opened(member: str) -> BinaryIO:
+        return io.BytesIO(archive.read(member, MAX_UNPACKED_BYTES))
+
+    files = [
+        File(name, partial(opened, member), _digest(f"{file.origin}/{name}".encode()))
+        for name, member in names.items()
+        if _is_wanted(name.rpartition("/")[2])
+    ]
+    settings = _settings_in(path.parent)
+    if SETTINGS_FILE in names:
+        settings = SettingsFile(archive.read(names[SETTINGS_FILE]), f"{path}: {SETTINGS_FILE}")
+    skipped = [skipped_file(name, f"{name} points outside the zip.") for name in outside]
+    return Source(file.stem, file.origin, sorted(files, key=_natural), settings, True, skipped)
+
+
+def _is_wanted(name: str) -> bool:
+    return name != SETTINGS_FILE and not _LITTER.match(name)
+
+
+def _natural(file: File) -> tuple[list[list[str]], str]:
+    """Puts `2-combat` before `10-magic`, and `combat` before `combat-2`."""
+    steps = file.name.casefold().removesuffix(file.suffix).split("/")
+    pieces = [re.split(r"(\d+)", step) for step in steps]
+    return [[p.zfill(20) if p.isdigit() else p for p in step] for step in pieces], file.name
 
 
 def tidy_name(stem: str) -> str:
@@ -66,32 +187,10 @@ def tidy_name(stem: str) -> str:
     return name or "Book"
 
 
-def _visible_files(folder: Path) -> tuple[list[Path], list[Note]]:
-    paths: list[Path] = []
-    skipped: list[Note] = []
-
-    def note_closed_folder(error: OSError) -> None:
-        name = printable(Path(error.filename).relative_to(folder).as_posix())
-        skipped.append(_skipped(name, _unreadable(name, error)))
-
-    for parent, folders, files in os.walk(folder, onerror=note_closed_folder):
-        folders[:] = sorted(name for name in folders if not name.startswith("."))
-        paths += (Path(parent, name) for name in files if name[0] != "." and name != SETTINGS_FILE)
-    return sorted(paths, key=lambda path: (_natural_key(path.relative_to(folder)), path)), skipped
-
-
-def _natural_key(path: PurePath) -> list[list[str]]:
-    """Puts `2-combat` before `10-magic`, and `combat` before `combat-2`."""
-    return [
-        [piece.zfill(20) if piece.isdigit() else piece for piece in re.split(r"(\d+)", part)]
-        for part in map(str.casefold, path.with_suffix("").parts)
-    ]
-
-
-def _unreadable(name: str, error: OSError) -> str:
+def unreadable(name: str, error: OSError) -> str:
     return f"{name} cannot be read ({error.strerror}). Check its name and its permissions."
 
 
-def _skipped(name: str, reason: str) -> Note:
+def skipped_file(name: str, reason: str) -> Note:
     remedy = "If it holds rules, mend it and add the folder again."
     return Note("skipped-file", f"Skipped: {reason}", remedy, name)

@@ -74,6 +74,20 @@ def game_in_text(documents: list[Document]) -> str | None:
     return _named_game(documents) or _hinted_game(documents[0])
 
 
+def games_of_books(books: list[list[Document]]) -> list[str | None]:
+    """Each book's game. One that names none is of a neighbour's, if it mentions that."""
+    names = list(map(game_in_text, books))
+    spelling = {game_key(name): name for name in reversed(names) if name}
+
+    def game_of(documents: list[Document], name: str | None) -> str | None:
+        if name or not spelling:
+            return name and spelling[game_key(name)]
+        found = set().union(*(_keys_mentioned(each, set(spelling)) for each in documents))
+        return spelling[found.pop()] if len(found) == 1 else None
+
+    return list(map(game_of, books, names))
+
+
 def games_apart(documents: list[Document]) -> list[str | None] | None:
     """Each document's game, if they plainly are of different games and not one book's chapters."""
     if len(documents) < 2:

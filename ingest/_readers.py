@@ -1,14 +1,80 @@
 """Which reader takes which file. A reader's libraries are imported when it is first used."""
 
 import re
+from collections.abc import Callable
 from importlib import import_module
 
+from glossary._errors import SourceError
 from ingest._blocks import Document, Reader
 from ingest._decode import decode
+from ingest._files import File
 from ingest._front_matter import split_front_matter
+from ingest._limits import MAX_TEXT_BYTES, MAX_UNPACKED_BYTES, too_deep
+from ingest._options import Options
+from ingest._settings import Settings
 from ingest._text import text_blocks
 
+FORMATS = "text, Markdown, HTML, DOCX, ODT, EPUB, CSV, TSV, XLSX, JSON or YAML"
+# In a folder, each of these is a book of its own.
+WHOLE_BOOKS = (".epub",)
+
 _MARKDOWN_HEADING = re.compile(r"^#{1,6} \S", re.MULTILINE)
+_ZIPPED = (".docx", ".epub", ".odt", ".xlsx")
+_GLOSSARIES = (".csv", ".tsv", ".xlsx", ".json", ".jsonl", ".ndjson", ".yaml", ".yml")
+_REMEDIES = {
+    **dict.fromkeys((".doc", ".rtf", ".pages"), "Save it as .docx."),
+    **dict.fromkeys((".xls", ".ods", ".numbers"), "Save it as .xlsx or .csv."),
+    **dict.fromkeys((".mobi", ".azw3"), "Convert it to .epub."),
+    **dict.fromkeys((".rar", ".7z", ".gz", ".tar", ".zip"), "Unpack it, and add what it holds."),
+}
+# For a file with no suffix: how each format begins.
+_SIGNATURES = {
+    ".epub": rb"PK\x03\x04.{26}mimetypeapplication/epub",
+    ".odt": rb"PK\x03\x04.{26}mimetypeapplication/vnd.oasis.opendocument.text",
+    ".docx": rb"PK\x03\x04.*word/",
+    ".xlsx": rb"PK\x03\x04.*xl/",
+    ".html": rb"(?i)(?:\xef\xbb\xbf)?\s*<(?:!doctype html|html|head|body|h1|div|\?xml)",
+    ".jsonl": rb'\{"[^\n]*\}\s*\n\{"',
+    ".json": rb'(?:\xef\xbb\xbf)?\s*(?:\[\s*\{|\{)\s*"',
+}
+
+
+def read_file(file: File, settings: Settings, options: Options) -> Document:
+    suffix = file.suffix
+    if suffix and suffix not in _READERS and suffix not in _GLOSSARIES:
+        remedy = _REMEDIES.get(suffix, f"Save it as {FORMATS}.")
+        raise SourceError(f"{file.name} is not a kind of file that can be read. {remedy}")
+    data = file.read(MAX_UNPACKED_BYTES if suffix in _ZIPPED else MAX_TEXT_BYTES)
+    if not data:
+        raise SourceError(f"{file.name} is empty. Put the rules in it, or name another file.")
+    try:
+        document = _reader(suffix or _sniffed(data), settings, options)(data, file.name)
+    except RecursionError as error:
+        raise too_deep(file.name) from error
+    if not document.blocks:
+        raise SourceError(f"{file.name} has no text. Put the rules in it, or name another file.")
+    return document
+
+
+def _sniffed(data: bytes) -> str:
+    found = (suffix for suffix, start in _SIGNATURES.items() if re.match(start, data, re.DOTALL))
+    return next(found, ".md")
+
+
+def _reader(suffix: str, settings: Settings, options: Options) -> Reader:
+    if suffix in _READERS:
+        return _READERS[suffix]()
+    from ingest._glossary_files import read_glossary
+
+    term = options.term_column or settings.term_column or None
+    definition = options.definition_column or settings.definition_column or None
+
+    def read(data: bytes, file: str) -> Document:
+        # The glossary reader goes by the suffix, which a sniffed file lacks.
+        named = file if file.lower().endswith(suffix) else file + suffix
+        return read_glossary(data, named, term, definition)
+
+    return read
 
 
 def read_markdown(data: bytes, file: str) -> Document:
@@ -30,23 +96,13 @@ def _markdown(text: str, file: str) -> Document:
     return markdown_document(text, file)
 
 
-def _lazy(module: str, function: str) -> Reader:
-    def read(data: bytes, file: str) -> Document:
-        reader: Reader = getattr(import_module(f"ingest.{module}"), function)
-        return reader(data, file)
-
-    return read
+def _lazy(name: str) -> Callable[[], Reader]:
+    return lambda: getattr(import_module(f"ingest._{name}"), f"read_{name}")
 
 
-READERS: dict[str, Reader] = {
-    **dict.fromkeys((".md", ".markdown"), read_markdown),
-    **dict.fromkeys((".txt", ".text"), read_text),
-    **dict.fromkeys((".html", ".htm", ".xhtml"), _lazy("_html", "read_html")),
-    ".epub": _lazy("_epub", "read_epub"),
-    ".docx": _lazy("_docx", "read_docx"),
-    ".odt": _lazy("_odt", "read_odt"),
-    **dict.fromkeys(
-        (".csv", ".tsv", ".xlsx", ".json", ".jsonl", ".ndjson", ".yaml", ".yml"),
-        _lazy("_glossary_files", "read_glossary"),
-    ),
+_READERS: dict[str, Callable[[], Reader]] = {
+    **dict.fromkeys((".md", ".markdown", ".mdx"), lambda: read_markdown),
+    **dict.fromkeys((".txt", ".text"), lambda: read_text),
+    **dict.fromkeys((".html", ".htm", ".xhtml"), _lazy("html")),
+    **{f".{name}": _lazy(name) for name in ("docx", "epub", "odt")},
 }

@@ -1,20 +1,25 @@
-"""A file or a folder to books: read, clear of clutter, outline, and name the game."""
+"""A source to books: read its files, group them, clear them of clutter, and outline them."""
 
-import hashlib
-import os
 from collections import Counter
 from dataclasses import dataclass, replace
 from pathlib import Path, PurePosixPath
 
 from glossary._errors import SourceError
-from glossary._model import Book
+from glossary._language import detect_language, language_code
+from glossary._model import Book, Note
 from glossary._names import slugify
 from ingest._blocks import Document, Heading
 from ingest._clutter import without_clutter
-from ingest._files import printable, read_file, read_folder, tidy_name
-from ingest._game_names import game_in_text, games_apart
+from ingest._files import File, Source, find_files, skipped_file, tidy_name
+from ingest._game_names import games_apart, games_of_books
+from ingest._options import Options
 from ingest._outline import outline
-from ingest._settings import read_settings
+from ingest._overrule import Overrule
+from ingest._readers import FORMATS, WHOLE_BOOKS, read_file
+from ingest._settings import Settings
+
+# A licence or a read-me often has no suffix. In a folder, so has much that is no text at all.
+_NO_SUFFIX = "has no suffix to say what it is. If it is text, rename it to end in .txt."
 
 
 @dataclass(frozen=True, slots=True)
@@ -22,112 +27,154 @@ class Found:
     """A book and its game.
 
     `game_from` is "given" (by the caller or by `rulebinder.toml`), "front matter", "the text",
-    "the title", "the file name" or "the folder name".
+    "the title", "the file name" or "the folder name". `source` is the origin of what was added.
     """
 
     book: Book
     game: str
     game_from: str
+    source: str
 
 
 @dataclass(frozen=True, slots=True)
-class _Source:
+class _Volume:
     """The documents of one book. `name` is its folder's name, or its file's without the suffix."""
 
-    path: Path
     name: str
+    origin: str
     documents: list[Document]
-    settings: dict[str, str]
+    settings: Settings
     is_folder: bool = False
+    game_in_text: str | None = None
 
     def stated(self, key: str) -> str | None:
         """What the settings say, or else the front matter. A chapter's title is not the book's."""
         metas = [] if key == "title" and self.is_folder else [d.meta for d in self.documents]
-        return next((meta[key] for meta in [self.settings, *metas] if key in meta), None)
+        own: str = getattr(self.settings, key)
+        return own or next((meta[key] for meta in metas if key in meta), None)
 
 
-def read_source(path: Path, *, game: str | None = None) -> list[Found]:
-    """The books at `path`: one, unless it is a folder whose files name different games."""
-    if os.path.isdir(path):
-        return _books_in_folder(path, game)
-    document = read_file(path, printable(path.name))
-    source = _Source(path, printable(path.stem), [document], read_settings(path.parent))
-    return [Found(_book(source), *_game(source, game))]
-
-
-def _books_in_folder(folder: Path, game: str | None) -> list[Found]:
-    settings = read_settings(folder)
-    documents, skipped = read_folder(folder)
-    games = None if game or "game" in settings else games_apart(documents)
-    if games is None:
-        name = printable(Path(os.path.abspath(folder)).name)
-        source = _Source(folder, name, documents, settings, is_folder=True)
-        found = [Found(_book(source), *_game(source, game))]
-    else:
-        sources = _file_sources(folder, documents, settings)
-        found = [
-            Found(_book(source), *_game(source, None, in_text))
-            for source, in_text in zip(sources, games, strict=True)
+def read_source(
+    path: Path, *, game: str | None = None, options: Options | None = None
+) -> list[Found]:
+    """The books in a file, a folder, a zip, or `-` for standard input."""
+    options = options or Options()
+    source = find_files(path)
+    read, skipped = _read_files(source, options)
+    if not read:
+        reason = f" {skipped[0].message}" if skipped else ""
+        raise SourceError(f"{path} holds no file that can be read.{reason} Books can be {FORMATS}.")
+    volumes = _volumes(source, read, named=bool(game or source.settings.settings().game))
+    if not game:
+        texts = games_of_books([volume.documents for volume in volumes])
+        volumes = [
+            replace(volume, game_in_text=volume.game_in_text or name)
+            for volume, name in zip(volumes, texts, strict=True)
         ]
+    found = [
+        Found(_book(volume, options), *_game(volume, game), source.origin) for volume in volumes
+    ]
+    for each in found:
+        each.book.guessed_from = None if each.game_from == "given" else source.origin
     found[0].book.notes[:0] = skipped
     return found
 
 
-def _file_sources(
-    folder: Path, documents: list[Document], settings: dict[str, str]
-) -> list[_Source]:
-    """A source for each file. Files that share a name are told apart by their paths."""
-    shared = {key: value for key, value in settings.items() if key != "title"}
-    sources = [_Source(folder / d.file, _stem(d), [d], shared) for d in documents]
-    slugs = Counter(slugify(source.name) for source in sources)
-    return [
-        source if slugs[slugify(source.name)] == 1 else replace(source, name=document.file)
-        for source, document in zip(sources, documents, strict=True)
-    ]
+def _read_files(source: Source, options: Options) -> tuple[dict[File, Document], list[Note]]:
+    """In a folder, a file that cannot be read is a stray. Named by itself, it is an error."""
+    read: dict[File, Document] = {}
+    skipped = list(source.skipped)
+    for done, file in enumerate(source.files):
+        options.progress(f"Reading {source.name}", done, len(source.files))
+        try:
+            if source.is_folder and not file.suffix:
+                raise SourceError(f"{file.name} {_NO_SUFFIX}")
+            read[file] = read_file(file, source.settings.settings(file.name), options)
+        except SourceError as error:
+            if not source.is_folder:
+                raise
+            skipped.append(skipped_file(file.name, str(error)))
+    return read, skipped
 
 
-def _book(source: _Source) -> Book:
+def _volumes(source: Source, read: dict[File, Document], named: bool) -> list[_Volume]:
+    """A folder's chapters are one book, unless they plainly are of different games."""
+    chapters = [file for file in read if source.is_folder and file.suffix not in WHOLE_BOOKS]
+    documents = [read[file] for file in chapters]
+    apart = None if named else games_apart(documents)
+    games = dict(zip(chapters, apart, strict=True)) if apart else {}
+    volumes = []
+    if chapters and not apart:
+        settings = source.settings.settings()
+        volumes.append(_Volume(source.name, source.origin, documents, settings, is_folder=True))
+    singles = [file for file in read if apart or not source.is_folder or file.suffix in WHOLE_BOOKS]
+    slugs = Counter(map(slugify, [*(v.name for v in volumes), *(file.stem for file in singles)]))
+    for file in singles:
+        # Files that share a name are told apart by their paths.
+        name = file.stem if slugs[slugify(file.stem)] == 1 else file.name
+        settings = source.settings.settings(file.name, alone=len(read) == 1)
+        volumes.append(_Volume(name, file.origin, [read[file]], settings, False, games.get(file)))
+    return volumes
+
+
+def _book(volume: _Volume, options: Options) -> Book:
+    overrule = Overrule(volume.settings)
     book = Book(
-        slug=slugify(source.name) or "book",
-        title=source.stated("title") or tidy_name(source.name),
+        slug=slugify(volume.name) or "book",
+        title=volume.stated("title") or tidy_name(volume.name),
         passages=[],
-        language=source.stated("language") or "en",
-        licence=source.stated("licence"),
-        credit=source.stated("credit"),
-        origin=hashlib.sha256(os.fsencode(source.path.resolve())).hexdigest(),
+        licence=options.licence or volume.stated("licence"),
+        credit=options.credit or volume.stated("credit"),
+        origin=volume.origin,
+        corrections=volume.settings.corrections,
     )
-    for document in map(without_clutter, source.documents):
-        book.passages += outline(document, document.meta.get("title") or tidy_name(_stem(document)))
+    for document in volume.documents:
+        document = overrule.without_headings(without_clutter(overrule.with_headings(document)))
+        title = document.meta.get("title") or tidy_name(PurePosixPath(document.file).stem)
+        book.passages += outline(document, title)
         book.notes += document.notes
     if not book.passages:
-        raise SourceError(f"{source.path} has no rules in it. Check that it was saved whole.")
+        name = volume.name if volume.is_folder else volume.documents[0].file
+        raise SourceError(f"{name} has no rules in it. Check that it was saved whole.")
+    overrule.retitle(book.passages)
+    book.notes += overrule.unused()
+    book.language = _language(book, volume, options)
     return book
 
 
-def _game(source: _Source, given: str | None, in_text: str | None = None) -> tuple[str, str]:
+def _language(book: Book, volume: _Volume, options: Options) -> str:
+    """The text outranks a file's own claim, which is often just its editor's default."""
+    if stated := options.language or volume.settings.language:
+        if code := language_code(stated):
+            return code
+        raise SourceError(f"{stated!r} is not a language code. Use one such as en, es or ja.")
+    sample = book.passages[:: 1 + len(book.passages) // 200]
+    detected = detect_language(" ".join(passage.body.text[:400] for passage in sample))
+    return detected or language_code(volume.stated("language") or "") or "en"
+
+
+def _game(volume: _Volume, given: str | None) -> tuple[str, str]:
     """The game's name, and where it came from."""
-    if name := given or source.settings.get("game"):
+    name: str | None
+    if name := given or volume.settings.game:
         return name, "given"
-    if name := source.stated("game"):
+    if name := volume.stated("game"):
         return name, "front matter"
-    if name := in_text or game_in_text(source.documents):
+    if name := volume.game_in_text:
         return name, "the text"
-    if name := source.stated("title") or _title_heading(source):
+    if name := volume.stated("title") or _title_heading(volume):
         return name, "the title"
-    return tidy_name(source.name), "the folder name" if source.is_folder else "the file name"
+    return tidy_name(volume.name), "the folder name" if volume.is_folder else "the file name"
 
 
-def _title_heading(source: _Source) -> str | None:
+def _title_heading(volume: _Volume) -> str | None:
     """The heading of a book in one file, if all its other headings stand beneath that one."""
-    if len(source.documents) > 1:
+    if len(volume.documents) > 1:
         return None
-    blocks = without_clutter(source.documents[0]).blocks
+    blocks = without_clutter(volume.documents[0]).blocks
     headings = [block.content for block in blocks if isinstance(block.content, Heading)]
     if not headings or blocks[0].content is not headings[0]:
         return None
     first, *others = headings
-    return first.title if all(other.level > first.level for other in others) else None
-
-
-def _stem(document: Document) -> str:
-    return PurePosixPath(document.file).stem
+    spans = all(other.level > first.level for other in others)
+    return first.title if spans and slugify(first.title) else None

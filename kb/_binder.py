@@ -8,10 +8,11 @@ from pathlib import Path
 from typing import Self, TextIO
 
 from glossary._errors import RulebinderError
+from ingest._options import Options, Progress, no_progress
 from kb import _search
 from kb._catalog import Catalog
 from kb._connection import FORMAT_VERSION, connect, explained, reading, stored_version
-from kb._types import Added, Book, Entry, Hit, Lookup, ShelvedGame
+from kb._types import Added, Book, Entry, Hit, Lookup, Report, ShelvedGame
 
 StrPath = str | os.PathLike[str]
 
@@ -42,15 +43,26 @@ class Binder:
         game: str | None = None,
         book: str | None = None,
         replace: str | None = None,
+        language: str | None = None,
+        licence: str | None = None,
+        credit: str | None = None,
+        term_column: str | None = None,
+        definition_column: str | None = None,
+        progress: Progress = no_progress,
     ) -> list[Added]:
         """Read files or folders into the binder: all of them, or none if one is refused."""
         from ingest._sources import read_source
-
         from kb._shelving import shelve
 
         if not sources:
             raise RulebinderError("There is nothing to add. Name a file or a folder.")
-        found = [each for source in sources for each in read_source(Path(source), game=game)]
+        options = Options(language, licence, credit, term_column, definition_column, progress)
+        found = [
+            each
+            for source in sources
+            for each in read_source(Path(source), game=game, options=options)
+        ]
+        progress("Linking and indexing", 0, 0)
         return shelve(self.path, found, book, replace)
 
     def add_starter(self) -> list[Added]:
@@ -86,6 +98,13 @@ class Binder:
     def entry(self, entry_id: str) -> Entry:
         with self._reading() as conn:
             return Catalog(conn).entry(entry_id)
+
+    def check(self, *, game: str | None = None) -> Report:
+        """What the books lack, and what was left out of them."""
+        from kb._check import check
+
+        with self._reading() as conn:
+            return check(conn, game)
 
     def export(
         self, to: StrPath | TextIO, *, format: str = "json", game: str | None = None

@@ -286,7 +286,8 @@ def sentence_at(text: str, position: int) -> str:
     low, high = max(0, position - _SENTENCE_REACH), position + _SENTENCE_REACH
     starts = [found.end() for found in _SENTENCE_BREAK.finditer(text, low, position + 1)]
     end = _SENTENCE_BREAK.search(text, position + 1, high)
-    words = text[starts[-1] if starts else low : end.start() if end else high].split()
+    sentence = text[starts[-1] if starts else low : end.start() if end else high]
+    words = sentence.replace("\t", " · ").split()
     if low and not starts and len(words) > 1:
         words[0] = "…"
     if high < len(text) and not end and len(words) > 1:

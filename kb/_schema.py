@@ -15,7 +15,13 @@ _FIRST_TABLES: dict[str, tuple[_Columns, str | tuple[str, ...]]] = {
     "games": ({"id": str, "name": str}, "id"),
     "books": (
         {"id": str, "game": "games", "title": str, "layer": str, "language": str}
-        | {"licence?": str, "credit?": str, "origin": str},
+        | {
+            "licence?": str,
+            "credit?": str,
+            "origin": str,
+            "guessed_from?": str,
+            "corrections": str,
+        },
         "id",
     ),
     "entries": (

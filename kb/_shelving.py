@@ -5,15 +5,15 @@ from dataclasses import asdict
 from pathlib import Path
 from typing import cast
 
-from ingest._sources import Found, read_source
 from sqlite_utils import Database
 
 from glossary._build import build_glossary
 from glossary._errors import BookConflict, NotFound, RulebinderError
 from glossary._ids import Former
 from glossary._likeness import mostly_shared, phrases
-from glossary._model import Book
+from glossary._model import Book, Note
 from glossary._names import slugify
+from ingest._sources import Found, read_source
 from kb import _types
 from kb._catalog import Catalog, game_id
 from kb._store import GameWriter, delete_game, load_game, purge_indexes, writing
@@ -50,6 +50,7 @@ def shelve(
             found[0].book.slug = _book_slug(book)
         if replace is not None:
             found = [_aimed_at(Catalog(db.conn), found[0], replace)]
+        _drop_wrong_guesses(db, found)
         by_game: dict[str, list[Found]] = defaultdict(list)
         for each in found:
             by_game[game_id(each.game)].append(each)
@@ -62,14 +63,35 @@ def shelve(
 
 def unshelve(path: Path, book: str) -> _types.Book:
     with writing(path) as db:
-        catalog = Catalog(db.conn)
-        removed = catalog.book(book)
-        game = catalog.game(removed["game"])
-        former = load_game(db.conn, game["id"])
-        slug = removed["id"].partition(":")[2]
-        _rebuild(db, game, [each for each in former.tree.books if each.slug != slug], former)
+        removed = _remove(db, book)
         purge_indexes(db)
         return removed
+
+
+def _remove(db: Database, book: str) -> _types.Book:
+    catalog = Catalog(db.conn)
+    removed = catalog.book(book)
+    game = catalog.game(removed["game"])
+    former = load_game(db.conn, game["id"])
+    slug = removed["id"].partition(":")[2]
+    _rebuild(db, game, [each for each in former.tree.books if each.slug != slug], former)
+    return removed
+
+
+def _drop_wrong_guesses(db: Database, found: list[Found]) -> None:
+    """Adding a source again with its game named moves it out of the games that were guessed."""
+    files: dict[str, set[str]] = defaultdict(set)
+    for each in found:
+        if each.game_from == "given":
+            files[each.source] |= {passage.file for passage in each.book.passages}
+    staying = {f"{game_id(each.game)}:{each.book.slug}" for each in found}
+    for source, added in files.items():
+        guessed = db.execute("select id from books where guessed_from = ?", [source]).fetchall()
+        for (book,) in guessed:
+            held = db.execute("select distinct file from passages where book = ?", [book])
+            # A book whose files have since left the folder is all that remains of them.
+            if book not in staying and {file for (file,) in held} <= added:
+                _remove(db, book)
 
 
 def _book_slug(name: str) -> str:
@@ -84,7 +106,7 @@ def _aimed_at(catalog: Catalog, found: Found, replace: str) -> Found:
     found.book.slug = target["id"].partition(":")[2]
     if game_id(found.game) == target["game"]:
         return found
-    return Found(found.book, target["game"], "the book it replaces")
+    return Found(found.book, target["game"], "the book it replaces", found.source)
 
 
 def _shelve_game(
@@ -101,7 +123,7 @@ def _shelve_game(
         if not replacing:
             _check_identity(each.book, books, identifier, named)
         books[each.book.slug] = each.book
-    _rebuild(db, game, list(books.values()), former)
+    notes = _rebuild(db, game, list(books.values()), former)
     catalog = Catalog(db.conn)
     return [
         {
@@ -110,7 +132,7 @@ def _shelve_game(
             "game_from": each.game_from,
             "passages": len(each.book.passages),
             "replaced": each.book.slug in stored,
-            "notes": [cast(_types.Note, asdict(note)) for note in each.book.notes],
+            "notes": [cast(_types.Note, asdict(note)) for note in _notes_of(each.book, notes)],
         }
         for each in found
         if books[each.book.slug] is each.book
@@ -139,7 +161,16 @@ def _check_identity(book: Book, shelf: dict[str, Book], game: str, named: bool) 
             )
 
 
-def _rebuild(db: Database, game: _types.Game, books: list[Book], former: Former) -> None:
+def _rebuild(
+    db: Database, game: _types.Game, books: list[Book], former: Former
+) -> list[tuple[Book, Note]]:
     delete_game(db, game["id"])
-    if books:
-        GameWriter(db, game, build_glossary(books, former)).write()
+    if not books:
+        return []
+    glossary = build_glossary(books, former)
+    GameWriter(db, game, glossary).write()
+    return glossary.notes
+
+
+def _notes_of(book: Book, derived: list[tuple[Book, Note]]) -> list[Note]:
+    return [*(note for owner, note in derived if owner is book), *book.notes]

@@ -5,12 +5,13 @@ import sqlite3
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import closing, contextmanager
-from dataclasses import astuple, fields
+from dataclasses import asdict, astuple, fields
 from pathlib import Path
 
 from sqlite_utils import Database
 
 from glossary._build import Glossary, summarize
+from glossary._corrections import Corrections
 from glossary._ids import Former
 from glossary._model import Book, Entry, Note, Passage
 from glossary._tree import Tree
@@ -20,6 +21,7 @@ from kb._layout import dump_layout, load_body
 from kb._schema import migrate
 from kb._types import Game
 
+_BOOK_COLUMNS = ("title", "layer", "language", "licence", "credit", "origin", "guessed_from")
 _NOTE_COLUMNS = " ".join(field.name for field in fields(Note))
 
 
@@ -49,16 +51,22 @@ def writing(path: Path) -> Iterator[Database]:
 def load_game(conn: sqlite3.Connection, game: str) -> Former:
     books: list[Book] = []
     slugs: dict[Passage, str] = {}
-    query = "select id, title, layer, language, licence, credit, origin from books where game = ?"
-    for book_id, title, *about in conn.execute(query, [game]).fetchall():
+    query = f"select id, corrections, {', '.join(_BOOK_COLUMNS)} from books where game = ?"
+    for book_id, corrections, *about in conn.execute(query, [game]).fetchall():
         notes = conn.execute(
             f"select {_NOTE_COLUMNS.replace(' ', ', ')} from notes where book = ? order by id",
             [book_id],
         )
         passages = _load_passages(conn, book_id)
         slugs |= passages
-        slug = book_id.partition(":")[2]
-        books.append(Book(slug, title, list(passages), [Note(*row) for row in notes], *about))
+        book = Book(
+            slug=book_id.partition(":")[2],
+            passages=list(passages),
+            notes=[Note(*row) for row in notes],
+            corrections=Corrections(**json.loads(corrections)),
+            **dict(zip(_BOOK_COLUMNS, about, strict=True)),
+        )
+        books.append(book)
     redirects = conn.execute(
         "select r.ref, e.ref from redirects r join entries e on e.id = r.entry where e.game = ?",
         [game],
@@ -166,10 +174,11 @@ class GameWriter:
 
     def _write_books(self) -> None:
         for book in self._glossary.tree.books:
-            about = ("title", "layer", "language", "licence", "credit", "origin")
+            corrections = {key: value for key, value in asdict(book.corrections).items() if value}
             self._db.table("books").insert(
                 {"id": self._book_id(book), "game": self._game["id"]}
-                | {column: getattr(book, column) for column in about}
+                | {column: getattr(book, column) for column in _BOOK_COLUMNS}
+                | {"corrections": json.dumps(corrections, ensure_ascii=False)}
             )
             notes = ((self._book_id(book), *astuple(note)) for note in book.notes)
             self._insert("notes", f"book {_NOTE_COLUMNS}", notes)

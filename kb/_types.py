@@ -104,6 +104,18 @@ class Note(TypedDict):
     text: str
 
 
+class Finding(Note):
+    game: str
+    book: str
+
+
+class Report(TypedDict):
+    """`findings` are for someone to mend. `left_out` is what the readers set aside on purpose."""
+
+    findings: list[Finding]
+    left_out: list[Finding]
+
+
 class Added(TypedDict):
     """One book that `add` stored. `game_from` says where the game's name was found."""
 

@@ -1,13 +1,15 @@
 """The commands that manage a binder's books."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from pathlib import Path
+from typing import Any
 
 import click
 
 from kb._binder import Binder
 from kb._cli._options import command_line, db_option, json_option, own_binder
-from kb._cli._terminal import counted, say, say_json, tell
+from kb._cli._progress import progress_bar
+from kb._cli._terminal import counted, note_place, say, say_json, tell
 from kb._types import Added, Note, ShelvedGame
 
 _KINDS_SHOWN = 10
@@ -20,39 +22,50 @@ _PLACES_SHOWN = 3
 @click.option("--book", metavar="ID", help="The book's id. Default: its file or folder name.")
 @click.option("--replace", metavar="ID", help="Put it in the place of this book.")
 @click.option("--starter", is_flag=True, help="Add the starter library of unofficial summaries.")
+@click.option("--language", metavar="CODE", help="The book's language. Default: detected.")
+@click.option("--licence", "--license", metavar="TEXT", help="Shown on each of its entries.")
+@click.option("--credit", metavar="TEXT", help="Shown on each of its entries.")
+@click.option("--term-column", metavar="NAME", help="In a glossary table, by name or number.")
+@click.option("--definition-column", metavar="NAME", help="Likewise.")
 @db_option
-def add(
-    sources: tuple[str, ...],
-    game: str | None,
-    book: str | None,
-    replace: str | None,
-    starter: bool,
-    db: Path | None,
-) -> None:
-    """Read rulebooks, as files or folders, into the binder."""
-    if starter and (sources or game or book or replace):
+def add(sources: tuple[str, ...], starter: bool, db: Path | None, **options: Any) -> None:
+    """Read rulebooks into the binder: files, folders, zips, or - for standard input."""
+    if starter and (sources or any(options.values())):
         raise click.UsageError("--starter stands alone. Add your own books with a second command.")
     if not (starter or sources):
         raise click.UsageError("Name a file or a folder to add, or use --starter.")
-    if book and replace:
+    if options["book"] and options["replace"]:
         raise click.UsageError("Give --book for a new book or --replace for a new version.")
-    with own_binder(db) as binder:
-        if starter:
-            added = binder.add_starter()
-        else:
-            added = binder.add(*sources, game=game, book=book, replace=replace)
-        report_added(binder, added)
+    if starter:
+        with own_binder(db) as binder:
+            _report(binder, binder.add_starter(), db)
+    else:
+        add_and_report(db, sources, **options)
     say(f"Next: {command_line(db, 'serve', '--open')}")
 
 
-def report_added(binder: Binder, added: list[Added]) -> None:
+def add_and_report(db: Path | None, sources: tuple[str, ...], **options: Any) -> None:
+    with own_binder(db) as binder:
+        with progress_bar() as progress:
+            added = binder.add(*sources, **options, progress=progress)
+        _report(binder, added, db)
+    games = Counter(each["game"]["name"] for each in added)
+    if len(games) > 1 and all(each["game_from"] != "given" for each in added):
+        name = games.most_common(1)[0][0]
+        say(f"These are {len(games)} games. If they are one, type:")
+        say(f"  {command_line(db, 'add', *sources, '--game', name)}")
+
+
+def _report(binder: Binder, added: list[Added], db: Path | None) -> None:
     for each in added:
         book, game = each["book"], each["game"]
         verb = "Replaced" if each["replaced"] else "Added"
         say(f"{verb} {book['title']} ({book['id']}): {counted(each['passages'], 'passage')}")
-        if each["game_from"] != "given" and book["as"] != "summary":
+        if each["game_from"] != "given":
             say(f"  Game: {game['name']}, from {each['game_from']}. Use --game to name another.")
         _report_notes(each)
+    if notes := sum(len(each["notes"]) for each in added):
+        tell(f"{counted(notes, 'note')} in all. For the list: {command_line(db, 'check')}")
     games = binder.games()
     entries, links = (sum(game[key] for game in games) for key in ("entries", "links"))
     say(f"{binder.path} holds {counted(len(games), 'game')}, {_size(entries, links)}:")
@@ -72,12 +85,6 @@ def _report_notes(added: Added) -> None:
         tell(f"  {message} ({times}{where})")
     if rest := sum(map(len, list(kinds.values())[_KINDS_SHOWN:])):
         tell(f"  And {counted(rest, 'more note')}.")
-
-
-def note_place(note: Note) -> str:
-    if note["page"]:
-        return f"{note['file']} p. {note['page']}"
-    return f"{note['file']}:{note['line']}" if note["line"] else note["file"]
 
 
 def _size(entries: int, links: int) -> str:

@@ -5,8 +5,8 @@ from pathlib import Path
 
 import click
 
-from kb._cli._books import report_added
-from kb._cli._options import binder_or_starter, db_option, game_option, own_binder
+from kb._cli._books import add_and_report
+from kb._cli._options import binder_or_starter, db_option, game_option
 from kb._cli._terminal import say, tell
 
 
@@ -45,8 +45,7 @@ def serve(
     if game and not sources:
         raise click.UsageError("--game names the game of the sources, and none were given.")
     if sources:
-        with own_binder(db) as binder:
-            report_added(binder, binder.add(*sources, game=game))
+        add_and_report(db, sources, game=game)
 
     def announce(url: str) -> None:
         say(f"Serving the rules at {url} (Ctrl-C stops it)")

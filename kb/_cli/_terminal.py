@@ -7,6 +7,8 @@ import textwrap
 
 import click
 
+from kb._types import Note
+
 _CONTROL = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
 _WIDEST = 100
 
@@ -46,6 +48,12 @@ def wrapped(text: str, first: str = "", rest: str | None = None) -> str:
         )
         for at, line in enumerate(text.split("\n"))
     )
+
+
+def note_place(note: Note) -> str:
+    if note["page"]:
+        return f"{note['file']} p. {note['page']}"
+    return f"{note['file']}:{note['line']}" if note["line"] else note["file"]
 
 
 def counted(number: int, one: str, many: str = "") -> str:

@@ -1,0 +1,14 @@
+"""What a book's owner says about its entries, overruling what would be inferred."""
+
+from dataclasses import dataclass, field
+
+
+@dataclass(frozen=True, slots=True)
+class Corrections:
+    """Stored with the book, since they apply whenever its game is rebuilt.
+
+    Entries are named by title, and where that is not enough, by path: `Combat > Cover`.
+    """
+
+    merge: list[list[str]] = field(default_factory=list)
+    split: list[str] = field(default_factory=list)

@@ -1,0 +1,21 @@
+"""What the caller says about the sources, overruling what they say of themselves."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+# Told what is being done, how many steps of it are done, and how many there are (0 if unknown).
+Progress = Callable[[str, int, int], None]
+
+
+def no_progress(task: str, done: int, total: int) -> None:
+    """For callers that show none."""
+
+
+@dataclass(frozen=True, slots=True)
+class Options:
+    language: str | None = None
+    licence: str | None = None
+    credit: str | None = None
+    term_column: str | None = None
+    definition_column: str | None = None
+    progress: Progress = no_progress
