@@ -1,50 +1,89 @@
 """Plain text to whole paragraphs, whatever the line breaks that wrapping or copying put in."""
 
 import re
+from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import pairwise
+from typing import NamedTuple
 
-from ingest._shapes import ends_sentence, is_short, leads_in
+from ingest._shapes import (
+    UNSPACED,
+    ends_sentence,
+    is_fragment,
+    is_short,
+    is_title_case,
+    leads_in,
+    opens_with_capital,
+)
 
-LIST_MARKER = re.compile(r"(?:(?P<number>\d{1,3})[.)]|[-*+–])[ \t]+(?=\S)|[•◦▪▫‣●○■□·][ \t]*(?=\S)")
+LIST_MARKER = re.compile(
+    r"(?:(?P<number>\d{1,3})[.)]|[-*+–])[ \t]+(?=\S)|[•◦▪▫‣●○■□·・\uf0a7\uf0b7][ \t]*(?=\S)"
+)
+SECTION_NUMBER = re.compile(r"(?:§ ?)?(\d{1,3}(?:\.\d{1,3})+)\.?[ \t\u3000]+")
 
 _RULE = re.compile(r"([-=_*~─━])(?: ?\1){2,}")
-_WIDEST_WRAP = 130
-_NARROWEST_WRAP = 35
+_COMPOUND = re.compile(r"[^\W\d_]+(?:-[^\W\d_]+)*")
+_LABEL = re.compile(r"([^.:：。]{2,40})(?:([.:]) |：)")
+_HYPHENS = ("-", "\u2010", "\u00ad")
+# After these a hyphen waits for its second half: `one- or two-handed`.
+_CONJUNCTIONS = frozenset({"and", "or", "und", "oder", "bzw", "och", "og", "eller"})
+_WIDEST_WRAP = 160
+_NARROWEST_WRAP = 24
 
 
 @dataclass(slots=True)
 class Line:
-    """`spaced` says that a blank line stands above; `underline` is the character ruled below."""
+    """`spaced` says that a blank line stands above; `underline` is the character ruled below.
+
+    `padded` says that tabs followed the text, as they follow a title that spans a table.
+    """
 
     text: str
     number: int
     indent: str
     spaced: bool
     underline: str = ""
+    padded: bool = False
 
     @property
     def is_item(self) -> bool:
-        return LIST_MARKER.match(self.text) is not None
+        found = LIST_MARKER.match(self.text)
+        return found is not None and "\t" not in self.text[found.end() :]
 
     @property
     def is_row(self) -> bool:
-        return "\t" in self.text and not self.is_item
+        if "\t" not in self.text or self.is_item:
+            return False
+        # One tab after a paragraph's number is how word processors copy it.
+        number = SECTION_NUMBER.match(self.text)
+        return not number or "\t" in self.text[number.end() :] or not self.text[-1].isalpha()
+
+
+class _Wrap(NamedTuple):
+    """How far a line and the next word reach when the line was broken: at least, and as a rule."""
+
+    least: float
+    usual: float
 
 
 def logical_lines(text: str) -> list[Line]:
     """One line for each paragraph, heading, list item or table row."""
     lines = list(_filled_lines(text))
-    width = _wrap_width(lines)
+    wrap = _wrap(lines)
     groups: list[list[Line]] = []
-    for line in lines:
-        if groups and _continues(groups[-1], line, width):
+    tabs = tabs_above = 0
+    for line, below in zip(lines, [*lines[1:], None], strict=False):
+        if groups and _continues(groups[-1], line, below, wrap, tabs_above - tabs):
             groups[-1].append(line)
+            tabs += line.text.count("\t")
         else:
             groups.append([line])
+            tabs_above, tabs = tabs, line.text.count("\t")
+    vocabulary = Counter(_COMPOUND.findall(text.lower()))
     for group in groups:
-        group[0].text = " ".join(line.text for line in group)
+        ends = (_line_end(a.text, b.text, vocabulary) for a, b in pairwise(group))
+        group[0].text = "".join([*ends, group[-1].text])
     return [group[0] for group in groups]
 
 
@@ -57,37 +96,113 @@ def _filled_lines(text: str) -> Iterator[Line]:
                 above.underline = content[0]
             above = None
         elif content:
-            above = Line(content, number, raw[: len(raw) - len(raw.lstrip())], above is None)
+            indent = raw[: len(raw) - len(raw.lstrip())]
+            above = Line(content, number, indent, above is None, padded=raw.endswith("\t"))
             yield above
         else:
             above = None
 
 
-def _wrap_width(lines: list[Line]) -> int | None:
-    """The column at which the text is hard-wrapped, if it is."""
-    lengths = sorted(len(line.text) for line in lines if not line.is_row)
-    if not lengths:
-        return None
-    width = lengths[len(lengths) * 95 // 100]
-    if not _NARROWEST_WRAP <= width <= _WIDEST_WRAP:
-        return None
-    full = [(a, b) for a, b in pairwise(lines) if len(a.text) > width * 0.75 and not a.is_row]
-    broken = sum(not b.spaced and b.text[0].islower() and not b.is_row for _, b in full)
-    return width if broken >= max(1, len(full) / 4) else None
+def _columns(text: str) -> int:
+    return len(text) + len(UNSPACED.findall(text))
 
 
-def _continues(group: list[Line], line: Line, width: int | None) -> bool:
-    above = group[-1]
-    if line.is_item or line.is_row or line.underline or above.underline:
+def _reach(above: Line, line: Line) -> int:
+    """The width that the line above would have with this line's first word."""
+    word = 2 if UNSPACED.match(line.text) else 1 + len(line.text.split(maxsplit=1)[0][:30])
+    return len(above.indent) + _columns(above.text) + word
+
+
+def _is_finished(text: str) -> bool:
+    return ends_sentence(text) or leads_in(text)
+
+
+def _wrap(lines: list[Line]) -> _Wrap | None:
+    """Learnt from the breaks in mid-sentence. None if the text is not hard-wrapped."""
+    widths = sorted(_columns(line.text) for line in lines if not line.is_row)
+    widest = widths[len(widths) * 95 // 100] if widths else 0
+    if not _NARROWEST_WRAP <= widest <= _WIDEST_WRAP:
+        return None
+    pairs = [
+        (above, line)
+        for above, line in pairwise(lines)
+        if _columns(above.text) > widest * 0.45 and not above.is_row
+    ]
+    reaches = sorted(
+        _reach(above, line)
+        for above, line in pairs
+        if not (line.spaced or line.is_row or _is_finished(above.text))
+        and line.text[0].isalpha()
+        and not line.text[0].isupper()
+    )
+    if len(reaches) < max(1, len(pairs) / 6):
+        return None
+    usual = reaches[len(reaches) // 4]
+    return _Wrap(min(reaches[len(reaches) // 50], usual * 0.9), usual * 0.98)
+
+
+def _continues(
+    group: list[Line], line: Line, below: Line | None, wrap: _Wrap | None, cells_due: int
+) -> bool:
+    """`cells_due` is how many cells the group has fewer than the row before it."""
+    first, above = group[0], group[-1]
+    if line.underline or above.underline or line.padded:
         return False
-    if width and not line.spaced and not group[0].is_row and _was_wrapped(above, line, width):
-        return True
-    unfinished = not ends_sentence(above.text) and not leads_in(above.text)
+    full = wrap is not None and not line.spaced and _reach(above, line) >= wrap.least
+    if line.is_row:
+        return full and first.is_row and line.text.count("\t") <= cells_due
+    if line.is_item:
+        # A dash or a figure in a sentence may happen to fall at the start of a line.
+        stray = line.text[0] in "–+" or (
+            line.text[0].isdigit() and line.text[:2] not in ("1.", "1)")
+        )
+        return stray and full and not first.is_item and not _is_finished(above.text)
     resumes = line.text[0].islower() or line.text[0] in "(),;"
-    return unfinished and resumes and not is_short(above.text)
+    if wrap and full:
+        if resumes or (first.is_row and cells_due > 0):
+            return True
+        stands_alone = is_fragment(line.text) and opens_with_capital(line.text)
+        if stands_alone and below and not below.spaced:
+            stands_alone = _reach(line, below) < wrap.least and not below.text[0].islower()
+        if _is_finished(above.text):
+            return _reach(above, line) >= wrap.usual and not (stands_alone or _opens_anew(line))
+        if first.is_row or (above is first and is_title_case(above.text)):
+            return not stands_alone and _reach(above, line) >= wrap.usual
+        return not (stands_alone and _reach(above, line) < wrap.usual)
+    if _is_finished(above.text) or first.is_row or not resumes:
+        return False
+    if wrap and not line.spaced and (len(group) > 1 or above.text.endswith((",", *_HYPHENS))):
+        return True
+    return not is_short(above.text)
 
 
-def _was_wrapped(above: Line, line: Line, width: int) -> bool:
-    """Whether the line's first word would not have fitted on the line above."""
-    needed = len(above.indent) + len(above.text) + 1 + len(line.text.split(maxsplit=1)[0])
-    return needed > width * (0.97 if ends_sentence(above.text) or leads_in(above.text) else 0.75)
+def _opens_anew(line: Line) -> bool:
+    """Whether the line opens with a paragraph's number or a term."""
+    if SECTION_NUMBER.match(line.text):
+        return True
+    label = _LABEL.match(line.text)
+    if not label:
+        return False
+    return is_title_case(label[1]) or (label[2] != "." and len(label[1].split()) <= 3)
+
+
+def _line_end(text: str, following: str, vocabulary: Counter[str]) -> str:
+    """The text as it joins the next line: with a space, or with a divided word mended."""
+    if UNSPACED.match(text[-1]) or UNSPACED.match(following) or text.endswith("—"):
+        return text
+    if not text.endswith(_HYPHENS) or not text[-2:-1].isalnum():
+        return text + " "
+    before, after = _COMPOUND.findall(text[-60:].lower()), _COMPOUND.match(following)
+    if text[-1] == "\u00ad":
+        return text[:-1]
+    if not after or not text[-2].isalpha() or (after[0][0].isupper() and text[-2].islower()):
+        return text
+    head, tail = before[-1], after[0].lower()
+    whole, hyphened = vocabulary[head + tail], vocabulary[f"{head}-{tail}"]
+    if whole or hyphened:
+        return text[:-1] if whole > hyphened else text
+    if tail in _CONJUNCTIONS:
+        return text + " "
+    # Halves that are words elsewhere in the book make a compound.
+    compound = min(len(head), len(tail)) > 2 and min(vocabulary[head], vocabulary[tail]) > 1
+    return text if compound or "-" in head + tail else text[:-1]

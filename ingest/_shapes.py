@@ -9,10 +9,12 @@ MAX_TITLE_WORDS = 10
 
 # What a web page puts after a heading to link to it. A `#` needs its space, for the sake of `C#`.
 PERMALINK = re.compile(r"(?: #| ?[¶🔗]| §| ?\[ ?edit(?: source)? ?\])$", re.IGNORECASE)
-LABELLED = re.compile(r"(?P<label>[^\W\d_][^:.]{0,30}): (?P<value>\S.*)")
+LABELLED = re.compile(r"(?P<label>[^\W\d_][^:：.。]{0,30}?)(?: ?: |： ?)(?P<value>\S.*)")
+# Chinese and Japanese, with their punctuation: no spaces, and two columns to a character.
+UNSPACED = re.compile(r"[\u3001-\u30ff\u3400-\u9fff\uff01-\uff60]")
 
 _STOPS = tuple(".!?…。！？।؟")
-_CLOSERS = "\"'”’»)]」』*_ "
+_CLOSERS = "\"'”’“»«)]）」』*_ "
 
 
 def ends_sentence(text: str) -> bool:
@@ -31,18 +33,23 @@ def is_sentence(text: str, min_words: int = 3) -> bool:
     return text.endswith(tuple("。！？")) or len(text.split(maxsplit=min_words)) >= min_words
 
 
+def word_count(text: str) -> int:
+    """Where a script has no spaces, two or three characters make a word."""
+    return len(text.split()) + len(UNSPACED.findall(text)) * 2 // 5
+
+
 def is_short(text: str) -> bool:
-    return len(text) <= MAX_TITLE_LENGTH and len(text.split()) <= MAX_TITLE_WORDS
+    return len(text) <= MAX_TITLE_LENGTH and word_count(text) <= MAX_TITLE_WORDS
 
 
 def is_fragment(text: str) -> bool:
     """Short, and not punctuated as prose is: a heading, a menu item, an item without its bullet."""
-    return is_short(text) and not text.rstrip(_CLOSERS).endswith(tuple(".,;:。：।"))
+    return is_short(text) and not text.rstrip(_CLOSERS).endswith(tuple(".,;:。：，、；।"))
 
 
 def opens_with_capital(text: str) -> bool:
     """True as well of a letter in a script that has no capitals."""
-    first = text.lstrip("\"'“‘«„¿¡")[:1]
+    first = text.lstrip("\"'“‘«»„¿¡「『【 ")[:1]
     return first.isalpha() and not first.islower()
 
 

@@ -1,35 +1,66 @@
 """Plain text to blocks."""
 
-from collections.abc import Iterator
-from itertools import groupby
+from collections.abc import Container, Iterator
+from itertools import groupby, pairwise
 
 from glossary._body import Paragraph, Table
 from glossary._rich import Rich
 from ingest._blocks import Block, Heading
 from ingest._lines import LIST_MARKER, Line, logical_lines
-from ingest._shapes import is_fragment
-from ingest._text_headings import heading_levels
+from ingest._shapes import is_fragment, leads_in
+from ingest._text_headings import headings, is_caption, stat_lines
+from ingest._text_levels import heading_levels
 from ingest._text_terms import with_terms_marked
 
 
 def text_blocks(text: str) -> list[Block]:
     lines = logical_lines(text)
-    levels = heading_levels(lines)
+    stats = stat_lines(lines)
+    levels = heading_levels(lines, headings(lines, stats))
 
     def kind(index: int) -> str:
         line = lines[index]
         if index in levels:
             return "heading"
+        if is_caption(lines, index):
+            return "caption"
         return "row" if line.is_row else "item" if line.is_item else "paragraph"
 
     blocks: list[Block] = []
-    for name, indexes in groupby(range(len(lines)), kind):
+    for name, group in groupby(range(len(lines)), kind):
+        indexes = list(group)
+        run = [lines[index] for index in indexes]
         if name == "heading":
             blocks += (_heading(lines[index], levels[index]) for index in indexes)
+        elif name == "caption":
+            blocks += (Block(Paragraph(_rich(line.text), "caption"), line.number) for line in run)
+        elif name == "paragraph":
+            labelled = {lines[index].number for index in indexes if index in stats}
+            blocks += _paragraphs(run, _lost_bullets(run, labelled))
         else:
-            run = [lines[index] for index in indexes]
-            blocks += {"row": _tables, "item": _items, "paragraph": _paragraphs}[name](run)
+            blocks += _tables(run) if name == "row" else _items(run)
     return with_terms_marked(blocks)
+
+
+def _lost_bullets(lines: list[Line], stats: set[int]) -> set[int]:
+    """The numbers of the lines, among paragraphs, that were list items."""
+    items: set[int] = set()
+
+    def is_bare(index: int) -> bool:
+        return is_fragment(lines[index].text) and lines[index].number not in stats
+
+    for bare, group in groupby(range(len(lines)), is_bare):
+        run = list(group)
+        introduced = run[0] > 0 and leads_in(lines[run[0] - 1].text)
+        close = not any(lines[index].spaced for index in run[1:])
+        if bare and (len(run) > 1 if introduced else len(run) > 2 and close):
+            items.update(lines[index].number for index in run)
+    # Where blank lines part paragraphs, the close-set lines after a colon are a list too.
+    starts = [index for index, line in enumerate(lines) if line.spaced]
+    for start, end in pairwise([*starts, len(lines)]):
+        if start and end - start > 1 and leads_in(lines[start - 1].text):
+            items.update(line.number for line in lines[start:end])
+    return items
 
 
 def _rich(text: str) -> Rich:
@@ -40,8 +71,10 @@ def _heading(line: Line, level: int) -> Block:
     return Block(Heading(_rich(line.text).text, level), line.number)
 
 
-def _paragraphs(lines: list[Line]) -> Iterator[Block]:
-    return (Block(Paragraph(_rich(line.text)), line.number) for line in lines)
+def _paragraphs(lines: list[Line], items: Container[int] = ()) -> Iterator[Block]:
+    for line in lines:
+        depth, marker = (1, "-") if line.number in items else (0, "")
+        yield Block(Paragraph(_rich(line.text), depth=depth, marker=marker), line.number)
 
 
 def _items(lines: list[Line]) -> Iterator[Block]:
@@ -75,14 +108,16 @@ def _tables(lines: list[Line]) -> Iterator[Block]:
 
 
 def _table(lines: list[Line]) -> Block:
-    width = max(line.text.count("\t") for line in lines) + 1
+    widths = sorted(line.text.count("\t") + 1 for line in lines)
+    # One very long row must not pad every other to its length.
+    width = min(widths[-1], widths[len(widths) // 2] * 4 + 8)
     rows = tuple(_cells(line, width) for line in lines)
     numbers = tuple(line.number for line in lines)
     return Block(Table(rows, header=_is_header(lines[0])), numbers[0], row_lines=numbers)
 
 
 def _cells(line: Line, width: int) -> tuple[Rich, ...]:
-    cells = line.text.split("\t")
+    cells = line.text.split("\t", width - 1)
     # Leading tabs are empty cells only as far as the row has room for them.
     cells = [""] * min(line.indent.count("\t"), width - len(cells)) + cells
     return tuple(map(_rich, cells + [""] * (width - len(cells))))

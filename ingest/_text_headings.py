@@ -1,11 +1,12 @@
-"""Which lines of plain text are headings, and at what level."""
+"""Which lines of plain text are headings."""
 
 import re
 from collections import Counter
 from collections.abc import Iterator
 from itertools import groupby
 
-from ingest._lines import LIST_MARKER, Line
+from glossary._names import WORD
+from ingest._lines import LIST_MARKER, SECTION_NUMBER, Line
 from ingest._shapes import (
     LABELLED,
     PERMALINK,
@@ -15,24 +16,74 @@ from ingest._shapes import (
     is_title_case,
     leads_in,
     opens_with_capital,
+    word_count,
 )
 
 # More short lines in a row than this are a menu or a list, not a part, its chapter and a section.
 _TALLEST_STACK = 3
-_SECTION_NUMBER = re.compile(r"(?:§ ?)?(\d{1,3}(?:\.\d{1,3})+)\.?[ \t]+")
-_NUMBERED_LABEL = re.compile(r"[^\W\d_]+ (?:\d+|[IVX]+|[A-Z]) ?[:.–—] ")
-_DIVISION = re.compile(r"(?:part|chapter|appendix) (?:\d+|[IVX]+|[A-Z])\b", re.IGNORECASE)
+_NUMBERED_LABEL = re.compile(r"(?:[^\W\d_]+ (?:\d+|[IVX]+|[A-Z])|[IVX]+|[A-Z]) ?[:.–—] |第.{1,4}：")
+_FIGURE = re.compile(r"(?P<label>[^\W\d_][^\d:+−(]{0,24}?) [+−-]?\d")
 
 
-def heading_levels(lines: list[Line]) -> dict[int, int]:
-    """The level of each heading, by its index in `lines`."""
+def stat_lines(lines: list[Line]) -> set[int]:
+    """The lines that are a label with its value: `Range: Touch`, `Hit Points 7 (2d6)`."""
+    found = {
+        index: match
+        for index, line in enumerate(lines)
+        if not _NUMBERED_LABEL.match(line.text)
+        and (match := LABELLED.match(line.text) or _FIGURE.match(line.text))
+    }
+    uses = Counter(match["label"] for match in found.values())
+    stats = set()
+    for index, match in found.items():
+        recurs = uses[match["label"]] > 1
+        in_company = any(
+            other in found and is_short(lines[other].text) for other in (index - 1, index + 1)
+        )
+        if match.re is _FIGURE:
+            is_stat = in_company
+        else:
+            # Between paragraphs, `Time: Rounds and Turns` is a title with its subtitle.
+            has_figure = any(map(str.isdigit, match["value"]))
+            is_stat = recurs or in_company or has_figure or not _above_prose(lines, index)
+        if is_stat:
+            stats.add(index)
+    return stats
+
+
+def headings(lines: list[Line], stats: set[int]) -> set[int]:
+    """The indexes of the lines that are headings."""
     evident = {index for index in range(len(lines)) if _is_evident(lines, index)}
-    likely = set(_likely_headings(lines))
+    bare = [
+        index not in stats
+        and index not in evident
+        and not (line.is_item or line.is_row or is_caption(lines, index))
+        and is_fragment(line.text)
+        for index, line in enumerate(lines)
+    ]
+    runs = [list(run) for is_bare, run in groupby(range(len(lines)), bare.__getitem__) if is_bare]
+    titled = _uses_title_case(lines, runs)
+    likely = {
+        index
+        for run in runs
+        for index in _placed_as_headings(lines, run, stats)
+        if _weight(lines, index, run, titled) > 0
+    }
     with_permalink = {index for index in evident if PERMALINK.search(lines[index].text)}
     # A page that marks its headings marks them all.
-    if len(with_permalink) > max(2, len(likely) / 2):
-        likely.clear()
-    return _levels(lines, evident | likely)
+    return evident if len(with_permalink) > max(2, len(likely) / 2) else evident | likely
+
+
+def is_caption(lines: list[Line], index: int) -> bool:
+    """Whether the line is a table's first row, with one cell that spans it."""
+    line, after = lines[index], lines[index + 1 : index + 2]
+    return line.padded and not line.is_row and any(row.is_row and not row.spaced for row in after)
+
+
+def _above_prose(lines: list[Line], index: int) -> bool:
+    return any(
+        not line.is_row and not is_fragment(line.text) for line in lines[index + 1 : index + 2]
+    )
 
 
 def _is_evident(lines: list[Line], index: int) -> bool:
@@ -40,7 +91,7 @@ def _is_evident(lines: list[Line], index: int) -> bool:
     line = lines[index]
     if line.underline or (PERMALINK.search(line.text) and not line.is_row):
         return is_fragment(line.text)
-    number = _SECTION_NUMBER.match(line.text) or LIST_MARKER.match(line.text)
+    number = SECTION_NUMBER.match(line.text) or LIST_MARKER.match(line.text)
     if not number or not number[1]:
         return False
     title = line.text[number.end() :]
@@ -48,87 +99,86 @@ def _is_evident(lines: list[Line], index: int) -> bool:
         return False
     before, after = lines[max(0, index - 1) : index], lines[index + 1 : index + 2]
     if not line.is_item:
-        return not (line.is_row and any(other.is_row for other in before + after))
+        return not ("\t" in line.text and any(other.is_row for other in before + after))
     in_list = any(other.is_item or leads_in(other.text) for other in before)
     return bool(after) and not in_list and not after[0].is_item
 
 
-def _likely_headings(lines: list[Line]) -> Iterator[int]:
-    labels = Counter(found["label"] for line in lines if (found := LABELLED.match(line.text)))
-    bare = [_stands_bare(line, labels) for line in lines]
-    for is_bare, indexes in groupby(range(len(lines)), bare.__getitem__):
-        if is_bare:
-            chosen = _headings_in_run(lines, list(indexes))
-            yield from (index for index in chosen if _could_be_title(lines[index].text))
+def _uses_title_case(lines: list[Line], runs: list[list[int]]) -> bool:
+    """The book's habit, judged by the short lines that stand alone above a paragraph."""
+    alone = (lines[run[0]].text for run in runs if len(run) == 1 and _above_prose(lines, run[0]))
+    votes = [is_title_case(text) for text in alone if len(text.split()) > 1]
+    return len(votes) >= 3 and sum(votes) >= len(votes) * 0.7
 
 
-def _stands_bare(line: Line, labels: Counter[str]) -> bool:
-    """A short line that is not an item, a row, or a label with its value."""
-    if line.is_item or line.is_row or not is_fragment(line.text):
-        return False
-    found = LABELLED.match(line.text)
-    if not found or _NUMBERED_LABEL.match(line.text):
-        return True
-    value = found["value"]
-    return labels[found["label"]] == 1 and is_title_case(value) and " " in value
-
-
-def _headings_in_run(lines: list[Line], run: list[int]) -> list[int]:
-    """Those of some consecutive short lines that head something."""
+def _placed_as_headings(lines: list[Line], run: list[int], stats: set[int]) -> Iterator[int]:
+    """Those of some consecutive short lines that stand where a heading could."""
     first, last = run[0], run[-1]
     introduced = first > 0 and leads_in(lines[first - 1].text)
     if last == len(lines) - 1:
-        return [first] if len(run) > 2 and not introduced and lines[first].spaced else []
-    if introduced:
-        return [last] if _stands_apart(lines, run) else []
-    if len(run) <= _TALLEST_STACK:
-        return run
-    if first == 0:
-        return [last]
-    return [first, last] if _stands_apart(lines, run) else [first]
+        if len(run) > 2 and not introduced and lines[first].spaced:
+            yield first
+    elif len(run) <= _TALLEST_STACK and not introduced:
+        yield from run
+    elif first == 0:
+        yield last
+    else:
+        if not introduced:
+            yield first
+        if _stands_apart(lines, run) or (len(run) > 2 and last + 1 in stats):
+            yield last
 
 
 def _stands_apart(lines: list[Line], run: list[int]) -> bool:
     """Whether the last of the short lines is unlike the list that the others make."""
     *items, last = (lines[index] for index in run)
+    following = lines[run[-1] + 1]
     if not items:
-        following = lines[run[-1] + 1]
         return is_title_case(last.text) and not following.is_row and not is_short(following.text)
     if last.spaced and not all(item.spaced for item in items):
         return True
-    return is_title_case(last.text) and not all(is_title_case(item.text) for item in items)
+    for shape in (is_title_case, str.isupper):
+        if shape(last.text) and sum(shape(item.text) for item in items) <= len(items) / 2:
+            return True
+    # The paragraph below a heading speaks of it; the one below a list, of any item or none.
+    echoed = sum(_is_echoed(item.text, following.text) for item in items)
+    return _is_echoed(last.text, following.text) and echoed <= len(items) / 4
 
 
-def _could_be_title(text: str) -> bool:
-    if not opens_with_capital(text) or ". " in _NUMBERED_LABEL.sub("", text).replace("vs. ", ""):
-        return False
-    if ends_sentence(text):
-        return is_title_case(text) or (text.endswith("?") and len(text.split()) <= 6)
-    return is_title_case(text) or len(text.split()) <= 7
+def _is_echoed(title: str, text: str) -> bool:
+    """Whether the text soon uses the title's main words, in any inflection."""
+    main = [word for word in WORD.findall(title.lower()) if len(word) > 3]
+    opening = " " + text[:300].lower()
+    used = sum(f" {word[: max(3, len(word) - 3)]}" in opening for word in main)
+    return used > len(main) / 2 or (not title.isascii() and title.lower() in opening)
 
 
-def _levels(lines: list[Line], headings: set[int]) -> dict[int, int]:
-    """Stated ranks come first. Below them, a heading outranks one that it stands directly on."""
-    mixed_case = not all(lines[index].text.isupper() for index in headings)
-    ranks: dict[int, tuple[int, int]] = {}
-    for index in sorted(headings, reverse=True):
-        stated = _stated_rank(lines[index], mixed_case)
-        below = ranks.get(index + 1)
-        if stated is not None:
-            ranks[index] = (0, stated)
-        else:
-            ranks[index] = (1, below[1] - 1 if below and below[0] else 0)
-    level_of = {rank: level for level, rank in enumerate(sorted(set(ranks.values())), 1)}
-    return {index: level_of[rank] for index, rank in ranks.items()}
+def _weight(lines: list[Line], index: int, run: list[int], book_is_titled: bool) -> int:
+    """The evidence that a short line is a heading, less the evidence that it is not."""
+    text = _NUMBERED_LABEL.sub("", lines[index].text, count=1)
+    if not (opens_with_capital(text) or (text[:1].isdigit() and is_title_case(_unnumbered(text)))):
+        return 0
+    titled = is_title_case(text)
+    above_prose = _above_prose(lines, index)
+    below = lines[index + 1]
+    signals = (
+        (2, True),
+        (2, titled),
+        (1, above_prose and len(run) == 1 and not is_short(below.text)),
+        (1, above_prose and _is_echoed(text, below.text)),
+        (-1, not titled and book_is_titled),
+        (-1, not titled and index > run[0] and not above_prose),
+        (-1, not titled and "," in text),
+        (-1, word_count(text) > 7),
+        (-1, ends_sentence(text) and not text.endswith(("?", "？"))),
+        (-1, ends_sentence(text) and not titled),
+        (-2, text[0] in '"“«„「' and text[-1] in '"”»“」'),
+        (-3, text[0].isdigit() and not above_prose),
+        (-5, ". " in text.replace("vs. ", "") or "。" in text),
+    )
+    return sum(weight for weight, holds in signals if holds)
 
 
-def _stated_rank(line: Line, mixed_case: bool) -> int | None:
-    if number := _SECTION_NUMBER.match(line.text):
-        return 1 + number[1].removesuffix(".0").count(".")
-    if line.underline:
-        return 0 if line.underline == "=" else 1
-    if _DIVISION.match(line.text):
-        return -1 if line.text.lower().startswith("part") else 0
-    # A short word in capitals is more likely an abbreviation than a chapter.
-    shouted = mixed_case and line.text.isupper() and len(line.text) > 4
-    return 1 if line.is_item or shouted else None
+def _unnumbered(text: str) -> str:
+    """What follows the number in `3 Moving About`."""
+    return text.partition(" ")[2]

@@ -1,76 +1,152 @@
 """Puts back the emphasis that run-in terms lose in plain text."""
 
 import re
+from collections import Counter
 from dataclasses import replace
 from itertools import groupby
 from typing import NamedTuple
 
 from glossary._body import Paragraph
 from glossary._rich import Mark, Rich
-from ingest._blocks import Block
-from ingest._shapes import is_title_case, opens_with_capital
+from ingest._blocks import Block, Term
+from ingest._shapes import (
+    ends_sentence,
+    is_sentence,
+    is_title_case,
+    leads_in,
+    opens_with_capital,
+    word_count,
+)
 
 _OPENING = re.compile(
-    r"(?P<term>[^.:!?;\"“”—：]{2,60}?)(?P<stop>[.:](?= \S)|：(?=.)| [—–-](?= \S))"
+    r"(?P<number>\d{1,2}: |\d{1,3}(?:\.\d{1,3})+\.? )?"
+    r"(?P<term>[^.:!?;\"“”—：。、，]{1,60}?\??)"
+    r"(?P<stop>\.(?= \S)| ?:(?= \S)|：(?=.)| [—–-](?= \S)|—(?=\S))"
 )
 _ABBREVIATIONS = frozenset({"dr", "fig", "mr", "mrs", "ms", "mt", "no", "st", "vol", "vs", "yes"})
 _NUMBERED = re.compile(r"\w+ (?:\d+|[IVX]+)")
 _MAX_TERM_WORDS = 7
-_MAX_PHRASE_WORDS = 3
+# So many plain cases of one punctuation make it the book's way with terms.
+_HABIT = 5
+_ENOUGH = 4
 
 
 class _Opening(NamedTuple):
-    """The first words of a paragraph, and the punctuation that ends them."""
+    """The first words of a paragraph, the punctuation that ends them, and what follows."""
 
+    number: str
     term: str
     stop: str
+    rest: str
+
+    @property
+    def is_titled(self) -> bool:
+        return is_title_case(self.term) and word_count(self.term) <= _MAX_TERM_WORDS
+
+    @property
+    def is_plain_case(self) -> bool:
+        """Whether it would pass for a term in any book."""
+        if not opens_with_capital(self.rest) or not is_sentence(self.rest):
+            return False
+        return self.is_titled or (self.stop != "." and word_count(self.term) <= 3)
+
+
+class _Habits(NamedTuple):
+    """The punctuation that a book ends its terms with, and that after terms in Title Case only."""
+
+    stops: set[str]
+    titled: set[str]
+    uses: Counter[str]
 
 
 def with_terms_marked(blocks: list[Block]) -> list[Block]:
     openings = [_opening(block) for block in blocks]
+    habits = _habits([opening for opening in openings if opening])
     marked = list(blocks)
     # Terms come in runs of paragraphs that are punctuated alike.
     for _, run in groupby(enumerate(openings), lambda pair: pair[1] and pair[1].stop):
         company = {index: opening for index, opening in run if opening}
-        titles = sum(is_title_case(opening.term) for opening in company.values())
-        phrases = sum(len(each.term.split()) <= _MAX_PHRASE_WORDS for each in company.values())
+        if not company:
+            continue
+        introduced = min(company) > 0 and leads_in(blocks[min(company) - 1].text)
+        plain = sum(opening.is_plain_case for opening in company.values())
+        brief = sum(word_count(opening.term) <= 4 for opening in company.values())
         for index, opening in company.items():
-            if _is_term(opening, len(company), titles, phrases):
+            others_plain = plain - opening.is_plain_case
+            others_brief = brief - (word_count(opening.term) <= 4)
+            if _weight(opening, habits, others_plain, others_brief) < _ENOUGH:
+                continue
+            if _is_terse_rule(opening, habits, introduced and len(company) > 2):
+                content = (Paragraph(Rich(opening.rest)),)
+                term = Term(opening.number + opening.term, content, "run-in")
+                marked[index] = replace(blocks[index], content=term)
+            else:
                 marked[index] = _emphasised(blocks[index], opening)
     return marked
 
 
 def _opening(block: Block) -> _Opening | None:
     content = block.content
-    if not isinstance(content, Paragraph) or not (found := _OPENING.match(content.rich.text)):
+    if not isinstance(content, Paragraph) or content.kind != "text" or content.marker[1:]:
         return None
-    term = found["term"]
-    if not opens_with_capital(term) or term.count("(") != term.count(")"):
+    if not (found := _OPENING.match(content.rich.text)):
         return None
-    term_words = term.split()
+    term, stop = found["term"], found["stop"].replace("：", ":")
+    if len(term) < 2 or not opens_with_capital(term) or term.count("(") != term.count(")"):
+        return None
+    stop = ":" if stop == " :" else stop
     # In `Part 2: Travel explains…` the name runs on into the sentence.
-    if found["stop"] == ":" and _NUMBERED.fullmatch(term):
+    if stop == ":" and _NUMBERED.fullmatch(term):
         return None
-    abbreviated = found["stop"] == "." and term_words[-1].lower() in _ABBREVIATIONS
-    if abbreviated or len(term_words) > _MAX_TERM_WORDS:
+    abbreviated = stop == "." and term.split()[-1].lower() in _ABBREVIATIONS
+    if abbreviated or word_count(term) > _MAX_TERM_WORDS:
         return None
-    return _Opening(term, found["stop"])
+    return _Opening(found["number"] or "", term, stop, content.rich.text[found.end() :].lstrip())
 
 
-def _is_term(opening: _Opening, company: int, titles: int, phrases: int) -> bool:
-    """The less a phrase looks like a title, the more company it needs."""
-    length = len(opening.term.split())
-    if is_title_case(opening.term):
-        return opening.stop == "." or length > 1 or company > 1
-    if opening.stop != ".":
-        return company > 2 or (company == 2 and phrases > 0)
-    # Any paragraph may open with a short sentence.
-    if length <= _MAX_PHRASE_WORDS:
-        return titles > 0 or phrases > 2
-    return length == _MAX_PHRASE_WORDS + 1 and titles > max(1, company / 2)
+def _habits(openings: list[_Opening]) -> _Habits:
+    plain = Counter(opening.stop for opening in openings if opening.is_plain_case)
+    stops = {stop for stop, count in plain.items() if count >= max(_HABIT, plain.total() / 5)}
+    phrases = [each for each in openings if 2 <= len(each.term.split()) <= 3]
+    votes = Counter((opening.stop, opening.is_titled) for opening in phrases)
+    titled = {stop for stop in stops if votes[stop, True] >= max(_HABIT, votes[stop, False] * 2)}
+    return _Habits(stops, titled, Counter(opening.term for opening in openings))
+
+
+def _weight(opening: _Opening, habits: _Habits, others_plain: int, others_brief: int) -> int:
+    """The evidence for a term. The less a phrase looks like a title, the more company it needs."""
+    length, stop = word_count(opening.term), opening.stop
+    signals = (
+        (3, opening.is_titled),
+        (1, length <= 3),
+        (1, length <= 5 and (opening.is_titled or stop != "." or length <= 3)),
+        (1, stop == ":" and not opening.rest[0].islower()),
+        (1, stop in habits.stops and (stop != "." or length <= 4)),
+        (2 if length <= 4 or stop != "." else 0, others_plain > 0 or others_brief > 1),
+        (1, stop != "." and others_brief > 0),
+        (1, stop != "." and others_brief > 2),
+        (-1, stop in habits.titled and not opening.is_titled),
+        # Any sentence may have a colon or a dash after its first word or two.
+        (-2, stop != "." and opening.rest[0].islower() and not others_brief and length < 3),
+        (-2, stop == ":" and length == 1 and not others_brief and stop not in habits.stops),
+        (-2, stop == "—" and not others_brief),
+    )
+    return sum(weight for weight, holds in signals if holds)
+
+
+def _is_terse_rule(opening: _Opening, habits: _Habits, in_list: bool) -> bool:
+    """A definition so brief that, out of its setting, it would pass for a stat label's value."""
+    rest = opening.rest
+    if opening.stop == "." or habits.uses[opening.term] > 2 or leads_in(rest):
+        return False
+    if not ends_sentence(rest):
+        return in_list and rest[0].islower() and word_count(rest) >= 3
+    is_terse = word_count(rest) < (3 if rest[0].isalpha() else 9)
+    return is_terse and word_count(rest) > 1 and opening.stop in habits.stops
 
 
 def _emphasised(block: Block, opening: _Opening) -> Block:
     assert isinstance(block.content, Paragraph)
-    rich = Rich(block.content.rich.text, (Mark(0, len(opening.term), "bold"),))
+    bold = Mark(0, len(opening.number + opening.term), "bold")
+    rich = Rich(block.content.rich.text, (bold,))
     return replace(block, content=replace(block.content, rich=rich))
