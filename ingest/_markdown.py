@@ -1,117 +1,76 @@
-"""Markdown to blocks."""
+"""A Markdown file to a document."""
 
-import re
-from collections.abc import Iterator
-from functools import cache
-from itertools import takewhile
-from typing import Literal
-
-from markdown_it import MarkdownIt
-from markdown_it.token import Token
+from dataclasses import replace
+from pathlib import PurePosixPath
 
 from glossary._body import Paragraph, Table
-from glossary._errors import SourceError
-from glossary._rich import Rich
+from glossary._names import name_key
 from ingest._blocks import Block, Document, Heading
-from ingest._front_matter import split_front_matter
-from ingest._markdown_inline import html_text, rich_text
+from ingest._front_matter import front_matter
+from ingest._limits import MAX_NESTING, too_deep
+from ingest._markdown_blocks import Walker, with_linked_bars_escaped
+from ingest._markdown_inline import InlineReader
+from ingest._markdown_parser import WIKILINK, block_parser
+from ingest._markdown_source import plain_markdown
+from ingest._run_ins import emphasis_end
+from ingest._shapes import is_fragment, is_short
 from ingest._text import text_blocks
 
-# The parser drops, without a word, whatever lies deeper than this.
-_MAX_NESTING = 100
-_COMMENT = re.compile(r"<!--.*?(?:-->|\Z)", re.DOTALL)
-_HEADING_ID = re.compile(r" ?\{:? ?#[^{}]*\}$")
 # Lists are no sign of Markdown: plain text has them too.
 _MARKUP = frozenset(
     {"heading_open", "table_open", "fence", "blockquote_open", "html_block"}
-    | {"strong_open", "em_open", "link_open", "image", "code_inline"}
+    | {"admonition_open", "dl_open", "footnote_reference_open"}
 )
 
 
 def markdown_document(text: str, file: str) -> Document:
-    meta, text = split_front_matter(text)
-    tokens = _parser().parse(text)
-    if any(token.level >= _MAX_NESTING - 1 for token in tokens):
-        raise SourceError(f"{file} nests lists or quotes too deeply to be read. Flatten them.")
-    blocks = list(_Walker(tokens).blocks()) if _has_markup(tokens) else text_blocks(text)
-    return Document(file, blocks, meta=meta)
+    front = front_matter(text, file)
+    source = plain_markdown(with_linked_bars_escaped(front.text), file)
+    text = "\n".join(source.lines)
+    env: dict[str, object] = {}
+    tokens = block_parser().parse(text, env)
+    # The parser drops, without a word, whatever lies deeper than this.
+    if any(token.level >= MAX_NESTING - 1 for token in tokens):
+        raise too_deep(file)
+    inline = InlineReader(file, env)
+    blocks = Walker(tokens, source, inline, file).blocks()
+    if inline.found_markup or any(token.type in _MARKUP for token in tokens):
+        blocks = _with_bold_lines_ranked(blocks)
+    else:
+        blocks = text_blocks(text)
+    title = front.meta.get("title")
+    has_top_heading = any(isinstance(b.content, Heading) and b.content.level == 1 for b in blocks)
+    if not title and not has_top_heading and (front.aliases or WIKILINK.search(text)):
+        title = PurePosixPath(file).stem  # in a vault, a note's name is its title
+    if title and blocks:
+        blocks = _under_title(title, blocks)
+    return Document(file, blocks, [*front.notes, *source.notes], front.meta, front.aliases)
 
 
-@cache
-def _parser() -> MarkdownIt:
-    # HTML is recognised only to take its tags out: none of it is passed on. Struck-out text
-    # keeps its tildes, since without them it would read as a rule in force.
-    options = {"html": True, "maxNesting": _MAX_NESTING}
-    return MarkdownIt("js-default", options).disable("strikethrough")
+def _under_title(title: str, blocks: list[Block]) -> list[Block]:
+    first = blocks[0].content
+    if isinstance(first, Heading) and name_key(first.title) == name_key(title):
+        return blocks
+    return [Block(Heading(title, 0), 1), *blocks]
 
 
-def _has_markup(tokens: list[Token]) -> bool:
-    return any(each.type in _MARKUP for token in tokens for each in token.children or [token])
+def _with_bold_lines_ranked(blocks: list[Block]) -> list[Block]:
+    """A line all in bold is a table's caption, or a heading in a file that has no others."""
+    has_headings = any(isinstance(block.content, Heading) for block in blocks)
+    ranked = []
+    for index, block in enumerate(blocks):
+        line = block.content
+        if isinstance(line, Paragraph) and _is_bold_line(line) and index + 1 < len(blocks):
+            if isinstance(blocks[index + 1].content, Table):
+                block = replace(block, content=replace(line, kind="caption"))
+            elif not has_headings and not line.quoted and is_fragment(line.rich.text):
+                block = replace(block, content=Heading(line.rich.text, 2))
+        ranked.append(block)
+    return ranked
 
 
-class _Walker:
-    """Reads the flat list of tokens once, keeping count of the lists and quotes it is inside."""
-
-    def __init__(self, tokens: list[Token]) -> None:
-        self._tokens = iter(tokens)
-        self._next_numbers: list[int | None] = []  # one for each open list; None for bullets
-        self._marker = ""
-        self._quotes = 0
-
-    def blocks(self) -> Iterator[Block]:
-        for token in self._tokens:
-            line = token.map[0] + 1 if token.map else None
-            if token.type == "heading_open":
-                title = " ".join(rich_text(next(self._tokens).children or ()).text.split())
-                if title := _HEADING_ID.sub("", title):
-                    yield Block(Heading(title, int(token.tag[1])), line)
-            elif token.type == "table_open":
-                yield from self._table(line)
-            elif token.type == "inline":
-                yield from self._paragraph(rich_text(token.children or ()), line)
-            elif token.type in ("fence", "code_block"):
-                yield from self._paragraph(Rich(token.content.strip("\n")), line, "code")
-            elif token.type == "html_block":
-                yield from self._paragraph(html_text(_COMMENT.sub("", token.content)), line)
-            else:
-                self._track_container(token)
-
-    def _track_container(self, token: Token) -> None:
-        if token.tag == "blockquote":
-            self._quotes += token.nesting
-        elif token.type == "bullet_list_open":
-            self._next_numbers.append(None)
-        elif token.type == "ordered_list_open":
-            self._next_numbers.append(int(token.attrs.get("start", 1)))
-        elif token.tag in ("ul", "ol"):
-            self._next_numbers.pop()
-        elif token.type == "list_item_open":
-            number = self._next_numbers[-1]
-            self._marker = "-" if number is None else f"{number}."
-            self._next_numbers[-1] = None if number is None else number + 1
-        elif token.type == "list_item_close":
-            self._marker = ""
-
-    def _paragraph(
-        self, rich: Rich, line: int | None, kind: Literal["text", "code"] = "text"
-    ) -> Iterator[Block]:
-        if rich.text.strip():
-            depth = len(self._next_numbers)
-            yield Block(Paragraph(rich, kind, depth, self._marker, self._quotes > 0), line)
-            self._marker = ""
-
-    def _table(self, line: int | None) -> Iterator[Block]:
-        rows: list[list[Rich]] = []
-        lines: list[int] = []
-        for token in takewhile(lambda token: token.type != "table_close", self._tokens):
-            if token.type == "tr_open":
-                rows.append([])
-                lines.append(token.map[0] + 1 if token.map else 0)
-            elif token.type == "inline":
-                rows[-1].append(rich_text(token.children or ()))
-        # Markdown demands a header, so authors who want none leave it empty.
-        header = any(cell.text for cell in rows[0])
-        first = 0 if header else 1
-        table = Table(tuple(map(tuple, rows[first:])), header)
-        if table.rows:
-            yield Block(table, line, row_lines=tuple(lines[first:]))
+def _is_bold_line(paragraph: Paragraph) -> bool:
+    text = paragraph.rich.text
+    if paragraph.kind != "text" or paragraph.depth or "\n" in text:
+        return False
+    return emphasis_end(paragraph.rich, ("bold",)) == len(text) and is_short(text)

@@ -1,12 +1,14 @@
 """Markdown's inline tokens to text with marks."""
 
-import html
 import re
 from collections.abc import Sequence
 
 from markdown_it.token import Token
 
 from glossary._rich import Mark, Rich, Style
+from ingest._limits import MAX_NESTING, too_deep
+from ingest._markdown_parser import inline_parser
+from ingest._shapes import ends_sentence, leads_in
 
 _STYLES: dict[str, Style] = {
     "strong": "bold",
@@ -22,64 +24,109 @@ _TAG = re.compile(
     r"|td|tfoot|th|thead|tr|u|ul)(?:\s[^<>]*)?/?>",
     re.IGNORECASE,
 )
-_LINE_TAGS = frozenset({"br", "caption", "div", "li", "p", "tr"})
+_IMAGE_TAG = re.compile(r"<img\s", re.IGNORECASE)
+_ATTRIBUTE = re.compile(r"""\b(alt|src)=["']([^"']*)""")
+_PICTURE_FILE = re.compile(r"\.(?:png|jpe?g|gif|svg|webp|bmp|avif)$", re.IGNORECASE)
+_SPECIAL = re.compile(r"[*_`\[<&\\\n]")
+_HIGHLIGHT = re.compile(r"(?<!=)==(?=[^\s=])([^=]{1,2000})(?<=\S)==")
+_SPACES = re.compile(r"\s+")
+_LABEL_LENGTH = 8  # in tokens
+# One long address, defined once and used often, would be stored for each use.
+_MAX_TARGET = 500
+_OPEN_BRACKETS = re.compile(rf"(?:\[[^\[\]]*+){{{MAX_NESTING}}}")
 
 
-def rich_text(tokens: Sequence[Token]) -> Rich:
-    tokens = [token for token in tokens if token.content or token.type != "text"]
+class InlineReader:
+    """Reads the text of one file's blocks. `cited` gathers the footnotes that they refer to."""
+
+    def __init__(self, file: str, env: dict[str, object]) -> None:
+        self._file = file
+        self._env = env
+        self.cited: list[str] = []
+        self.found_markup = False
+
+    def read(self, source: str) -> Rich:
+        if "==" in source:
+            source = _HIGHLIGHT.sub(r"\1", source)
+        if not _SPECIAL.search(source):
+            return Rich(" ".join(source.split()))
+        if source.count("[") >= MAX_NESTING and _OPEN_BRACKETS.search(source):
+            raise too_deep(self._file)
+        parser = inline_parser()
+        parsed = parser.inline.parse(source, parser, self._env, [])
+        tokens = [token for token in parsed if token.content or token.type != "text"]
+        self.cited += (token.meta["label"] for token in tokens if token.type == "footnote_ref")
+        writer = _Writer()
+        meant = _meant_breaks(tokens)
+        for index, token in enumerate(tokens):
+            writer.take(token, index in meant)
+        rich = writer.finish()
+        self.found_markup |= bool(rich.marks)
+        return rich
+
+
+def _meant_breaks(tokens: Sequence[Token]) -> set[int]:
+    """Markdown ignores a line break, but an author who puts a label on each line meant it."""
     breaks = [index for index, token in enumerate(tokens) if token.type == "softbreak"]
-    # A stat block has a label on each line. Its author meant the breaks that Markdown ignores.
-    is_stat_block = _opens_label(tokens[:4]) and any(
-        _opens_label(tokens[index + 1 : index + 5]) for index in breaks
-    )
-    writer = _Writer(soft_break="\n" if is_stat_block else " ")
-    for token in tokens:
-        writer.take(token)
-    return writer.finish()
+    if not breaks:
+        return set()
+    if all(tokens[i + 1].tag == "strong" for i in [-1, *breaks] if i + 1 < len(tokens)):
+        return set(breaks)
+    stops = {index: _label_stop(tokens[index + 1 : index + 1 + _LABEL_LENGTH]) for index in breaks}
+    in_labels = _label_stop(tokens[:_LABEL_LENGTH]) == ":" and ":" in stops.values()
+    meant = set()
+    for index, stop in stops.items():
+        before = tokens[index - 1].content
+        opens_sentence = index + 1 < len(tokens) and not tokens[index + 1].content[:1].islower()
+        is_label = stop and (ends_sentence(before) or leads_in(before))
+        if is_label or (in_labels and (stop == ":" or opens_sentence)):
+            meant.add(index)
+    return meant
 
 
-def _opens_label(tokens: Sequence[Token]) -> bool:
-    """Whether the tokens start with `**Label:**` or `**Label**:`."""
-    if [token.type for token in tokens[:3]] != ["strong_open", "text", "strong_close"]:
-        return False
-    return tokens[1].content.endswith(":") or any(t.content.startswith(":") for t in tokens[3:])
-
-
-def html_text(source: str) -> Rich:
-    """The words of a block of raw HTML, a line for each row or paragraph."""
-    text = _TAG.sub(
-        lambda tag: "\n" if tag["name"].lower() in _LINE_TAGS else " ", " ".join(source.split())
-    )
-    lines = (" ".join(line.split()) for line in html.unescape(text).split("\n"))
-    return Rich("\n".join(filter(None, lines)))
+def _label_stop(tokens: Sequence[Token]) -> str:
+    """The stop with which `**Label:**` or `_Label_.` ends, if the tokens open with one."""
+    depth = 0
+    label = ""
+    for index, token in enumerate(tokens):
+        depth += token.nesting if token.tag in ("strong", "em") else 0
+        label += token.content
+        if not depth:
+            after = "".join(each.content for each in tokens[index + 1 : index + 2])
+            stops = (stop for stop in ":." if label.endswith(stop) or after.startswith(stop))
+            return next(stops, "") if index else ""
+    return ""
 
 
 class _Writer:
-    def __init__(self, soft_break: str) -> None:
-        self._soft_break = soft_break
+    def __init__(self) -> None:
         self._parts: list[str] = []
         self._length = 0
         self._marks: list[Mark] = []
         self._open: dict[Style, list[tuple[int, str]]] = {"bold": [], "italic": [], "link": []}
 
-    def take(self, token: Token) -> None:
+    def take(self, token: Token, meant_break: bool) -> None:
         if token.nesting:
             self._toggle(token.tag, token.nesting > 0, str(token.attrs.get("href", "")))
         elif token.type == "softbreak":
-            self._write("" if self._parts and self._parts[-1] == "\n" else self._soft_break)
+            if self._parts[-1:] != ["\n"]:
+                self._write("\n" if meant_break else " ")
         elif token.type == "hardbreak":
-            self._write("\n")
+            self._write("" if self._parts[-1:] == ["\n"] else "\n")
+        elif token.type == "footnote_ref":
+            self._write(f"[{token.meta['label']}]")
+        elif token.type in ("wikilink", "embed"):
+            self._take_wikilink(token)
         elif token.type == "code_inline":
             self._write_marked(token.content, "code")
         elif token.type == "image":
             caption = "".join(child.content or " " for child in token.children or ())
             caption = " ".join(caption.split()) or str(token.attrs.get("title", ""))
-            text = f"[Picture: {caption}]" if caption else "[Picture]"
-            self._write_marked(text, "picture", str(token.attrs.get("src", "")))
+            self._write_picture(caption, str(token.attrs.get("src", "")))
         elif token.type == "html_inline":
             self._take_html(token.content)
         else:
-            self._write(re.sub(r"\s+", " ", token.content))
+            self._write(_SPACES.sub(" ", token.content))
 
     def finish(self) -> Rich:
         marks = sorted(self._marks, key=lambda mark: (mark.start, -mark.end))
@@ -90,8 +137,27 @@ class _Writer:
             if tag["name"].lower() == "br":
                 self._write("\n")
             self._toggle(tag["name"].lower(), not tag["closing"])
-        elif not source.startswith("<!--"):
+        elif _IMAGE_TAG.match(source):
+            attributes = dict(_ATTRIBUTE.findall(source))
+            self._write_picture(attributes.get("alt", ""), attributes.get("src", ""))
+        else:
             self._write(source)
+
+    def _take_wikilink(self, token: Token) -> None:
+        target = str(token.attrs["href"])
+        if token.type == "embed" and _PICTURE_FILE.search(target):
+            # What follows the bar is a size as often as a caption.
+            is_size = token.content.replace("x", "").isdigit()
+            self._write_picture("" if is_size else token.content, target)
+            return
+        target = target.partition("#^")[0] or target
+        note, _, heading = target.partition("#")
+        name = heading.rpartition("#")[2] or note.rpartition("/")[2]
+        self._write_marked(token.content or name or target, "link", target)
+
+    def _write_picture(self, caption: str, target: str) -> None:
+        text = f"[Picture: {caption[:_MAX_TARGET]}]" if caption else "[Picture]"
+        self._write_marked(text, "picture", target if len(target) <= _MAX_TARGET else "")
 
     def _toggle(self, tag: str, opening: bool, target: str = "") -> None:
         style = _STYLES.get(tag)
@@ -99,7 +165,7 @@ class _Writer:
             self._open[style].append((self._length, target))
         elif style and self._open[style]:
             start, target = self._open[style].pop()
-            if start < self._length and (target or style != "link"):
+            if start < self._length and (0 < len(target) <= _MAX_TARGET or style != "link"):
                 self._marks.append(Mark(start, self._length, style, target))
 
     def _write_marked(self, text: str, style: Style, target: str = "") -> None:

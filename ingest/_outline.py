@@ -5,11 +5,12 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 
 from glossary._body import Body, Content, Paragraph, Table
-from glossary._model import Kind, Passage
+from glossary._model import Kind, Note, Passage
 from glossary._names import words
 from ingest._blocks import Block, Document, Heading, Term
 from ingest._glossary_tables import glossary_rows
-from ingest._run_ins import RunIn, split_run_in
+from ingest._ranks import ranks
+from ingest._run_ins import RunIn, find_run_ins, one_run_in_each
 from ingest._shapes import leads_in
 
 _ENDING = re.compile(r"(?<=\w{3})(?:ies|ing|es|ed|[esy])$")
@@ -26,42 +27,61 @@ class _Draft:
     from_item: bool = False
 
 
+@dataclass(slots=True)
+class _Section:
+    """A heading and the blocks up to the next, with their run-ins by index."""
+
+    start: Block | None
+    blocks: list[Block] = field(default_factory=list)
+    run_ins: dict[int, RunIn] = field(default_factory=dict)
+
+
 def outline(document: Document, opening_title: str) -> list[Passage]:
     """Passages in reading order. Text before the first heading goes under `opening_title`."""
+    blocks = [part for block in document.blocks for part in one_run_in_each(block)]
+    opening, *sections = _sections(blocks)
     passages: list[Passage] = []
-    ancestors: list[tuple[int, Passage]] = []
-    for start, blocks in _sections(document.blocks):
-        if start is None and all(_rows(block, "", None) for block in blocks):
-            passages += (row for block in blocks for row in _rows(block, document.file, None))
-            continue
-        start = start or replace(blocks[0], content=Heading(opening_title, 1))
-        assert isinstance(start.content, Heading)
-        while ancestors and ancestors[-1][0] >= start.content.level:
+    if all(isinstance(b.content, Term) or glossary_rows(b) for b in opening.blocks):
+        passages += (row for block in opening.blocks for row in _rows(block, document, None))
+    else:
+        opening.start = replace(blocks[0], content=Heading(opening_title, 1))
+        sections.insert(0, opening)
+    starts = [section.start for section in sections if section.start]
+    headings = [start.content for start in starts if isinstance(start.content, Heading)]
+    levels = ranks(headings, [bool(section.blocks) for section in sections])
+    ancestors: list[tuple[float, Passage]] = []
+    for section, start, heading, level in zip(sections, starts, headings, levels, strict=True):
+        while ancestors and ancestors[-1][0] >= level:
             ancestors.pop()
-        heading = _passage(start.content.title, "heading", start, document.file)
-        heading.aliases = start.content.aliases
+        passage = _passage(heading.title, "heading", start, document.file)
+        passage.aliases = heading.aliases
         if ancestors:
-            heading.parent = ancestors[-1][1]
-            heading.anchor = len(heading.parent.body.blocks)
-        ancestors.append((start.content.level, heading))
-        passages += _section_passages(heading, blocks)
+            passage.parent = ancestors[-1][1]
+            passage.anchor = len(passage.parent.body.blocks)
+        ancestors.append((level, passage))
+        passages += _section_passages(passage, section, document)
+    if passages:
+        passages[0].aliases += document.aliases
     return passages
 
 
-def _sections(blocks: list[Block]) -> list[tuple[Block | None, list[Block]]]:
-    """Each heading with the blocks up to the next. The first section has no heading."""
-    sections: list[tuple[Block | None, list[Block]]] = [(None, [])]
-    for block in blocks:
+def _sections(blocks: list[Block]) -> list[_Section]:
+    """The first section has no heading."""
+    run_ins = find_run_ins(blocks)
+    sections = [_Section(None)]
+    for index, block in enumerate(blocks):
         if isinstance(block.content, Heading):
-            sections.append((block, []))
-        else:
-            sections[-1][1].append(block)
+            sections.append(_Section(block))
+            continue
+        if index in run_ins:
+            sections[-1].run_ins[len(sections[-1].blocks)] = run_ins[index]
+        sections[-1].blocks.append(block)
     return sections
 
 
-def _section_passages(heading: Passage, blocks: list[Block]) -> list[Passage]:
+def _section_passages(heading: Passage, source: _Section, document: Document) -> list[Passage]:
     """The heading, given its own text, and then its run-in terms and glossary rows."""
-    terms = _run_ins(blocks)
+    blocks, terms = source.blocks, source.run_ins
     last_term = max(terms, default=-1)
     section = current = _Draft(heading)
     drafts = [section]
@@ -69,7 +89,7 @@ def _section_passages(heading: Passage, blocks: list[Block]) -> list[Passage]:
         if index in terms:
             current = _run_in_draft(terms[index], block, section)
             drafts.append(current)
-        elif rows := _rows(block, heading.file, section):
+        elif rows := _rows(block, document, section):
             drafts += (_Draft(row, list(row.body.blocks)) for row in rows)
             current = section
         else:
@@ -80,17 +100,6 @@ def _section_passages(heading: Passage, blocks: list[Block]) -> list[Passage]:
     for draft in drafts:
         draft.passage.body = Body(draft.content)
     return [draft.passage for draft in drafts]
-
-
-def _run_ins(blocks: list[Block]) -> dict[int, RunIn]:
-    found = {}
-    for index, block in enumerate(blocks):
-        if isinstance(block.content, Paragraph):
-            following = blocks[index + 1].content if index + 1 < len(blocks) else None
-            before_list = isinstance(following, Paragraph) and following.depth > block.content.depth
-            if run_in := split_run_in(block.content, before_list=before_list):
-                found[index] = run_in
-    return found
 
 
 def _passage(title: str, kind: Kind, block: Block, file: str) -> Passage:
@@ -107,7 +116,7 @@ def _run_in_draft(run_in: RunIn, block: Block, section: _Draft) -> _Draft:
     return _Draft(passage, opening if run_in.rest.text else [], from_item=block.content.depth > 0)
 
 
-def _rows(block: Block, file: str, section: _Draft | None) -> list[Passage]:
+def _rows(block: Block, document: Document, section: _Draft | None) -> list[Passage]:
     """The terms that a block defines outright: itself, or the rows of a glossary."""
     if isinstance(block.content, Term):
         terms = [(block.content, block.line)]
@@ -116,9 +125,11 @@ def _rows(block: Block, file: str, section: _Draft | None) -> list[Passage]:
             (Term(term, (Paragraph(definition),) if definition.text else ()), line)
             for term, definition, line in glossary_rows(block)
         ]
+        if terms and isinstance(block.content, Table) and block.content.header:
+            document.notes.append(_header_note(block, block.content, document.file))
     passages = []
     for term, line in terms:
-        passage = _passage(term.title, term.kind, block, file)
+        passage = _passage(term.title, term.kind, block, document.file)
         passage.line, passage.body, passage.aliases = line, Body(term.content), term.aliases
         if section:
             passage.parent, passage.anchor = section.passage, len(section.content)
@@ -126,10 +137,24 @@ def _rows(block: Block, file: str, section: _Draft | None) -> list[Passage]:
     return passages
 
 
+def _header_note(block: Block, table: Table, file: str) -> Note:
+    return Note(
+        "table-header",
+        "Left out the header of a glossary, whose rows became entries.",
+        "If it is a term, put a header row above it.",
+        file,
+        block.line,
+        block.page,
+        "\t".join(cell.text for cell in table.rows[0]),
+    )
+
+
 def _belongs(content: Content, run_in: _Draft, more_run_ins: bool) -> bool:
     """Whether content that follows a run-in is its own, or the section's going on."""
     if isinstance(content, Table):
         return True
+    if content.kind == "caption" and not content.quoted:
+        return True  # it stays with its table
     if run_in.from_item:
         # Indentation has said what is inside the item, and a sibling item is not.
         return content.depth > 1 or (content.depth == 1 and not content.marker)
@@ -155,5 +180,5 @@ def _stems(text: str) -> Iterator[str]:
 def _rebased(content: Content, draft: _Draft) -> Content:
     """What was nested in a bullet moves up a level when the bullet becomes a passage."""
     if draft.from_item and isinstance(content, Paragraph):
-        return replace(content, depth=content.depth - 1)
+        return replace(content, depth=max(content.depth - 1, 0))
     return content

@@ -1,12 +1,17 @@
 """Tells a run-in term (`**Final Blow.** You strike…`) from other emphasis and from stat labels."""
 
 import re
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import replace
+from itertools import pairwise
 from typing import NamedTuple
 
 from glossary._body import Paragraph
 from glossary._names import WORD, name_key
-from glossary._rich import Rich
-from ingest._shapes import is_sentence, is_short, leads_in
+from glossary._rich import Mark, Rich, Style, joined
+from ingest._blocks import Block
+from ingest._shapes import ends_sentence, is_sentence, is_short, leads_in
 
 _STOP_AFTER = re.compile(r" ?(?:[.:](?=\s|$)|[：。—]|(?:–|--?)(?=\s))")
 _STOPS = ".:：。—– "
@@ -15,19 +20,81 @@ _ASIDES = frozenset(
     {"note", "notes", "example", "examples", "for example", "tip", "hint", "warning", "important"}
     | {"see", "see also"}
 )
+_UNIT = re.compile(r"\d ?[^\W\d]{1,3}\.$")  # `10 ft.` ends in a stop, but is no sentence
+_TEMPLATE_USES = 4
 
 
 class RunIn(NamedTuple):
+    """One that is not `certain` has so little text that it may be a stat label."""
+
     title: str
     rest: Rich
+    certain: bool = True
 
 
-def split_run_in(paragraph: Paragraph, *, before_list: bool) -> RunIn | None:
+def find_run_ins(blocks: list[Block]) -> dict[int, RunIn]:
+    """The run-ins of a file, by the index of their block."""
+    found = {}
+    for index, block in enumerate(blocks):
+        if isinstance(block.content, Paragraph):
+            following = blocks[index + 1].content if index + 1 < len(blocks) else None
+            before_list = isinstance(following, Paragraph) and following.depth > block.content.depth
+            if run_in := _candidate(block.content, before_list):
+                found[index] = run_in
+    # A short definition keeps company with others. A label recurs, once for each stat block.
+    uses = Counter(run_in.title for run_in in found.values() if not run_in.certain)
+    found = {i: r for i, r in found.items() if r.certain or uses[r.title] < _TEMPLATE_USES}
+    return {i: r for i, r in found.items() if r.certain or i - 1 in found or i + 1 in found}
+
+
+def one_run_in_each(block: Block) -> Iterator[Block]:
+    """The block, divided where a later line of it opens with a term of its own."""
+    paragraph = block.content
+    if not isinstance(paragraph, Paragraph) or paragraph.depth or "\n" not in paragraph.rich.text:
+        yield block
+        return
+    lines = _lines(paragraph.rich)
+    opening = _opening_styles(lines[0])
+    starts = [0]
+    for index, (before, line) in enumerate(pairwise(lines), 1):
+        styles = _opening_styles(line)
+        # A label in lighter type is a part of the term above it.
+        is_peer = styles == opening if opening else "bold" in styles
+        ended = ends_sentence(before.text) or leads_in(before.text)
+        if is_peer and ended and _candidate(replace(paragraph, rich=line), False):
+            starts.append(index)
+    for start, end in pairwise([*starts, len(lines)]):
+        rich = joined(lines[start:end], "\n") if len(starts) > 1 else paragraph.rich
+        line_number = block.line and block.line + start
+        yield replace(block, content=replace(paragraph, rich=rich), line=line_number)
+
+
+def _lines(rich: Rich) -> list[Rich]:
+    """One pass over the marks, since cutting each line from the whole would be quadratic."""
+    waiting = sorted(rich.marks, reverse=True)
+    marks: list[Mark] = []
+    lines = []
+    start = 0
+    for text in rich.text.split("\n"):
+        end = start + len(text)
+        marks = [mark for mark in marks if mark.end > start]
+        while waiting and waiting[-1].start < end:
+            marks.append(waiting.pop())
+        lines.append(Rich(rich.text, tuple(marks)).cut(start, end))
+        start = end + 1
+    return lines
+
+
+def _opening_styles(rich: Rich) -> set[Style]:
+    return {mark.style for mark in rich.marks if not mark.start} & {"bold", "italic"}
+
+
+def _candidate(paragraph: Paragraph, before_list: bool) -> RunIn | None:
     """`before_list` says that a list follows, which may be all the text that the term has."""
-    if paragraph.kind != "text" or (paragraph.depth, paragraph.marker) not in ((0, ""), (1, "-")):
+    if paragraph.kind != "text" or paragraph.depth != bool(paragraph.marker):
         return None
     text = paragraph.rich.text
-    end = _emphasis_end(paragraph.rich)
+    end = emphasis_end(paragraph.rich)
     if not end:
         return None
     if stop := _STOP_AFTER.match(text, end):
@@ -37,19 +104,23 @@ def split_run_in(paragraph: Paragraph, *, before_list: bool) -> RunIn | None:
     title = " ".join(text[:end].rstrip(_STOPS + "-").split())
     if not is_short(title) or not WORD.search(title) or name_key(title) in _ASIDES:
         return None
+    if paragraph.marker not in ("", "-"):
+        title = f"{paragraph.marker} {title}"  # a step is nothing without its place in the order
     rest = paragraph.rich.cut(end).stripped()
     if not rest.text:
         return RunIn(title, rest) if before_list else None
     if text[end - 1] in ".。!?" or _is_prose(rest.text):
         return RunIn(title, rest)
+    if ends_sentence(rest.text) and "\n" not in rest.text and not _UNIT.search(rest.text):
+        return RunIn(title, rest, certain=False)
     return None
 
 
-def _emphasis_end(rich: Rich) -> int:
+def emphasis_end(rich: Rich, styles: tuple[Style, ...] = ("bold", "italic")) -> int:
     """Where the emphasis that opens the text ends; 0 if there is none."""
     end = 0
     for mark in sorted(rich.marks):
-        if mark.style in ("bold", "italic") and mark.start <= end:
+        if mark.style in styles and mark.start <= end:
             end = max(end, mark.end)
     return end
 

@@ -79,7 +79,6 @@ def test_spellings_of_a_run_in(read, opening):
         "**Speed:** 10 ft.",
         f"**Cost:** Two favours\n**Lasts:** One day\n{PROSE}",
         "**Barges** are slow and hard to turn.",
-        "1. **Slow Down.** Drop the line in good time.",
         "**Example:** Mara drops the line too late.",
     ],
 )
