@@ -192,6 +192,8 @@ class Walker:
 
     def _rich(self, element: Element) -> Rich:
         """All that an element holds, as one piece of text."""
+        if not element.elements and not self._styles.declared(element):
+            return Rich(element.text)
         ids, self._ids = self._ids, []
         marker, self._marker = self._marker, ""
         rich = joined((_flat(each.block) for each in self.read(element)), "\n")

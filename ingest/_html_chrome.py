@@ -4,6 +4,7 @@ import re
 from typing import NamedTuple
 
 from glossary._model import Note
+from glossary._names import name_key
 from ingest._html_styles import Styles
 from ingest._html_tree import BLOCKS, HEADINGS, LISTS, UNREAD, Element
 
@@ -30,10 +31,12 @@ _SUSPECTS = re.compile(
     r" (?:nav|navbar|navigation|menu|menubar|sidebar|footer|header|masthead|topbar|toolbar|pager"
     r"|pagination|share|social|related|widget|tags|search|logo|crumbs|permalink|anchor) "
 )
-_OUTSKIRTS = re.compile(r" (?:footer|comments|cookies?|consent|newsletter|ads?|advert\w*) ")
+_OUTSKIRTS = re.compile(r" (?:footer|comments|cookies?|newsletter|ads?|advert\w*|widget area) ")
+_BOX_PART = re.compile(r" (?:card|panel|table|box|\w*block|blockquote) footer ")
 _CONTENTS = re.compile(r" (?:toc|table of contents|landmarks|page list) ")
 _ROLES = frozenset({"navigation", "banner", "contentinfo", "search", "menu", "menubar", "toolbar"})
 _WIDGETS = frozenset({"button", "select", "textarea", "iframe", "noscript", "dialog", "label"})
+_MARKERS = frozenset({"class", "id", "role", "epub:type", "style", "hidden", "href"})
 _FOLDED = re.compile(r" (?:tab|tabs|tabpanel|tabbed|collaps\w+|accordion|spoiler|panel) ")
 _LINK_SIGN = re.compile(r"[#¶§🔗⚓↩↑\ufe0e\ufe0f\ue000-\uf8ff]+|\[ ?edit[^\]]{0,20}\]", re.I)
 _SITE_TALK = re.compile(
@@ -66,17 +69,35 @@ def left_out(element: Element, reason: str, file: str) -> list[Note]:
 
 def without_chrome(body: Element, styles: Styles, file: str, *, site: bool) -> list[Note]:
     """Prunes `body`. Unless it is a page of a `site`, only what is plainly marked goes."""
+    if not site and not any(map(_may_be_marked, body.descendants())):
+        return []
     pruner = _Pruner(body, styles, file, site)
     pruner.prune(body, inside=not site, in_text=False)
     return pruner.notes
 
 
+def _may_be_marked(element: Element) -> bool:
+    return (
+        element.tag in _WIDGETS
+        or element.tag == "nav"
+        or not _MARKERS.isdisjoint(element.attributes)
+    )
+
+
 def _names(element: Element) -> str:
     # A section's id is made from its title, which may be any word at all.
     titled = element.tag in HEADINGS or element.tag in ("section", "span", "a", "dt")
+    titled = titled or _is_named_for_heading(element)
     names = [element.get(name) for name in ("class", "role", "epub:type")]
     words = _WORD_BREAK.split(" ".join([*names, "" if titled else element.get("id")]))
     return f" {' '.join(filter(None, words)).lower()} "
+
+
+def _is_named_for_heading(element: Element) -> bool:
+    if not element.get("id"):
+        return False
+    titles = (name_key(each.text) for each in element.elements[:2] if each.tag in HEADINGS)
+    return name_key(" ".join(_WORD_BREAK.split(element.get("id")))) in titles
 
 
 class _Pruner:
@@ -87,6 +108,7 @@ class _Pruner:
         self._whole = self._weigh(body, linked=False)
         self._prose_seen = 0
         self._heading_seen = False
+        self._under_heading = False  # with no text since
         mains = [e for e in body.descendants() if e.tag == "main" or e.get("role") == "main"]
         self._has_main = any(self._is_most(main) for main in mains)
 
@@ -123,6 +145,9 @@ class _Pruner:
                 data = child.tag == "table" and self._weights[child].tables > 0
                 self.prune(child, inside or is_article, in_text or data)
                 self._prose_seen = before + self._weights[child].prose
+                self._under_heading |= child.tag in HEADINGS
+            elif isinstance(child, str) and child.strip():
+                self._under_heading = False
             kept.append(child)
         parent.children = kept
 
@@ -132,7 +157,7 @@ class _Pruner:
         if element.tag in ("a", "span") and _LINK_SIGN.fullmatch(element.text):
             is_link = element.tag == "a" or weight.links
             return "navigation" if is_link else None
-        if not element.attributes and element.tag != "nav" and element.tag not in _WIDGETS:
+        if not _may_be_marked(element):
             return None
         names = _names(element)
         if _CONTENTS.search(names) and weight.linked > weight.letters / 2:
@@ -167,8 +192,8 @@ class _Pruner:
                 return "navigation"
             is_menu = weight.links >= _SHORTEST_MENU or (before and element.tag != "p")
             # A list of links under a heading may be a list of spells, even at the page's end.
-            is_trailer = after and not inside and element.tag not in LISTS and not weight.headings
-            if is_menu and (before or is_trailer) and not weight.prose:
+            is_trailer = after and not inside and not weight.headings and not _holds_list(element)
+            if is_menu and (before or is_trailer) and not (weight.prose or self._under_heading):
                 return "navigation"
         if inside:
             is_byline = element.tag == "footer" and weight.links and not weight.prose
@@ -179,14 +204,17 @@ class _Pruner:
         weight = self._weights[element]
         if self._has_main and element.tag == "header" and (weight.links or not weight.headings):
             return True
-        if _OUTSKIRTS.search(names) and (at_edge or self._has_main or not weight.headings):
+        is_named = _OUTSKIRTS.search(names) and not _BOX_PART.search(names)
+        if is_named and (at_edge or self._has_main or not weight.headings):
             return element.tag not in HEADINGS and element.tag != "section"
-        if at_edge and not weight.prose and not weight.tables and _SUSPECTS.search(names):
+        if at_edge and weight.links and not weight.prose and _SUSPECTS.search(names):
             return element.tag not in HEADINGS and not weight.headings and not self._heading_seen
         if weight.letters > _SMALL_PRINT or weight.headings:
             return False
         text = element.text
         if not (talk := _SITE_TALK.search(text)) or _LICENCE.search(text):
+            return False
+        if self._under_heading or (talk[0].lower() == "powered by" and not weight.links):
             return False
         near_end = self._whole.prose - self._prose_seen <= _SMALL_PRINT
         # A box that also holds rules is not dropped whole: its parts are judged in their turn.
@@ -205,3 +233,7 @@ def _opens_section(widget: Element, parent: Element, names: str) -> bool:
 
 def _is_logo(element: Element, weight: _Weight) -> bool:
     return element.tag == "a" and not weight.letters and element.find("img", "svg") is not None
+
+
+def _holds_list(element: Element) -> bool:
+    return element.tag in (*LISTS, "table", "tbody", "tr", "td") or bool(element.find(*LISTS))

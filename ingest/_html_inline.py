@@ -75,7 +75,7 @@ def _styles(look: Look) -> list[tuple[Style, str]]:
 def description(picture: Element) -> str:
     title = picture.find("title")
     text = picture.get("alt") or picture.get("aria-label") or picture.get("title")
-    text = " ".join(clean(text or (title.text if title else "")).split())
+    text = " ".join(clean(text or (title or picture).text).split())
     return "" if _FILE_NAME.search(text) else text
 
 
