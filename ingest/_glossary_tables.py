@@ -7,10 +7,12 @@ from glossary._body import Table
 from glossary._names import name_key
 from glossary._rich import Rich
 from ingest._blocks import Block
+from ingest._glossary_columns import DEFINITIONS, TERMS
 from ingest._shapes import is_fragment, is_sentence
 
-_TERM_HEADERS = frozenset({"term", "rule", "keyword", "word", "entry", "concept"})
-_DEFINITION_HEADERS = frozenset({"definition", "meaning", "summary"})
+# In prose, `Name | Description` heads tables of every kind, so only the plainest names count.
+_TERM_HEADERS = TERMS[0] | TERMS[-1]
+_DEFINITION_HEADERS = DEFINITIONS[0] | {"summary"}
 _KEY_HEADER = re.compile(r"\d*d(?:\d+|%)|roll|result|die|dice|level|total|score", re.IGNORECASE)
 _FIGURE = re.compile(r"^[\W_]*d?\d|\d\W*$")
 _FEWEST_ROWS = 3

@@ -1,0 +1,162 @@
+import datetime
+import io
+import zipfile
+
+import pytest
+from openpyxl import Workbook
+
+from glossary._body import Body, Table
+from glossary._errors import SourceError
+from ingest._blocks import Heading, Term
+from ingest._glossary_files import read_glossary
+
+A, B = "Lose your next move.", "Your lantern goes out, for now."
+BOTH = {"Stumble": A, "Gutter": B}
+
+
+def read(name, text, *columns):
+    return read_glossary(text if isinstance(text, bytes) else text.encode(), name, *columns)
+
+
+def terms(document):
+    found = (block.content for block in document.blocks if isinstance(block.content, Term))
+    return {term.title: Body(term.content).text for term in found}
+
+
+def workbook(**sheets):
+    book = Workbook()
+    for name, rows in sheets.items():
+        sheet = book.create_sheet(name)
+        for row in rows:
+            sheet.append(row)
+    return book
+
+
+def saved(book):
+    book.save(data := io.BytesIO())
+    return data.getvalue()
+
+
+def tampered(old, new):
+    source = zipfile.ZipFile(io.BytesIO(saved(workbook(Rules=BOTH.items()))))
+    with zipfile.ZipFile(data := io.BytesIO(), "w", zipfile.ZIP_DEFLATED) as target:
+        for name in source.namelist():
+            target.writestr(name, source.read(name).replace(old, new))
+    return data.getvalue()
+
+
+@pytest.mark.parametrize(
+    ("name", "text"),
+    [
+        ("g.csv", f'Term,Definition\nStumble,{A}\nGutter,"{B}"'),
+        ("g.csv", f"Term,Definition\nStumble,{A}\nGutter,{B}"),
+        ("g.csv", f"sep=;\nMein Glossar;;\n\n;Erklärung;Begriff\n;{A};Stumble\n;;\n;{B};Gutter"),
+        ("g.csv", f"Stumble;{A}\nGutter;{B}"),
+        ("g.tsv", f"Mishap\tWhat happens\nStumble\t{A}\nGutter\t{B}"),
+        ("g.json", f'{{"Stumble": "{A}", "Gutter": "{B}"}}'),
+        ("g.json", f'[["Stumble", "{A}"], ["Gutter", "{B}"]]'),
+        ("g.json", f'{{"data": [{{"k": "Stumble", "v": "{A}"}}, {{"k": "Gutter", "v": "{B}"}}]}}'),
+        ("g.jsonl", f'{{"name": "Stumble", "text": "{A}"}}\n{{"name": "Gutter", "text": "{B}"}}'),
+        ("g.yaml", f"Stumble:\n  definition: {A}\nGutter:\n  definition: {B}"),
+        ("g.yaml", f"Stumble:\n  does: {A}\nGutter:\n  does: {B}"),
+        ("g.yaml", f"Feet:\n  - Stumble: {A}\nLight:\n  Gutter: {B}"),
+        ("g.yaml", f"term: Stumble\ntext: &a.b {A}\n---\nterm: Gutter\ntext: {B}"),
+        ("g.yaml", f"- category: Bad\n  terms:\n    Stumble: {A}\n    Gutter: {B}"),
+        ("g.xlsx", saved(workbook(About=[["Made at home"]], Rules=BOTH.items()))),
+    ],
+    ids=lambda value: value[:25] if isinstance(value, str) else "",
+)
+def test_every_layout_gives_the_same_terms(name, text):
+    assert terms(read(name, text)) == BOTH
+
+
+def test_rows_keep_aliases_categories_other_columns_and_lines():
+    document = read(
+        "g.csv",
+        'Mishaps\nTerm,Definition,AKA,Category,Cost\nStumble,"Fall.\nGet up.",trip; slip,Feet,2\n'
+        ",An orphan.,,,\nRest,Sit down.,,,",
+    )
+    assert [(block.content.title, block.line) for block in document.blocks] == [
+        ("Rest", 6),
+        ("Feet", 3),
+        ("Stumble", 3),
+    ]
+    assert document.blocks[1].content == Heading("Feet", 1)
+    assert document.blocks[2].content.aliases == ("trip", "slip")
+    assert terms(document)["Stumble"] == "Fall.\n\nGet up.\n\nCost: 2"
+    notes = [(note.code, note.line) for note in document.notes]
+    assert notes == [("table-title", 1), ("table-header", 2), ("no-term", 5)]
+
+
+def test_yaml_scalars_stay_text():
+    document = read("g.yaml", f"no:\n  text: {A}\n  cost: 1e3\n  free: no")
+    assert terms(document) == {"no": f"{A}\n\nCost: 1e3\n\nFree: no"}
+
+
+@pytest.mark.parametrize(
+    "markup",
+    [
+        "**Roll** it.\\n\\n| a | b |\\n|---|---|\\n| 1 | 2 |",
+        "<p><b>Roll</b> it.</p><table><tr><th>a<th>b<tr><td>1<td>2</table>",
+    ],
+)
+def test_markup_becomes_formatting(markup):
+    first, table = (
+        read("g.json", f'[{{"term": "X", "text": "{markup}"}}]').blocks[0].content.content
+    )
+    assert (first.rich.text, first.rich.marks[0].style) == ("Roll it.", "bold")
+    assert isinstance(table, Table)
+
+
+@pytest.mark.parametrize(
+    ("value", "pattern", "shown"),
+    [
+        (0.25, "0%", "25%"),
+        (3.0, "General", "3"),
+        (1234.5, '#,##0.00 "gp"', "1,234.50 gp"),
+        (0.5, "# ?/?", "1/2"),
+        (datetime.date(2020, 3, 4), "d mmm yyyy", "4 Mar 2020"),
+    ],
+)
+def test_cells_read_as_they_are_shown(value, pattern, shown):
+    book = workbook(Rules=[["Term", "Definition", "Cost"], ["Stumble", A, value]])
+    book["Rules"]["C2"].number_format = pattern
+    assert terms(read("g.xlsx", saved(book))) == {"Stumble": f"{A}\n\nCost: {shown}"}
+
+
+def test_an_option_settles_ambiguous_columns():
+    text = f"Term,Old,New\nStumble,{A},Miss your next turn.\nRest,Sit for a while.,Lie for a while."
+    with pytest.raises(SourceError, match=r"ambiguous.*'Old'.*'New'.*--definition-column"):
+        read("g.csv", text)
+    for column in ("old", "2"):
+        assert terms(read("g.csv", text, None, column))["Stumble"].startswith(A)
+
+
+BOMB = "a0: &a0 [x, x]\n" + "".join(f"a{n + 1}: &a{n + 1} [*a{n}, *a{n}]\n" for n in range(50))
+MANIFEST = '{"name": "x", "description": "A tool for us.", "scripts": {"a": "npm run build all"}}'
+
+
+@pytest.mark.parametrize(
+    ("name", "text", "reason"),
+    [
+        ("package.json", MANIFEST, "not a glossary"),
+        ("config.yml", "theme: dark\nport: 80\nplugins: [a, b]", "not a glossary"),
+        ("g.csv", "x,y\n1,2\n3,4", "no plain columns"),
+        ("g.csv", f'Term,Text\nStumble,"{A}\nGutter,{B}', "line 2: a quotation mark"),
+        ("g.json", '{"a":\n', "line 2: not valid JSON"),
+        ("g.yaml", "a: b: c", "line 1: not valid YAML"),
+        ("g.yaml", BOMB, "aliases expand"),
+        ("g.yaml", "a: &a [*a]", "refers to nothing"),
+        ("g.yaml", "[" * 50_000, "nested"),
+        ("g.json", "[" * 500 + "]" * 500, "nested"),
+        ("g.xlsx", b"PK nothing", "damaged"),
+        ("g.xlsx", tampered(b'<row r="2"', b'<row r="2000000000"'), "vast range"),
+        ("g.xlsx", tampered(b"<worksheet", b'<!DOCTYPE a [<!ENTITY e "x">]><worksheet'), "entit"),
+    ],
+    ids=lambda value: value[:20] if isinstance(value, str) else "",
+)
+def test_bad_files_are_refused_in_one_line(name, text, reason):
+    with pytest.raises(SourceError, match=reason) as refusal:
+        read(name, text)
+    assert name in str(refusal.value)
+    assert "\n" not in str(refusal.value)
