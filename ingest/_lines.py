@@ -165,14 +165,18 @@ def _continues(
         if stands_alone and below and not below.spaced:
             stands_alone = _reach(line, below) < wrap.least and not below.text[0].islower()
         if _is_finished(above.text):
-            return _reach(above, line) >= wrap.usual and not (stands_alone or _opens_anew(line))
+            anew = stands_alone or (_opens_anew(line) and not first.is_row)
+            return _reach(above, line) >= wrap.usual and not anew
         if first.is_row or (above is first and is_title_case(above.text)):
             return not stands_alone and _reach(above, line) >= wrap.usual
         return not (stands_alone and _reach(above, line) < wrap.usual)
     if _is_finished(above.text) or first.is_row or not resumes:
         return False
-    if wrap and not line.spaced and (len(group) > 1 or above.text.endswith((",", *_HYPHENS))):
-        return True
+    if wrap and not line.spaced:
+        # Columns and boxes are narrower than the page.
+        narrow = len(above.text.split()) > 4 and above.text[0].isupper() and line.text[0].islower()
+        if narrow or len(group) > 1 or above.text.endswith((",", *_HYPHENS)):
+            return True
     return not is_short(above.text)
 
 

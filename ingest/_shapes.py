@@ -13,6 +13,7 @@ LABELLED = re.compile(r"(?P<label>[^\W\d_][^:：.。]{0,30}?)(?: ?: |： ?)(?P<v
 # Chinese and Japanese, with their punctuation: no spaces, and two columns to a character.
 UNSPACED = re.compile(r"[\u3001-\u30ff\u3400-\u9fff\uff01-\uff60]")
 
+_DIGIT = re.compile(r"\d")
 _STOPS = tuple(".!?…。！？।؟")
 _CLOSERS = "\"'”’“»«)]）」』*_ "
 
@@ -55,7 +56,8 @@ def opens_with_capital(text: str) -> bool:
 
 def is_title_case(text: str) -> bool:
     """Every word has a capital, but for short ones inside, as in `Clinging to the Edge`."""
-    found = WORD.findall(text)
+    # Dice and the like keep their small letters in any title.
+    found = [word for word in WORD.findall(text) if word.isdigit() or not _DIGIT.search(word)]
     if not found or not opens_with_capital(text) or found[-1][0].islower():
         return False
     lower = [word for word in found if word[0].islower()]

@@ -8,8 +8,9 @@ from glossary._rich import Rich
 from ingest._blocks import Block, Heading
 from ingest._lines import LIST_MARKER, Line, logical_lines
 from ingest._shapes import is_fragment, leads_in
-from ingest._text_headings import headings, is_caption, stat_lines
+from ingest._text_headings import headings, is_caption
 from ingest._text_levels import heading_levels
+from ingest._text_stats import stat_lines
 from ingest._text_terms import with_terms_marked
 
 

@@ -1,6 +1,5 @@
 """Which lines of plain text are headings."""
 
-import re
 from collections import Counter
 from collections.abc import Iterator
 from itertools import groupby
@@ -8,7 +7,6 @@ from itertools import groupby
 from glossary._names import WORD
 from ingest._lines import LIST_MARKER, SECTION_NUMBER, Line
 from ingest._shapes import (
-    LABELLED,
     PERMALINK,
     ends_sentence,
     is_fragment,
@@ -18,37 +16,11 @@ from ingest._shapes import (
     opens_with_capital,
     word_count,
 )
+from ingest._text_stats import NUMBERED_LABEL, is_above_prose
 
 # More short lines in a row than this are a menu or a list, not a part, its chapter and a section.
 _TALLEST_STACK = 3
-_NUMBERED_LABEL = re.compile(r"(?:[^\W\d_]+ (?:\d+|[IVX]+|[A-Z])|[IVX]+|[A-Z]) ?[:.–—] |第.{1,4}：")
-_FIGURE = re.compile(r"(?P<label>[^\W\d_][^\d:+−(]{0,24}?) [+−-]?\d")
-
-
-def stat_lines(lines: list[Line]) -> set[int]:
-    """The lines that are a label with its value: `Range: Touch`, `Hit Points 7 (2d6)`."""
-    found = {
-        index: match
-        for index, line in enumerate(lines)
-        if not _NUMBERED_LABEL.match(line.text)
-        and (match := LABELLED.match(line.text) or _FIGURE.match(line.text))
-    }
-    uses = Counter(match["label"] for match in found.values())
-    stats = set()
-    for index, match in found.items():
-        recurs = uses[match["label"]] > 1
-        in_company = any(
-            other in found and is_short(lines[other].text) for other in (index - 1, index + 1)
-        )
-        if match.re is _FIGURE:
-            is_stat = in_company
-        else:
-            # Between paragraphs, `Time: Rounds and Turns` is a title with its subtitle.
-            has_figure = any(map(str.isdigit, match["value"]))
-            is_stat = recurs or in_company or has_figure or not _above_prose(lines, index)
-        if is_stat:
-            stats.add(index)
-    return stats
+_LONGEST_LIST = 30
 
 
 def headings(lines: list[Line], stats: set[int]) -> set[int]:
@@ -63,11 +35,12 @@ def headings(lines: list[Line], stats: set[int]) -> set[int]:
     ]
     runs = [list(run) for is_bare, run in groupby(range(len(lines)), bare.__getitem__) if is_bare]
     titled = _uses_title_case(lines, runs)
+    subtitles = _subtitles(lines, runs, stats)
     likely = {
         index
         for run in runs
         for index in _placed_as_headings(lines, run, stats)
-        if _weight(lines, index, run, titled) > 0
+        if index not in subtitles and _weight(lines, index, run, titled) > 0
     }
     with_permalink = {index for index in evident if PERMALINK.search(lines[index].text)}
     # A page that marks its headings marks them all.
@@ -78,12 +51,6 @@ def is_caption(lines: list[Line], index: int) -> bool:
     """Whether the line is a table's first row, with one cell that spans it."""
     line, after = lines[index], lines[index + 1 : index + 2]
     return line.padded and not line.is_row and any(row.is_row and not row.spaced for row in after)
-
-
-def _above_prose(lines: list[Line], index: int) -> bool:
-    return any(
-        not line.is_row and not is_fragment(line.text) for line in lines[index + 1 : index + 2]
-    )
 
 
 def _is_evident(lines: list[Line], index: int) -> bool:
@@ -106,15 +73,44 @@ def _is_evident(lines: list[Line], index: int) -> bool:
 
 def _uses_title_case(lines: list[Line], runs: list[list[int]]) -> bool:
     """The book's habit, judged by the short lines that stand alone above a paragraph."""
-    alone = (lines[run[0]].text for run in runs if len(run) == 1 and _above_prose(lines, run[0]))
+    alone = (lines[run[0]].text for run in runs if len(run) == 1 and is_above_prose(lines, run[0]))
     votes = [is_title_case(text) for text in alone if len(text.split()) > 1]
     return len(votes) >= 3 and sum(votes) >= len(votes) * 0.7
+
+
+def _subtitles(lines: list[Line], runs: list[list[int]], stats: set[int]) -> set[int]:
+    """Lines that class the thing named above, in stock words: `Small Beast, Unaligned`."""
+    seconds = {run[-1]: WORD.findall(lines[run[-1]].text) for run in runs if 1 < len(run) <= 4}
+    uses = Counter(word for words in seconds.values() for word in set(words))
+    found = set()
+    for index, words in seconds.items():
+        text = lines[index].text
+        is_stock = sum(uses[word] > 2 for word in words) > len(words) / 2
+        classes = "," in text or "(" in text
+        above_stats = index + 1 in stats and not ends_sentence(lines[index + 1].text)
+        if is_stock + classes + above_stats > 1:
+            found.add(index)
+    return found
+
+
+def _is_introduced(lines: list[Line], index: int) -> bool:
+    """Whether a colon stands above, with nothing between but close-set, unpunctuated lines."""
+    for above in range(index - 1, max(-1, index - _LONGEST_LIST), -1):
+        line = lines[above]
+        if leads_in(line.text):
+            return True
+        if lines[above + 1].spaced or line.is_row or line.is_item or ends_sentence(line.text):
+            break
+    return False
 
 
 def _placed_as_headings(lines: list[Line], run: list[int], stats: set[int]) -> Iterator[int]:
     """Those of some consecutive short lines that stand where a heading could."""
     first, last = run[0], run[-1]
-    introduced = first > 0 and leads_in(lines[first - 1].text)
+    introduced = _is_introduced(lines, first)
+    if len(run) > _TALLEST_STACK and not all(lines[index].spaced for index in run[1:]):
+        # Among close-set lists, a line with space above and below is no item.
+        yield from (i for i in run[introduced:-1] if lines[i].spaced and lines[i + 1].spaced)
     if last == len(lines) - 1:
         if len(run) > 2 and not introduced and lines[first].spaced:
             yield first
@@ -150,30 +146,33 @@ def _is_echoed(title: str, text: str) -> bool:
     main = [word for word in WORD.findall(title.lower()) if len(word) > 3]
     opening = " " + text[:300].lower()
     used = sum(f" {word[: max(3, len(word) - 3)]}" in opening for word in main)
-    return used > len(main) / 2 or (not title.isascii() and title.lower() in opening)
+    return used >= max(1, len(main) / 2) or (not title.isascii() and title.lower() in opening)
 
 
 def _weight(lines: list[Line], index: int, run: list[int], book_is_titled: bool) -> int:
     """The evidence that a short line is a heading, less the evidence that it is not."""
-    text = _NUMBERED_LABEL.sub("", lines[index].text, count=1)
+    text = NUMBERED_LABEL.sub("", lines[index].text, count=1)
     if not (opens_with_capital(text) or (text[:1].isdigit() and is_title_case(_unnumbered(text)))):
         return 0
     titled = is_title_case(text)
-    above_prose = _above_prose(lines, index)
+    above_prose = is_above_prose(lines, index)
     below = lines[index + 1]
+    asks = text.endswith(("?", "？"))
     signals = (
         (2, True),
         (2, titled),
-        (1, above_prose and len(run) == 1 and not is_short(below.text)),
+        (1, above_prose and len(run) == 1),
         (1, above_prose and _is_echoed(text, below.text)),
         (-1, not titled and book_is_titled),
         (-1, not titled and index > run[0] and not above_prose),
         (-1, not titled and "," in text),
         (-1, word_count(text) > 7),
-        (-1, ends_sentence(text) and not text.endswith(("?", "？"))),
+        (-1, ends_sentence(text) and not asks),
         (-1, ends_sentence(text) and not titled),
-        (-2, text[0] in '"“«„「' and text[-1] in '"”»“」'),
-        (-3, text[0].isdigit() and not above_prose),
+        (1, asks and above_prose and len(run) == 1 and not below.text.endswith(("?", "？"))),
+        (-5, text[0] in '"“«„「' and text[-1] in '"”»“」'),
+        (-3, text[0].isdigit() and not above_prose and index > run[0] and not below.spaced),
+        (-2, not titled and above_prose and below.text[0].islower()),
         (-5, ". " in text.replace("vs. ", "") or "。" in text),
     )
     return sum(weight for weight, holds in signals if holds)

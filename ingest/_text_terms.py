@@ -20,7 +20,7 @@ from ingest._shapes import (
 
 _OPENING = re.compile(
     r"(?P<number>\d{1,2}: |\d{1,3}(?:\.\d{1,3})+\.? )?"
-    r"(?P<term>[^.:!?;\"“”—：。、，]{1,60}?\??)"
+    r"(?P<term>[^.:!?;(\"“”—：。、，]{1,60}?(?: \([^()]{1,60}\))?\??)"
     r"(?P<stop>\.(?= \S)| ?:(?= \S)|：(?=.)| [—–-](?= \S)|—(?=\S))"
 )
 _ABBREVIATIONS = frozenset({"dr", "fig", "mr", "mrs", "ms", "mt", "no", "st", "vol", "vs", "yes"})
@@ -40,8 +40,13 @@ class _Opening(NamedTuple):
     rest: str
 
     @property
+    def name(self) -> str:
+        """The term without its remark in brackets."""
+        return self.term.partition(" (")[0]
+
+    @property
     def is_titled(self) -> bool:
-        return is_title_case(self.term) and word_count(self.term) <= _MAX_TERM_WORDS
+        return is_title_case(self.name)
 
     @property
     def is_plain_case(self) -> bool:
@@ -92,14 +97,15 @@ def _opening(block: Block) -> _Opening | None:
     if not (found := _OPENING.match(content.rich.text)):
         return None
     term, stop = found["term"], found["stop"].replace("：", ":")
-    if len(term) < 2 or not opens_with_capital(term) or term.count("(") != term.count(")"):
+    if len(term) < 2 or not opens_with_capital(term):
         return None
     stop = ":" if stop == " :" else stop
     # In `Part 2: Travel explains…` the name runs on into the sentence.
     if stop == ":" and _NUMBERED.fullmatch(term):
         return None
-    abbreviated = stop == "." and term.split()[-1].lower() in _ABBREVIATIONS
-    if abbreviated or word_count(term) > _MAX_TERM_WORDS:
+    last = term.split()[-1]
+    abbreviated = last.lower() in _ABBREVIATIONS or (len(last) == 1 and last.isalpha())
+    if (abbreviated and stop == ".") or word_count(term.partition(" (")[0]) > _MAX_TERM_WORDS:
         return None
     return _Opening(found["number"] or "", term, stop, content.rich.text[found.end() :].lstrip())
 
@@ -115,11 +121,11 @@ def _habits(openings: list[_Opening]) -> _Habits:
 
 def _weight(opening: _Opening, habits: _Habits, others_plain: int, others_brief: int) -> int:
     """The evidence for a term. The less a phrase looks like a title, the more company it needs."""
-    length, stop = word_count(opening.term), opening.stop
+    length, stop = word_count(opening.name), opening.stop
     signals = (
         (3, opening.is_titled),
         (1, length <= 3),
-        (1, length <= 5 and (opening.is_titled or stop != "." or length <= 3)),
+        (1, opening.is_titled or length <= (3 if stop == "." else 5)),
         (1, stop == ":" and not opening.rest[0].islower()),
         (1, stop in habits.stops and (stop != "." or length <= 4)),
         (2 if length <= 4 or stop != "." else 0, others_plain > 0 or others_brief > 1),
