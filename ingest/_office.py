@@ -14,6 +14,7 @@ from ingest._looks import Styled, is_wholly, with_headings
 from ingest._office_plain import with_inferred_structure
 from ingest._office_runs import Run, cleaned, rich_text, usual_size
 from ingest._shapes import is_fragment, is_sentence, is_short
+from ingest._titled_boxes import with_titled_boxes
 
 MAX_COLUMNS = 256
 
@@ -116,9 +117,8 @@ class Flow:
                 runs = [run for run in runs if run.font.picture]
         size = usual_size(draft.runs)
         contents += _paragraphs(rich_text(runs), draft)
-        return [Styled(Block(each, draft.line), size, draft.style) for each in contents] + (
-            draft.after
-        )
+        own = [Styled(Block(each, draft.line), size, draft.style) for each in contents]
+        return own + draft.after
 
     def document(self, styled: list[Styled], meta: dict[str, str]) -> Document:
         blocks = with_headings(styled)
@@ -131,7 +131,7 @@ class Flow:
         stated = {key: " ".join(cleaned(value).split()) for key, value in meta.items()}
         return Document(
             self.file,
-            [_with_each_text(block, self._resolved) for block in blocks],
+            with_titled_boxes([_with_each_text(block, self._resolved) for block in blocks]),
             self._notes,
             {
                 key: text
@@ -204,10 +204,10 @@ def table(rows: list[list[Cell]], *, header: bool) -> list[Styled]:
     if any(map(_is_page, cells)) or (len(rows) == 1 and any(len(cell) > 1 for cell in cells)):
         return blocks
     found = []
-    if len(rows) > 2 and sum(map(bool, rows[0])) == 1 and rows[0][0]:
-        if is_short((title := _flattened(cells[0])).text):
-            found.append(Styled(Block(Paragraph(title, "caption"), cells[0][0].block.line)))
-            rows = rows[1:]
+    title = _flattened(rows[0][0])
+    if len(rows) > 2 and title.text and not any(rows[0][1:]) and is_short(title.text):
+        found.append(Styled(Block(Paragraph(title, "caption"), cells[0][0].block.line)))
+        rows = rows[1:]
     grid = tuple(tuple(_flattened(row[i] if i < len(row) else []) for i in used) for row in rows)
     lines = tuple(next(filter(None, row))[0].block.line or 0 for row in rows)
     content = Table(grid, header=len(grid) > 1 and (header or _looks_like_header(grid[0])))

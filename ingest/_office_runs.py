@@ -83,17 +83,19 @@ def _narrowed(space: str) -> str:
 
 
 def _marks(pieces: list[Run], style: Style) -> list[Mark]:
-    """Like formatting on both sides of a space is one mark."""
+    """Like formatting on both sides of a space is one mark. Italics part where bold does."""
     marks: list[Mark] = []
     end = last_end = 0
+    was_bold = False
     for text, font in pieces:
         start, end = end, end + len(text)
         if text in (" ", "\t"):
             continue
         if getattr(font, style):
             target = font.link if style == "link" else ""
-            if marks and marks[-1].end == last_end and marks[-1].target == target:
+            parted = style == "italic" and font.bold != was_bold
+            if marks and not parted and marks[-1].end == last_end and marks[-1].target == target:
                 start = marks.pop().start
             marks.append(Mark(start, end, style, target))
-        last_end = end
+        last_end, was_bold = end, font.bold
     return marks
