@@ -21,7 +21,9 @@ _ASIDES = frozenset(
     | {"see", "see also"}
 )
 _UNIT = re.compile(r"\d ?[^\W\d]{1,3}\.$")  # `10 ft.` ends in a stop, but is no sentence
+_QUOTES = tuple('"“„«「')
 _TEMPLATE_USES = 4
+_PHRASE_WORDS = 4
 
 
 class RunIn(NamedTuple):
@@ -41,6 +43,10 @@ def find_run_ins(blocks: list[Block]) -> dict[int, RunIn]:
             before_list = isinstance(following, Paragraph) and following.depth > block.content.depth
             if run_in := _candidate(block.content, before_list):
                 found[index] = run_in
+    # In an example of play, the same name opens one quotation after another.
+    speeches = {index for index, run_in in found.items() if run_in.rest.text.startswith(_QUOTES)}
+    turns = Counter(found[index].title for index in speeches)
+    found = {i: r for i, r in found.items() if i not in speeches or turns[r.title] < 2}
     # A short definition keeps company with others. A label recurs, once for each stat block.
     uses = Counter(run_in.title for run_in in found.values() if not run_in.certain)
     found = {i: r for i, r in found.items() if r.certain or uses[r.title] < _TEMPLATE_USES}
@@ -94,7 +100,11 @@ def _candidate(paragraph: Paragraph, before_list: bool) -> RunIn | None:
     if paragraph.kind != "text" or paragraph.depth != bool(paragraph.marker):
         return None
     text = paragraph.rich.text
-    end = emphasis_end(paragraph.rich)
+    # In `**Bite.** _Attack:_ +5`, the italics that follow the term are a part of its text.
+    end = emphasis_end(paragraph.rich, ("bold",))
+    if not text[:end].rstrip().endswith(tuple(".:。：")):
+        end = emphasis_end(paragraph.rich)
+    end = len(text[:end].rstrip())
     if not end:
         return None
     if stop := _STOP_AFTER.match(text, end):
@@ -111,7 +121,10 @@ def _candidate(paragraph: Paragraph, before_list: bool) -> RunIn | None:
         return RunIn(title, rest) if before_list else None
     if text[end - 1] in ".。!?" or _is_prose(rest.text):
         return RunIn(title, rest)
-    if ends_sentence(rest.text) and "\n" not in rest.text and not _UNIT.search(rest.text):
+    # A bullet needs no full stop, so long as it holds a phrase and not a figure.
+    is_phrase = rest.text[0].isalpha() and len(rest.text.split()) >= _PHRASE_WORDS
+    is_complete = ends_sentence(rest.text) or (paragraph.depth and is_phrase)
+    if is_complete and "\n" not in rest.text and not _UNIT.search(rest.text):
         return RunIn(title, rest, certain=False)
     return None
 

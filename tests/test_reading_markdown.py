@@ -31,6 +31,11 @@ def texts(text):
         (f"# A\n{{{{monster,frame\n## Tow\n{RULE}\n}}}}\n\\page", {"A": "", "A > Tow": RULE}),
         (f"# A\n<div class='wide'>\n## Tow\n{RULE}\n</div>", {"A": "", "A > Tow": RULE}),
         (f"# A\n> ## Tow\n> {RULE}\n\nGo on.", {"A": "Go on.", "A > Tow": RULE}),
+        ("# A\n**Ram.**<i> Hit:</i> it sinks.", {"A": "", "A > Ram": "Hit: it sinks."}),
+        (
+            "# A\n- **Bow**: the end in front\n- **Stern**: the end at the back",
+            {"A": "", "A > Bow": "the end in front", "A > Stern": "the end at the back"},
+        ),
         (f"# A\nTow\n: {RULE}", {"A": "", "A > Tow": RULE}),
         (f"# A\n**Tow** :: {RULE}", {"A": "", "A > Tow": RULE}),
         (f"# A\n2. **Tow**: {RULE}", {"A": "", "A > 2. Tow": RULE}),
@@ -126,3 +131,7 @@ def test_tangles_are_refused(source):
 def test_a_heading_out_of_rank_does_not_swallow_an_alphabet(intruder, later, path):
     before, after = ("".join(f"### {t}\n{RULE}\n" for t in part) for part in (KNOTS, later.split()))
     assert read(f"## Gear\n{before}{intruder}\n{after}")[0][-1].path == path
+
+
+def test_speakers_in_an_example_of_play_are_no_terms():
+    assert list(texts("# Play\n" + f"**Mara:** “{RULE}”\n\n**Host:** “{RULE}”\n\n" * 2)) == ["Play"]
