@@ -198,6 +198,7 @@ def _term_shaped(columns: list[Column], definition: Column) -> list[Column]:
 def _listed(columns: Sequence[Column]) -> str:
     shown = (
         f"{each.number} {(each.name or ''.join(each.values[:1]))[:30]!r}"
+        + ("" if each.values else " (empty)")
         for each in columns[:_LISTED]
     )
     return "columns: " + ", ".join(shown) + (", …" if len(columns) > _LISTED else "")

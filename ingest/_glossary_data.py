@@ -7,12 +7,16 @@ from dataclasses import dataclass, field
 from typing import Any, Literal
 
 from glossary._errors import SourceError
-from ingest._glossary_entries import cleaned
+from glossary._model import Note
+from ingest._glossary_entries import cleaned, left_out
 from ingest._limits import MAX_NESTING, MAX_TEXT_BYTES, too_deep
 
 _MAX_VALUES = 2_000_000
 _MAX_GROWTH = 20  # how many times its own size a file may become through aliases
 _JSON_TOKEN = re.compile(r'"(?:[^"\\]++|\\.)*+"|[\[\]{}\n]|[^\s\[\]{},:"]+')
+_JSON_EXTRA = re.compile(
+    r'("(?:[^"\\]++|\\.)*+"?)|(//[^\n]*|/\*.*?(?:\*/|\Z))|,(?=\s*+[\]}])', re.DOTALL
+)
 _SPACE = re.compile(r"\s*")
 _NULLS = ("~", "null")
 
@@ -78,8 +82,24 @@ class _Builder:
         return node
 
 
-def json_tree(text: str, file: str) -> Node:
+def _strict_json(text: str, file: str) -> tuple[str, list[Note]]:
+    """Without the comments and trailing commas that people type. Lines keep their numbers."""
+    notes: list[Note] = []
+    line, counted = 1, 0
+
+    def kept(match: re.Match[str]) -> str:
+        nonlocal line, counted
+        if match[2]:
+            line, counted = line + text.count("\n", counted, match.start()), match.start()
+            notes.append(left_out("comment", file, line, match[2]))
+        return match[1] or "\n" * match[0].count("\n")
+
+    return _JSON_EXTRA.sub(kept, text), notes
+
+
+def json_tree(text: str, file: str) -> tuple[Node, list[Note]]:
     """Several values, as in JSON Lines, come as one list."""
+    text, notes = _strict_json(text, file)
     builder, line = _Builder(text, file), 1
     decoder = json.JSONDecoder(strict=False, parse_int=str)
     try:
@@ -104,10 +124,10 @@ def json_tree(text: str, file: str) -> Node:
         elif token != "\n":
             builder.scalar("" if token == "null" else token, line)
         line += token.count("\n")
-    return builder.root()
+    return builder.root(), notes
 
 
-def yaml_tree(text: str, file: str) -> Node:
+def yaml_tree(text: str, file: str) -> tuple[Node, list[Note]]:
     """Several documents come as one list. Tags are ignored, so nothing is ever constructed."""
     import yaml
 
@@ -147,14 +167,19 @@ def _lenient_loader() -> Any:
     return Loader
 
 
-def _composed(events: Iterator[Any], text: str, file: str) -> Node:
+def _composed(events: Iterator[Any], text: str, file: str) -> tuple[Node, list[Note]]:
     import yaml
 
     builder = _Builder(text, file)
     anchors: dict[str | None, Node] = {}
     open_anchors: list[str | None] = []
+    notes: list[Note] = []
+    end, end_line = 0, 1
     for event in events:
         line = event.start_mark.line + 1
+        if isinstance(event, yaml.ScalarEvent | yaml.StreamEndEvent):
+            notes += _comments(text[end : event.start_mark.index], end_line, file)
+            end, end_line = event.end_mark.index, event.end_mark.line + 1
         if isinstance(event, yaml.ScalarEvent):
             is_null = not event.style and event.value in _NULLS and not builder.wants_key()
             anchors[event.anchor] = builder.scalar("" if is_null else event.value, line)
@@ -170,7 +195,14 @@ def _composed(events: Iterator[Any], text: str, file: str) -> Node:
                     "above it. If it is text, put it in quotes."
                 )
             builder.add(anchors[event.anchor])
-    return builder.root()
+    return builder.root(), notes
+
+
+def _comments(gap: str, first_line: int, file: str) -> Iterator[Note]:
+    """The comments between two values. An unquoted ` #` cuts a definition short, so they matter."""
+    for line, written in enumerate(gap.split("\n") if "#" in gap else (), first_line):
+        if comment := written.partition("#")[2].strip("# "):
+            yield left_out("comment", file, line, comment)
 
 
 def _merged(node: Node) -> Node:

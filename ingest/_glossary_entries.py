@@ -7,6 +7,7 @@ from dataclasses import dataclass, field, replace
 from glossary._body import Content, Paragraph
 from glossary._errors import SourceError
 from glossary._model import Note
+from glossary._names import name_key
 from glossary._rich import Mark, Rich, joined
 from ingest._blocks import Block, Heading, Term
 from ingest._decode import decode
@@ -28,6 +29,7 @@ _LEFT_OUT = {
         "Left out a row that has no definition.",
         "Give it one, or set --definition-column.",
     ),
+    "comment": ("Left out a comment.", "To keep it, move it into a definition."),
     "unread-data": (
         "Left out data that is neither a term nor a definition.",
         "To keep it, move it into a definition.",
@@ -66,7 +68,7 @@ def _by_category(entries: list[Entry]) -> list[Entry]:
     groups: dict[str, Entry] = {}
     for entry in entries:
         if entry.category:
-            group = groups.setdefault(entry.category.casefold(), Entry(entry.category, entry.line))
+            group = groups.setdefault(name_key(entry.category), Entry(entry.category, entry.line))
             group.children.append(replace(entry, category=""))
     return [*(entry for entry in entries if not entry.category), *groups.values()]
 

@@ -27,12 +27,10 @@ def read_glossary(
         entries, notes = grid_entries(rows, wanted, file, file)
     else:
         tree = yaml_tree if suffix in ("yaml", "yml") else json_tree
+        root, notes = tree(decode(data, file), file)
         records = Records(file, wanted)
-        entries, notes, meta = (
-            records.read(tree(decode(data, file), file)),
-            records.notes,
-            records.meta,
-        )
+        entries, meta = records.read(root), records.meta
+        notes += records.notes
     if not entries:
         raise SourceError(
             f"{file} is not a glossary: it has no terms with definitions. "

@@ -62,7 +62,9 @@ def grid_entries(
         for number, text in rest.items():
             if number not in aliases:
                 content += labelled(names.get(number, ""), text, file)
-        if term in row.cells and content:
+        # Figures alone, as in a row of totals, define nothing.
+        says_more = definition in row.cells or not all(map(_FIGURE.fullmatch, rest.values()))
+        if term in row.cells and content and says_more:
             also = aliases_of(text for number, text in rest.items() if number in aliases)
             entries.append(Entry(title_of(row.cells[term]), row.line, content, also, group))
         else:

@@ -88,6 +88,20 @@ def test_rows_keep_aliases_categories_other_columns_and_lines():
     assert notes == [("table-title", 1), ("table-header", 2), ("no-term", 5)]
 
 
+@pytest.mark.parametrize(
+    ("name", "text", "dropped"),
+    [
+        ("g.yaml", f"Gütter: {B}\nStumble: {A} # ask Mo", "ask Mo"),
+        ("g.json", f'{{"Gütter": "{B}",\n// ask Mo\n"Stumble": "{A}",}}', "// ask Mo"),
+        ("g.csv", f"Gütter;{B};\nTotal;;3\nStumble;{A};", "Total\t3"),
+    ],
+)
+def test_what_is_no_entry_gets_a_note(name, text, dropped):
+    document = read(name, text)
+    assert terms(document) == {"Gütter": B, "Stumble": A}
+    assert [(note.line, note.text) for note in document.notes] == [(2, dropped)]
+
+
 def test_yaml_scalars_stay_text():
     document = read("g.yaml", f"no:\n  text: {A}\n  cost: 1e3\n  free: no")
     assert terms(document) == {"no": f"{A}\n\nCost: 1e3\n\nFree: no"}
