@@ -173,7 +173,10 @@ def _wordiest(columns: list[Column]) -> list[Column]:
     most = max((size for size, _ in prose), default=0)
     rivals = [each for size, each in prose if size >= most * 0.6]
     sentences = [each for each in rivals if any(is_sentence(text, 2) for text in each.values)]
-    return sentences or [each for each in rivals if mean_words(each.values) >= 3]
+    # Two words in lower case are a gloss, as in `HP, hit points`; with capitals they are a name.
+    return sentences or [
+        each for each in rivals if mean_words(each.values) >= 3 or each.values[0].islower()
+    ]
 
 
 def _share_of_names(column: Column) -> float:

@@ -257,7 +257,7 @@ def _text(node: Node) -> str:
 
 
 def _is_prose(key: str, text: str) -> bool:
-    if is_sentence(text, 2):
+    if is_sentence(text, 2) and not text.endswith(" ."):
         return True
     fewest = 2 if opens_with_capital(key) else 4
     return word_count(text.split("\n\n")[0]) >= fewest and not _CODE.search(text)

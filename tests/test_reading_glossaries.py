@@ -102,6 +102,10 @@ def test_what_is_no_entry_gets_a_note(name, text, dropped):
     assert [(note.line, note.text) for note in document.notes] == [(2, dropped)]
 
 
+def test_short_glosses_need_no_header():
+    assert terms(read("g.csv", "HP,hit points\nLP,lamp points"))["HP"] == "hit points"
+
+
 def test_yaml_scalars_stay_text():
     document = read("g.yaml", f"no:\n  text: {A}\n  cost: 1e3\n  free: no")
     assert terms(document) == {"no": f"{A}\n\nCost: 1e3\n\nFree: no"}
@@ -155,6 +159,7 @@ MANIFEST = '{"name": "x", "description": "A tool for us.", "scripts": {"a": "npm
     [
         ("package.json", MANIFEST, "not a glossary"),
         ("config.yml", "theme: dark\nport: 80\nplugins: [a, b]", "not a glossary"),
+        ("ci.yml", "- {name: A, run: pip install -e .}\n- {name: B, run: make it}", "not a gloss"),
         ("g.csv", "x,y\n1,2\n3,4", "no plain columns"),
         ("g.csv", f'Term,Text\nStumble,"{A}\nGutter,{B}', "line 2: a quotation mark"),
         ("g.json", '{"a":\n', "line 2: not valid JSON"),
