@@ -35,7 +35,8 @@ Content = Paragraph | Table
 class Body:
     """Content, with its plain `text` and the offset in that text of every paragraph and cell.
 
-    Links are ranges of `text`, so one set of links serves every output format.
+    Links are ranges of `text`, so one set of links serves every output format. Bullets and
+    the numbers of list items are structure, and no part of it.
     """
 
     __slots__ = ("blocks", "pieces", "text")
@@ -55,6 +56,20 @@ class Body:
         self.text = "".join(parts)
 
 
+def readable_text(blocks: Iterable[Content]) -> str:
+    """Plain text for a reader, in which lists have their bullets and numbers."""
+    parts: list[str] = []
+    previous: Content | None = None
+    for block in blocks:
+        gap = _gap(previous, block)
+        if isinstance(block, Paragraph) and block.depth:
+            gap += "  " * (block.depth - 1) + (f"{block.marker} " if block.marker else "  ")
+        for before, rich in _laid_out(block, gap):
+            parts += (before, rich.text)
+        previous = block
+    return "".join(parts)
+
+
 def _gap(previous: Content | None, block: Content) -> str:
     if previous is None:
         return ""
@@ -65,8 +80,6 @@ def _gap(previous: Content | None, block: Content) -> str:
 def _laid_out(block: Content, gap: str) -> Iterable[tuple[str, Rich]]:
     """Each piece of a block, with the plain text that stands before it."""
     if isinstance(block, Paragraph):
-        if block.depth:
-            gap += "  " * (block.depth - 1) + (f"{block.marker} " if block.marker else "  ")
         yield gap, block.rich
         return
     for row in block.rows:

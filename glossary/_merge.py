@@ -103,6 +103,8 @@ class _Judge:
             return self._tree.whole_text(one) != self._tree.whole_text(other)
         if one in self._local or one.kind == other.kind == "run-in":
             return True
+        if one.kind == other.kind == "row" and one.file == other.file:
+            return self._tree.whole_text(one) != self._tree.whole_text(other)
         # Cousins within a chapter: the same heading for each of two things.
         ours, theirs = (each.parent and each.parent.parent for each in (one, other))
         cousins = ours and ours is theirs and ours not in self._tree.book_titles

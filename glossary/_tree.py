@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from typing import Protocol, TypeVar
 
-from glossary._body import Body, Content
+from glossary._body import Content, readable_text
 from glossary._model import LAYERS, Book, Passage
 
 
@@ -40,14 +40,11 @@ class Tree:
 
     def whole_text(self, passage: Passage) -> str:
         """A passage's text with its run-in terms in their places."""
-        run_ins = self.run_ins(passage)
-        if not run_ins:
-            return passage.body.text
         parts = (
             f"{run_in_lead(part.title)} {self.whole_text(part)}".rstrip()
             if isinstance(part, Passage)
-            else Body(part).text
-            for part in interleaved(passage.body.blocks, run_ins)
+            else readable_text(part)
+            for part in interleaved(passage.body.blocks, self.run_ins(passage))
         )
         return "\n\n".join(parts)
 

@@ -18,18 +18,25 @@ _LINE_END = re.compile("\r\n?|[\x0b\x0c\x85\u2028\u2029]")
 _ODD_SPACE = re.compile("[\u00a0\u2000-\u200a\u202f\u205f]")
 _CONTROL = re.compile("[\x00-\x08\x0e-\x1f\x7f-\x9f]")
 _TERMINAL_COLOUR = re.compile(r"\x1b\[[\d;]*m")
-_INVISIBLE = re.compile("[\u00ad\u200b\u2060\ufeff]")
+_INVISIBLE = re.compile("[\u00ad\u200b\u2060\ufeff\ud800-\udfff]")
 
 
 def decode(data: bytes, file: str) -> str:
     text = _TERMINAL_COLOUR.sub("", _characters(data))
     if _is_binary(text[:_SAMPLE]):
         raise SourceError(f"{file} holds binary data, not text. Save it as plain text or Markdown.")
-    text = _ODD_SPACE.sub(" ", _LINE_END.sub("\n", text))
-    text = unicodedata.normalize("NFC", _INVISIBLE.sub("", _CONTROL.sub("", text)))
+    text = cleaned(text)
     if not text.strip():
         raise SourceError(f"{file} is empty. Put the rules in it, or name another file.")
     return text
+
+
+def cleaned(text: str) -> str:
+    """For text that arrives already decoded, from a cell, an element or an escape sequence."""
+    if text.isascii() and text.isprintable():
+        return text
+    text = _ODD_SPACE.sub(" ", _LINE_END.sub("\n", text))
+    return unicodedata.normalize("NFC", _INVISIBLE.sub("", _CONTROL.sub("", text)))
 
 
 def _characters(data: bytes) -> str:

@@ -109,9 +109,7 @@ class _Reader:
                 self._flow.leave_out("deleted-text", _text(child), self._flow.line)
             elif "Contents" in value(child, "sdtPr/docPartObj/docPartGallery"):
                 for paragraph in child.iter("p"):
-                    self._flow.leave_out(
-                        "contents-list", _text(paragraph), self._flow.start("").line
-                    )
+                    self._flow.leave_out("contents", _text(paragraph), self._flow.start("").line)
             else:
                 blocks += self._blocks(child)
         return blocks

@@ -56,7 +56,7 @@ class _Book:
         file = self._archive.file
         if member not in self._archive.members:
             message = f"The book lists the chapter {member}, but does not hold it."
-            self.notes.append(Note("skipped", message, "Download the book again.", file))
+            self.notes.append(Note("skipped-file", message, "Download the book again.", file))
             return
         if not (data := self._archive.read(member)).strip():
             return

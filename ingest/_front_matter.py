@@ -27,11 +27,6 @@ class FrontMatter(NamedTuple):
     notes: tuple[Note, ...] = ()
 
 
-def split_front_matter(text: str) -> tuple[dict[str, str], str]:
-    found = front_matter(text, "")
-    return found.meta, found.text
-
-
 def front_matter(text: str, file: str) -> FrontMatter:
     """What the file says of itself, with a note of the fields that mean nothing here."""
     fenced = _FENCED.match(text)

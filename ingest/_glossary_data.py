@@ -8,7 +8,7 @@ from typing import Any, Literal
 
 from glossary._errors import SourceError
 from glossary._model import Note
-from ingest._glossary_entries import cleaned, left_out
+from ingest._glossary_entries import cell_text, left_out
 from ingest._limits import MAX_NESTING, MAX_TEXT_BYTES, too_deep
 
 _MAX_VALUES = 2_000_000
@@ -64,7 +64,7 @@ class _Builder:
         return self.add(self._open.pop())
 
     def scalar(self, text: str, line: int) -> Node:
-        return self.add(Node("text", line, cleaned(text), size=len(text) + 1))
+        return self.add(Node("text", line, cell_text(text), size=len(text) + 1))
 
     def add(self, node: Node) -> Node:
         parent = self._open[-1]
@@ -176,6 +176,7 @@ def _composed(events: Iterator[Any], text: str, file: str) -> tuple[Node, list[N
     notes: list[Note] = []
     end, end_line = 0, 1
     for event in events:
+        assert event.start_mark and event.end_mark
         line = event.start_mark.line + 1
         if isinstance(event, yaml.ScalarEvent | yaml.StreamEndEvent):
             notes += _comments(text[end : event.start_mark.index], end_line, file)

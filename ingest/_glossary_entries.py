@@ -5,12 +5,11 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field, replace
 
 from glossary._body import Content, Paragraph
-from glossary._errors import SourceError
 from glossary._model import Note
 from glossary._names import name_key
 from glossary._rich import Mark, Rich, joined
 from ingest._blocks import Block, Heading, Term
-from ingest._decode import decode
+from ingest._decode import cleaned
 
 _HTML = re.compile(r"</(?:p|b|i|em|strong|li|td|div|span|a|h\d)>|<(?:br ?/?|p|li)>", re.IGNORECASE)
 _MARKDOWN = re.compile(
@@ -73,14 +72,8 @@ def _by_category(entries: list[Entry]) -> list[Entry]:
     return [*(entry for entry in entries if not entry.category), *groups.values()]
 
 
-def cleaned(text: str) -> str:
-    """Text from a cell or an escape sequence, made as clean as a decoded file."""
-    if text.isascii() and text.isprintable():
-        return text.strip()
-    try:
-        return decode(text.encode("utf-8-sig", errors="replace"), "").strip()
-    except SourceError:
-        return "".join(filter(str.isprintable, text)).strip()
+def cell_text(text: str) -> str:
+    return cleaned(text).strip()
 
 
 def title_of(text: str) -> str:

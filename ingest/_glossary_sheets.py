@@ -12,7 +12,7 @@ from glossary._errors import SourceError
 from glossary._model import Note
 from ingest._archive import Archive
 from ingest._glossary_csv import MAX_COLUMNS, MAX_ROWS, too_many_cells
-from ingest._glossary_entries import cleaned, left_out
+from ingest._glossary_entries import cell_text, left_out
 from ingest._glossary_grids import GridRow
 
 _MAX_AREA = 10_000_000  # cells visited in one workbook, empty ones too
@@ -32,7 +32,7 @@ def read_sheets(data: bytes, file: str) -> tuple[dict[str, list[GridRow]], list[
         for name in archive.members
         if re.fullmatch(r"xl/comments[\w/]*\.xml", name)
         for comment in archive.xml(name).iterfind(".//{*}comment")
-        if (text := cleaned("".join(comment.itertext())))
+        if (text := cell_text("".join(comment.itertext())))
     ]
     try:
         with warnings.catch_warnings():
@@ -98,7 +98,7 @@ def _load(data: bytes, file: str, values: bool) -> tuple[dict[str, list[GridRow]
                 number: text
                 for number, cell in enumerate(cells, 1)
                 if cell.value is not None
-                and (text := cleaned(unescape(_shown(cell.value, cell.number_format or ""))))
+                and (text := cell_text(unescape(_shown(cell.value, cell.number_format or ""))))
             }
             if filled:
                 rows.append(GridRow(line, filled))

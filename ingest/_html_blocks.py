@@ -177,8 +177,10 @@ class Walker:
     def _figure(self, element: Element, place: _Place) -> None:
         captions = [each for each in element.elements if each.tag == "figcaption"]
         rest = Element("", children=[each for each in element.children if each not in captions[:1]])
-        if captions and not rest.text and rest.find(*_PICTURES):
-            self._run.add(picture_label(captions[0].text), place.look, element.line, picture=True)
+        if captions and not rest.text and (picture := rest.find(*_PICTURES)):
+            caption, shown = captions[0].text, description(picture)
+            label = caption if shown.casefold() in caption.casefold() else f"{caption} ({shown})"
+            self._run.add(picture_label(label), place.look, element.line, picture=True)
             self._flush(place)
         else:
             self._container(replace(element, children=[*captions[:1], *rest.children]), place)

@@ -74,7 +74,7 @@ class _Reader:
             return self._flow.finish(draft)
         if tag in _INDEXES:
             for paragraph in _outermost(element, "p", "h"):
-                self._flow.leave_out("contents-list", _text(paragraph), self._flow.start("").line)
+                self._flow.leave_out("contents", _text(paragraph), self._flow.start("").line)
         elif tag == "deletion":
             self._flow.leave_out("deleted-text", _text(element))
         elif tag == "section" and element.get("display") == "none":

@@ -10,9 +10,10 @@ from glossary._model import Note
 from glossary._rich import Mark, Rich, joined
 from ingest._archive import Archive
 from ingest._blocks import Block, Document, Heading
+from ingest._decode import cleaned
 from ingest._looks import Styled, is_wholly, with_headings
 from ingest._office_plain import with_inferred_structure
-from ingest._office_runs import Run, cleaned, rich_text, usual_size
+from ingest._office_runs import Run, rich_text, usual_size
 from ingest._shapes import is_fragment, is_sentence, is_short
 from ingest._titled_boxes import with_titled_boxes
 
@@ -32,7 +33,7 @@ _PLACEHOLDER = re.compile(
 _LONGEST_BOX = 3000
 _LONGEST_CELL = 1500
 _LEFT_OUT = {
-    "contents-list": ("a contents list or index", "None is needed: the binder makes its own."),
+    "contents": ("a contents list or index", "None is needed: the binder makes its own."),
     "page-furniture": ("a page header or footer", "If it is a rule, move it into the body."),
     "comment": ("a comment", "If it is a rule, move it into the body."),
     "deleted-text": ("deleted text", "To keep it, reject the tracked change."),
@@ -104,7 +105,7 @@ class Flow:
         self.leave_out("hidden-text", hidden, draft.line)
         runs = [run for run in draft.runs if not run.font.hidden]
         if in_contents or _CONTENTS_STYLE.fullmatch(draft.style):
-            self.leave_out("contents-list", rich_text(runs).text, draft.line)
+            self.leave_out("contents", rich_text(runs).text, draft.line)
             return draft.after
         if draft.bookmarks:
             self._bookmarks[draft.line] = draft.bookmarks

@@ -1,13 +1,12 @@
 """A word processor's runs of formatted characters, to one clean piece of rich text."""
 
 import re
-import unicodedata
 from collections import Counter
 from itertools import groupby
 from typing import NamedTuple
 
 from glossary._rich import Mark, Rich, Style
-from ingest._decode import _CONTROL, _INVISIBLE, _LINE_END
+from ingest._decode import cleaned
 
 _SPACES = re.compile(r"\s+")
 _MONOSPACE = re.compile(r"courier|consolas|menlo|\bmono\b", re.IGNORECASE)
@@ -28,11 +27,6 @@ class Font(NamedTuple):
 class Run(NamedTuple):
     text: str
     font: Font = Font()
-
-
-def cleaned(text: str) -> str:
-    text = _INVISIBLE.sub("", _CONTROL.sub("", _LINE_END.sub("\n", text)))
-    return unicodedata.normalize("NFC", text)
 
 
 def is_monospace(font_name: str) -> bool:

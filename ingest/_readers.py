@@ -8,7 +8,7 @@ from glossary._errors import SourceError
 from ingest._blocks import Document, Reader
 from ingest._decode import decode
 from ingest._files import File
-from ingest._front_matter import split_front_matter
+from ingest._front_matter import front_matter
 from ingest._limits import MAX_TEXT_BYTES, MAX_UNPACKED_BYTES, too_deep
 from ingest._options import Options
 from ingest._settings import Settings
@@ -86,8 +86,8 @@ def read_text(data: bytes, file: str) -> Document:
     # Some editors save Markdown as .txt. A single `# ` may be a count, as in `# of players`.
     if len(_MARKDOWN_HEADING.findall(text)) > 1:
         return _markdown(text, file)
-    meta, text = split_front_matter(text)
-    return Document(file, text_blocks(text), meta=meta)
+    front = front_matter(text, file)
+    return Document(file, text_blocks(front.text), list(front.notes), front.meta, front.aliases)
 
 
 def _markdown(text: str, file: str) -> Document:

@@ -292,4 +292,4 @@ def sentence_at(text: str, position: int) -> str:
         words[0] = "…"
     if high < len(text) and not end and len(words) > 1:
         words[-1] = "…"
-    return " ".join(words).removeprefix("- ")
+    return " ".join(words)

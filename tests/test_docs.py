@@ -1,9 +1,9 @@
 import re
 
 import pytest
-from conftest import ROOT
 from sqlite_utils import Database
 
+from conftest import ROOT
 from kb import Binder
 from kb._cli import cli
 

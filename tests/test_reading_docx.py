@@ -135,8 +135,8 @@ def test_what_is_left_out_is_noted():
         (4, "Burn one."),
     ]
     assert [(note.code, note.text) for note in document.notes] == [
-        ("contents-list", "Light 1"),
-        ("contents-list", "Oil 2"),
+        ("contents", "Light 1"),
+        ("contents", "Oil 2"),
         ("deleted-text", "two"),
         ("hidden-text", "Secret"),
         ("page-furniture", "Draft"),

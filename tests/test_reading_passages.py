@@ -4,6 +4,7 @@ import textwrap
 
 import pytest
 
+from glossary._body import readable_text
 from glossary._rich import Mark
 from ingest._sources import read_source
 
@@ -106,8 +107,8 @@ def test_a_bullet_term_takes_its_sublist_and_keeps_its_place(read):
     source = "# Mishaps\n\nPick one.\n\n- **Leak.** Water comes in.\n  - Bail.\n- Or nothing."
     mishaps, leak = read(source, ".md").passages
     assert (leak.kind, leak.anchor, leak.line) == ("run-in", 1, 5)
-    assert leak.body.text == "Water comes in.\n\n- Bail."
-    assert mishaps.body.text == "Pick one.\n\n- Or nothing."
+    assert readable_text(leak.body.blocks) == "Water comes in.\n\n- Bail."
+    assert readable_text(mishaps.body.blocks) == "Pick one.\n\n- Or nothing."
 
 
 def test_markdown_formatting_is_kept_beside_the_text(read):

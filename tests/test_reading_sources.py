@@ -107,7 +107,7 @@ def test_settings_overrule_front_matter(tmp_path):
         ({"a.md": "---\ntitle: Weirs\n---\n"}, "a.md", "a.md has no text"),
         ({"a.txt": bytes(range(256))}, "a.txt", "a.txt holds binary data"),
         ({"a.xyz": CHAPTER}, "a.xyz", "a.xyz is not a kind of file"),
-        ({"a.md": ">" * 200 + " deep"}, "a.md", "too deeply"),
+        ({"a.md": ">" * 200 + " deep"}, "a.md", "levels deep"),
         ({"a.txt": CHAPTER, "rulebinder.toml": "game = Weirs"}, ".", "not valid TOML"),
         ({"a.txt": CHAPTER, "rulebinder.toml": 'gmae = "Weirs"'}, ".", "unknown key, 'gmae'"),
     ],

@@ -28,9 +28,9 @@ def rendered(binder, entry_id):
             '<p>See <a href="https://example.com/a" rel="nofollow noreferrer">the shop</a>.</p>',
         ),
         (
-            "| d6 | Loot |\n| --- | --- |\n| 1 | a \\| b |",
+            "| d6 | Loot |\n| --- | --- |\n| 9 | a \\| b |",
             '<div class="table-scroll" tabindex="0"><table><thead><tr><th scope="col">d6</th>'
-            '<th scope="col">Loot</th></tr></thead><tbody><tr><td>1</td><td>a | b</td></tr>'
+            '<th scope="col">Loot</th></tr></thead><tbody><tr><td>9</td><td>a | b</td></tr>'
             "</tbody></table></div>",
         ),
     ],
