@@ -3,13 +3,16 @@ BIN := .venv/bin
 INSTALLED := .venv/installed
 DEVELOPING := .venv/installed-dev
 
-.PHONY: run test lint
+.PHONY: run test lint bench
 
 run: $(INSTALLED)
 	$(BIN)/rulebinder serve --open $(ARGS)
 
 test: $(DEVELOPING)
 	$(BIN)/pytest $(ARGS)
+
+bench: $(DEVELOPING)
+	PYTHONPATH=tests $(BIN)/python -m benchmarks $(ARGS)
 
 lint: $(DEVELOPING)
 	$(BIN)/ruff check .

@@ -11,7 +11,7 @@ from ingest._blocks import Block, Heading
 _FEWEST_LINES = 3
 _LONGEST_LINE = 160
 _PAGE_NUMBER = re.compile(r"[ \t.·…_](?:\d{1,4}|[ivx]{1,5})$")
-_TITLE = re.compile(
+CONTENTS_TITLE = re.compile(
     r"(?:table of )?contents|toc|on this page|in this article|indice|contenidos?|somm?ario|sumario"
     r"|inhalt(?:sverzeichnis)?|sommaire|table des matieres|inhoud|innehall|содержание|оглавление"
     r"|目次|目录"
@@ -48,7 +48,9 @@ def contents_lists(blocks: list[Block]) -> Iterator[int]:
         if listing and isinstance(blocks[run[-1]].content, Heading) and _has_text(blocks, run[-1]):
             run.pop()
         if listing and run:
-            titled = run[0] > 0 and bool(_TITLE.fullmatch(name_key(blocks[run[0] - 1].text)))
+            titled = run[0] > 0 and bool(
+                CONTENTS_TITLE.fullmatch(name_key(blocks[run[0] - 1].text))
+            )
             if _is_contents([blocks[at] for at in run], titled, at_top=run[0] <= 3):
                 yield from range(run[0] - (titled and not _has_text(blocks, run[-1])), run[-1] + 1)
 

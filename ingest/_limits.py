@@ -6,6 +6,7 @@ MEGABYTE = 1_000_000
 MAX_TEXT_BYTES = 50 * MEGABYTE  # of one file, or of one member of an archive
 MAX_UNPACKED_BYTES = 500 * MEGABYTE  # read from one archive
 MAX_FILES = 20_000  # in one folder or archive
+MAX_PAGES = 10_000
 MAX_NESTING = 100  # of lists, quotes, elements or data
 
 

@@ -18,4 +18,5 @@ class Options:
     credit: str | None = None
     term_column: str | None = None
     definition_column: str | None = None
+    password: str | None = None
     progress: Progress = no_progress

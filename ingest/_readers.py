@@ -7,16 +7,16 @@ from importlib import import_module
 from glossary._errors import SourceError
 from ingest._blocks import Document, Reader
 from ingest._decode import decode
-from ingest._files import File
+from ingest._files import File, unreadable
 from ingest._front_matter import front_matter
 from ingest._limits import MAX_TEXT_BYTES, MAX_UNPACKED_BYTES, too_deep
 from ingest._options import Options
 from ingest._settings import Settings
 from ingest._text import text_blocks
 
-FORMATS = "text, Markdown, HTML, DOCX, ODT, EPUB, CSV, TSV, XLSX, JSON or YAML"
+FORMATS = "PDF, text, Markdown, HTML, DOCX, ODT, EPUB, CSV, TSV, XLSX, JSON or YAML"
 # In a folder, each of these is a book of its own.
-WHOLE_BOOKS = (".epub",)
+WHOLE_BOOKS = (".epub", ".pdf")
 
 _MARKDOWN_HEADING = re.compile(r"^#{1,6} \S", re.MULTILINE)
 _ZIPPED = (".docx", ".epub", ".odt", ".xlsx")
@@ -40,20 +40,41 @@ _SIGNATURES = {
 
 
 def read_file(file: File, settings: Settings, options: Options) -> Document:
+    try:
+        document = _document(file, settings, options)
+    except OSError as error:
+        raise SourceError(unreadable(file.name, error)) from error
+    except RecursionError as error:
+        raise too_deep(file.name) from error
+    if not document.blocks:
+        raise SourceError(f"{file.name} has no text. Put the rules in it, or name another file.")
+    return document
+
+
+def _document(file: File, settings: Settings, options: Options) -> Document:
     suffix = file.suffix
+    if suffix == ".pdf" or (not suffix and _is_pdf(file)):
+        return _read_pdf(file, settings, options)
     if suffix and suffix not in _READERS and suffix not in _GLOSSARIES:
         remedy = _REMEDIES.get(suffix, f"Save it as {FORMATS}.")
         raise SourceError(f"{file.name} is not a kind of file that can be read. {remedy}")
     data = file.read(MAX_UNPACKED_BYTES if suffix in _ZIPPED else MAX_TEXT_BYTES)
     if not data:
         raise SourceError(f"{file.name} is empty. Put the rules in it, or name another file.")
-    try:
-        document = _reader(suffix or _sniffed(data), settings, options)(data, file.name)
-    except RecursionError as error:
-        raise too_deep(file.name) from error
-    if not document.blocks:
-        raise SourceError(f"{file.name} has no text. Put the rules in it, or name another file.")
-    return document
+    return _reader(suffix or _sniffed(data), settings, options)(data, file.name)
+
+
+def _is_pdf(file: File) -> bool:
+    with file.open() as stream:
+        return stream.read(5) == b"%PDF-"
+
+
+def _read_pdf(file: File, settings: Settings, options: Options) -> Document:
+    """A PDF is mostly art, so it is never read into memory."""
+    from ingest._pdf import read_pdf
+
+    with file.open() as stream:
+        return read_pdf(stream, file.name, options.password, settings.symbols, options.progress)
 
 
 def _sniffed(data: bytes) -> str:

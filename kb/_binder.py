@@ -48,6 +48,7 @@ class Binder:
         credit: str | None = None,
         term_column: str | None = None,
         definition_column: str | None = None,
+        password: str | None = None,
         progress: Progress = no_progress,
     ) -> list[Added]:
         """Read files or folders into the binder: all of them, or none if one is refused."""
@@ -56,7 +57,9 @@ class Binder:
 
         if not sources:
             raise RulebinderError("There is nothing to add. Name a file or a folder.")
-        options = Options(language, licence, credit, term_column, definition_column, progress)
+        options = Options(
+            language, licence, credit, term_column, definition_column, password, progress
+        )
         found = [
             each
             for source in sources

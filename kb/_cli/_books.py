@@ -27,6 +27,7 @@ _PLACES_SHOWN = 3
 @click.option("--credit", metavar="TEXT", help="Shown on each of its entries.")
 @click.option("--term-column", metavar="NAME", help="In a glossary table, by name or number.")
 @click.option("--definition-column", metavar="NAME", help="Likewise.")
+@click.option("--password", metavar="TEXT", help="For a PDF that needs one.")
 @db_option
 def add(sources: tuple[str, ...], starter: bool, db: Path | None, **options: Any) -> None:
     """Read rulebooks into the binder: files, folders, zips, or - for standard input."""

@@ -1,0 +1,59 @@
+"""PDF to blocks. A PDF holds only positioned letters, so each book's layout is learnt afresh."""
+
+import re
+from typing import BinaryIO
+
+from glossary._errors import SourceError
+from ingest._blocks import Document
+from ingest._options import Progress
+from ingest._pdf._asides import units_in_order, with_sidebars_last
+from ingest._pdf._blocks import blocks_of
+from ingest._pdf._file import Pdf, read_pages
+from ingest._pdf._folios import printed_numbers
+from ingest._pdf._furniture import remove_credits, remove_listings, remove_running_lines
+from ingest._pdf._headings import mark_headings
+from ingest._pdf._lines import page_lines
+from ingest._pdf._model import Notes
+from ingest._pdf._paragraphs import joined, learn_setting
+from ingest._pdf._symbols import name_symbols
+from ingest._pdf._words import Words
+
+_OCR = "Run it through OCR, for example with ocrmypdf, and add the result."
+# What programs put for a title when the author gave none.
+_NOT_A_TITLE = re.compile(r"\.\w{2,4}$|^untitled|^microsoft |^document\d*$|_|^\W*$", re.IGNORECASE)
+
+
+def read_pdf(
+    stream: BinaryIO, file: str, password: str | None, symbols: dict[str, str], progress: Progress
+) -> Document:
+    pdf = read_pages(stream, file, password, progress)
+    pages, notes = pdf.pages, Notes(file)
+    for page in pages:
+        page.lines = page_lines(page)
+    printed = printed_numbers(pages, remove_running_lines(pages, notes))
+    _note_pages_without_text(pdf, notes)
+    setting = learn_setting(pages)
+    remove_listings(pages, notes)
+    for page in pages:
+        remove_credits(page, setting.body, notes)
+    name_symbols(pages, setting.body, symbols, notes)
+    units = list(units_in_order(pages, setting))
+    mark_headings(units, setting.body, pdf.bookmarks)
+    units = list(with_sidebars_last(joined(units)))
+    blocks = blocks_of(units, Words(pages, setting.body), printed)
+    meta = {} if _NOT_A_TITLE.search(pdf.title) else {"title": pdf.title}
+    return Document(file, blocks, sorted(notes, key=lambda note: note.page or 0), meta)
+
+
+def _note_pages_without_text(pdf: Pdf, notes: Notes) -> None:
+    """Refuse a scan, even one that a shop has stamped with text."""
+    if not pdf.pages:
+        raise SourceError(f"{notes.file} is damaged: no page of it can be read. Download it again.")
+    if not any(page.lines for page in pdf.pages):
+        raise SourceError(f"{notes.file} has no text: it looks like a scan. {_OCR}")
+    for page in pdf.pages:
+        if not page.lines:
+            remedy = f"If it is a scan of rules: {_OCR}"
+            notes.add("no-text", "A page has no text.", remedy, page.number)
+    for number in pdf.unreadable:
+        notes.add("damaged-page", "A page cannot be read.", "Download the file again.", number)

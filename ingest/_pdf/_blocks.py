@@ -1,0 +1,94 @@
+"""Units to the blocks that every reader produces."""
+
+from collections import Counter
+from collections.abc import Iterator
+from itertools import groupby
+
+from glossary._body import Paragraph, Table
+from glossary._rich import Mark, Rich
+from ingest._blocks import Block, Heading, Term
+from ingest._pdf._model import Line, Unit
+from ingest._pdf._words import Words
+from ingest._shapes import is_sentence, is_short
+
+_PICTURE = Rich("[Picture]", (Mark(0, 9, "picture"),))
+
+
+def blocks_of(units: list[Unit], words: Words, printed: dict[int, str]) -> list[Block]:
+    contents = _with_open_run_ins(list(_contents(units, words)))
+    return [
+        Block(content, page=unit.lines[0].page, printed_page=printed.get(unit.lines[0].page))
+        for unit, content in zip(units, contents, strict=True)
+    ]
+
+
+def _contents(units: list[Unit], words: Words) -> Iterator[Heading | Paragraph | Table]:
+    items: list[Line] = []
+    for unit in units:
+        first = unit.lines[0]
+        if unit.is_picture:
+            yield Paragraph(_PICTURE)
+        elif unit.level:
+            items = []
+            yield Heading(f"{first.marker} {words.rich(unit.lines).text}".strip(), unit.level)
+        elif unit.cells:
+            yield _table(unit, words)
+        else:
+            items = _open_items(items, unit)
+            depth = len(items) if first.marker else 0
+            yield Paragraph(words.rich(unit.lines), "text", depth, first.marker, bool(unit.aside))
+
+
+def _open_items(items: list[Line], unit: Unit) -> list[Line]:
+    """The first lines of the list items around a unit, itself included."""
+    line = unit.lines[0]
+    if not line.marker:
+        return items if unit.aside else []
+    if unit.opens_column:
+        # Indents cannot be compared between columns.
+        return [line]
+    # The texts are compared, since numbers may be set flush right.
+    start, size = line.spans[0].x0, line.style.size
+    return [*(item for item in items if 0.8 * size < start - item.spans[0].x0 < 6 * size), line]
+
+
+def _table(unit: Unit, words: Words) -> Table:
+    head, rest = (
+        {line.style for cell in row for line in cell} for row in (unit.cells[0], unit.cells[-1])
+    )
+    rows = [tuple(words.rich(cell) for cell in row) for row in unit.cells]
+    figures = any(cell.text[:1].isdigit() for cell in rows[0][:1])
+    header = len(rows) > 1 and (head != rest or not figures)
+    if header:
+        rows[0] = tuple(Rich(cell.text) for cell in rows[0])
+    return Table(tuple(rows), header)
+
+
+def _with_open_run_ins(
+    contents: list[Heading | Paragraph | Table],
+) -> Iterator[Heading | Paragraph | Table | Term]:
+    """Bold words that begin their own sentence are terms, where several paragraphs begin so."""
+    leads = [_open_lead(content) for content in contents]
+    uses = Counter(leads)
+    pairs = zip(contents, leads, strict=True)
+    for _, run in groupby(pairs, lambda pair: isinstance(pair[0], Heading)):
+        section = list(run)
+        terms = [lead for _, lead in section if lead and uses[lead] <= 8]
+        prose = sum(isinstance(each, Paragraph) and not each.quoted for each, _ in section)
+        for content, lead in section:
+            if lead in terms and len(terms) >= max(2, prose / 3) and isinstance(content, Paragraph):
+                rest = Paragraph(content.rich.cut(len(lead)).stripped())
+                yield Term(lead, (rest,), "run-in")
+            else:
+                yield content
+
+
+def _open_lead(content: Heading | Paragraph | Table) -> str:
+    if not isinstance(content, Paragraph) or content.depth or content.quoted:
+        return ""
+    text, marks = content.rich
+    if not marks or marks[0].start or marks[0].style != "bold":
+        return ""
+    lead, rest = text[: marks[0].end], text[marks[0].end :]
+    is_open = lead[-1].isalpha() and rest[:1] == " " and rest[1:2].isalpha()
+    return lead if is_open and is_short(lead) and is_sentence(rest, min_words=6) else ""

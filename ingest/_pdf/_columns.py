@@ -1,0 +1,140 @@
+"""Reading order: a page's lines, cut into columns.
+
+The gap between two columns looks like the gap between two cells. What tells them apart is the
+drawing order, since a table is drawn row by row, and failing that, whether both sides are prose.
+"""
+
+from collections import Counter
+from collections.abc import Iterator
+from itertools import groupby, pairwise
+
+from ingest._pdf._model import Line
+
+_NARROWEST_COLUMN = 60
+_GUTTERS_TRIED = 5
+_PROSE_LENGTH = 22
+_DEEPEST = 12
+
+
+def columns(lines: list[Line], depth: int = 0) -> list[list[Line]]:
+    """Runs of lines that are each read from top to bottom, in the order they are read."""
+    for gutter in _gutters(lines) if depth < _DEEPEST else ():
+        parts = list(_cut(lines, gutter))
+        if len(parts) > 1:
+            return [column for part in parts for column in columns(part, depth + 1)]
+    return [sorted(lines, key=lambda line: line.y)] if lines else []
+
+
+def _gutters(lines: list[Line]) -> list[float]:
+    """Just left of where much text starts, and little crosses."""
+    if len(lines) < 4:
+        return []
+    left = min(line.x0 for line in lines) + _NARROWEST_COLUMN
+    starts: Counter[int] = Counter()
+    for line in lines:
+        if line.x0 > left:
+            starts[int(line.x0)] += len(line.text)
+    found: list[float] = []
+    for start, _ in starts.most_common(_GUTTERS_TRIED):
+        # Bullets, table cells and outdented first lines may start a little further left.
+        edge = min(line.x0 for line in lines if start - 30 < line.x0 < start + 1)
+        found += [
+            x - 2 for x in dict.fromkeys((edge, start)) if all(abs(x - 2 - g) > 1 for g in found)
+        ]
+    return found
+
+
+def _cut(lines: list[Line], gutter: float) -> Iterator[list[Line]]:
+    """Bands of two columns, each as its two sides, and what stands across the page between them."""
+    sides = [line for line in lines if not line.x0 < gutter < line.x1]
+    sides.sort(key=lambda line: line.drawn)
+    runs = [list(run) for _, run in groupby(sides, lambda line: line.x0 >= gutter)]
+    rows = _table_rows(runs, gutter)
+    drawn_across = _are_prose(rows)
+    across = {line for line in lines if line.x0 < gutter < line.x1}
+    if not drawn_across:
+        across.update(line for row in rows for side in row for line in side)
+    whole: list[Line] = []
+    for is_across, run in groupby(sorted(lines, key=lambda line: line.y), across.__contains__):
+        band = list(run)
+        for part in [band] if is_across or drawn_across else _stacked(band, gutter):
+            left = [line for line in part if line.x0 < gutter]
+            right = [line for line in part if line.x0 >= gutter]
+            if not is_across and _are_columns(left, right):
+                yield from filter(None, (whole, left, right))
+                whole = []
+            else:
+                whole += part
+    if whole:
+        yield whole
+
+
+def _table_rows(runs: list[list[Line]], gutter: float) -> list[tuple[list[Line], list[Line]]]:
+    """Where drawing steps over the gutter and soon comes back: the two halves of a row."""
+    rows = []
+    for before, right in pairwise(runs):
+        top, size = min(line.y for line in right), right[0].style.size
+        height = max(line.y for line in right) - top
+        left = [
+            line for line in before[-40:] if top - 0.6 * size <= line.y <= top + height + 6 * size
+        ]
+        if right[0].x0 >= gutter and before[-1] in left and height < 14 * size:
+            first = min(line.y for line in left)
+            if first <= top + height + 0.6 * size and abs(left[0].style.size - size) < 0.25 * size:
+                rows.append((left, right))
+    # One step over is a column's end, unless it is within a single line.
+    return (
+        rows
+        if len(rows) > 1
+        else [r for r in rows if abs(r[0][-1].y - r[1][-1].y) < 2 and len(r[1]) < 3]
+    )
+
+
+def _are_prose(rows: list[tuple[list[Line], list[Line]]]) -> bool:
+    """Whether the halves are single lines of two columns of like width."""
+    long = [
+        (left[-1], right[0])
+        for left, right in rows
+        if min(len(left[-1].text), len(right[0].text)) >= _PROSE_LENGTH
+        and abs(left[-1].y - right[0].y) < right[0].style.size
+    ]
+    if len(long) < 2 or 3 * len(long) < len(rows):
+        return False
+    left_width, right_width = (
+        max(line.x1 - line.x0 for line in side) for side in zip(*long, strict=True)
+    )
+    runs_on = sum(line.text[0].islower() for pair in long for line in pair)
+    return 0.7 < left_width / (right_width or 1) < 1.43 and 2 * runs_on >= len(long)
+
+
+def _stacked(band: list[Line], gutter: float) -> Iterator[list[Line]]:
+    """Two columns may end, and two more begin beneath them. Only the drawing order shows it."""
+    earliest_below = [0] * len(band)
+    earliest = 1 << 30
+    for at in reversed(range(len(band))):
+        earliest_below[at] = earliest = min(earliest, band[at].drawn)
+    sides: set[bool] = set()
+    start, latest = 0, -1
+    for at, line in enumerate(band):
+        gap = line.y - band[at - 1].y
+        if (
+            len(sides) == 2
+            and latest < earliest_below[at]
+            and line.x0 < gutter
+            and gap > 1.6 * line.style.size
+        ):
+            yield band[start:at]
+            start, sides = at, set()
+        latest = max(latest, line.drawn)
+        sides.add(line.x0 < gutter)
+    yield band[start:]
+
+
+def _are_columns(left: list[Line], right: list[Line]) -> bool:
+    if not left or not right or len(left) + len(right) < 3:
+        return False
+    # A table that is drawn column by column has short cells that pair off exactly.
+    heights = {round(line.y) for line in left}
+    paired = len(left) == len(right) and all(round(line.y) in heights for line in right)
+    short = min(max(len(line.text) for line in side) for side in (left, right)) < _PROSE_LENGTH
+    return not (paired and short and not any(line.marker for line in right))
