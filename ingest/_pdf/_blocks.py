@@ -8,10 +8,12 @@ from glossary._body import Paragraph, Table
 from glossary._rich import Mark, Rich
 from ingest._blocks import Block, Heading, Term
 from ingest._pdf._model import Line, Unit
-from ingest._pdf._words import Words
+from ingest._pdf._words import SYMBOL, Words
 from ingest._shapes import is_sentence, is_short
 
 _PICTURE = Rich("[Picture]", (Mark(0, 9, "picture"),))
+# Words that open more paragraphs than this are a label.
+_MOST_USES = 8
 
 
 def blocks_of(units: list[Unit], words: Words, printed: dict[int, str]) -> list[Block]:
@@ -30,13 +32,21 @@ def _contents(units: list[Unit], words: Words) -> Iterator[Heading | Paragraph |
             yield Paragraph(_PICTURE)
         elif unit.level:
             items = []
-            yield Heading(f"{first.marker} {words.rich(unit.lines).text}".strip(), unit.level)
+            yield Heading(_title(unit, words), unit.level)
         elif unit.cells:
             yield _table(unit, words)
         else:
             items = _open_items(items, unit)
             depth = len(items) if first.marker else 0
             yield Paragraph(words.rich(unit.lines), "text", depth, first.marker, bool(unit.aside))
+
+
+def _title(unit: Unit, words: Words) -> str:
+    """An icon before a title is an ornament. One after it may be a cost, and stays."""
+    text = words.rich(unit.lines).text
+    if icon := SYMBOL.match(text):
+        text = text[icon.end() :].strip() or text
+    return f"{unit.lines[0].marker.strip('-')} {text}".strip()
 
 
 def _open_items(items: list[Line], unit: Unit) -> list[Line]:
@@ -71,12 +81,16 @@ def _with_open_run_ins(
     leads = [_open_lead(content) for content in contents]
     uses = Counter(leads)
     pairs = zip(contents, leads, strict=True)
-    for _, run in groupby(pairs, lambda pair: isinstance(pair[0], Heading)):
+    in_series = False
+    for is_heading, run in groupby(pairs, lambda pair: isinstance(pair[0], Heading)):
         section = list(run)
-        terms = [lead for _, lead in section if lead and uses[lead] <= 8]
+        terms = [lead for _, lead in section if lead and uses[lead] <= _MOST_USES]
         prose = sum(isinstance(each, Paragraph) and not each.quoted for each, _ in section)
+        if not is_heading:
+            # One term is enough in a section that follows another of terms.
+            in_series = len(terms) >= max(1 if in_series else 2, prose / 3)
         for content, lead in section:
-            if lead in terms and len(terms) >= max(2, prose / 3) and isinstance(content, Paragraph):
+            if in_series and lead and uses[lead] <= _MOST_USES and isinstance(content, Paragraph):
                 rest = Paragraph(content.rich.cut(len(lead)).stripped())
                 yield Term(lead, (rest,), "run-in")
             else:

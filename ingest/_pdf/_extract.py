@@ -22,9 +22,10 @@ _PLAIN = (
     | dict.fromkeys((0x02, 0xAD, 0x2010, 0x2011, 0xFFFE), "-")
     | {code: unicodedata.normalize("NFKC", chr(code)) for code in range(0xFB00, 0xFB07)}
 )
-# Word writes one hyphen as three characters.
-_TRIPLE_HYPHEN = re.compile("[-\ufffe]?\xad[\u2010\u2011]|\xad(?=.)")
+# Word writes one hyphen as three or four characters.
+_TRIPLE_HYPHEN = re.compile("[-\ufffe]?\xad[\u2010\u2011]+|\xad(?=.)")
 _SPACED_OUT = re.compile(r"(?<!\S)(?:[^\W\d_] ){3}[^\W\d_](?!\S)")
+_LONE_F = re.compile(r"(?<=[a-eg-zA-Z])f(?=[a-eg-z])")
 # A gap wider than this, in points, may part two cells, so a span ends there.
 _GAP = 5.0
 
@@ -71,7 +72,7 @@ class _Frame:
 def extract(page: Any, number: int, label: str) -> Page:
     text_page = page.get_textpage()
     handle = _calls.address(text_page.raw)
-    text = _characters(text_page, handle)
+    text = _with_lost_ligatures(_characters(text_page, handle), handle)
     words = _words(text, handle)
     frame = _Frame(page, _main_angle(handle, words))
     result = Page(number, frame.width, frame.height, label)
@@ -89,6 +90,22 @@ def _characters(text_page: Any, handle: int) -> str:
         return text
     codes = map(_calls.unicode_at, repeat(handle), range(count))
     return "".join(chr(code) if code < 0x110000 else "\ufffd" for code in codes)
+
+
+def _with_lost_ligatures(text: str, handle: int) -> str:
+    """Some fonts give "ffi" and "ffl" as a plain "f", which only its width betrays."""
+    places = list(map(re.Match.start, _LONE_F.finditer(text)))
+    boxes = zip(*_calls.boxes_at(handle, places), strict=True)
+    letters = list(text)
+    for at, (left, top, right, bottom) in zip(places, boxes, strict=True):
+        width, height = right - left, top - bottom
+        if not 0.68 * height < width < 1.1 * height:
+            continue
+        # The letters of a sound ligature share one box, and a typewriter's are all as wide.
+        (start,), _, (end,), _ = _calls.boxes_at(handle, [at + 1])
+        if start - left > 0.68 * height and width > 1.35 * (end - start):
+            letters[at] = "\ufb04" if text[at + 1] in "aeiouy" else "\ufb03"
+    return "".join(letters)
 
 
 def _words(text: str, handle: int) -> _Words:

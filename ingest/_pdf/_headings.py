@@ -2,10 +2,12 @@
 
 from collections import Counter, defaultdict
 from dataclasses import dataclass, field
+from itertools import pairwise, takewhile
 from typing import NamedTuple
 
 from glossary._names import WORD, name_key
 from ingest._pdf._model import Style, Unit
+from ingest._pdf._words import SYMBOL
 from ingest._shapes import ends_sentence
 
 _LONGEST = 110
@@ -51,24 +53,43 @@ def mark_headings(
             larger = look.style.size > 1.1 * body.size
             if larger or not _is_remark(unit):
                 unit.level = ranks.index(_rank(look)) + 1
+    _unmark_bylines(units)
     _follow_bookmarks(units, bookmarks)
+
+
+def _unmark_bylines(units: list[Unit]) -> None:
+    """Under a book's title, its author and date are set large, but head nothing."""
+    opening = list(takewhile(lambda unit: unit.level, units))
+    for unit, below in pairwise(opening[1:]):
+        if unit.lines[0].page == opening[0].lines[0].page and below.level <= unit.level:
+            unit.level = 0
 
 
 def _look(unit: Unit, body: Style) -> _Look | None:
     """The one look of a unit, unless that is the main text's."""
-    if not unit.is_text or unit.lines[0].marker == "-":
-        return None
     style = unit.lines[0].style
-    capitals = len(unit.lines) == 1 and unit.lines[0].text.isupper()
+    # An icon before a sidebar's title looks like a bullet, but no list is set larger than the text.
+    if not unit.is_text or (unit.lines[0].marker == "-" and style.size < 1.07 * body.size):
+        return None
+    capitals = len(unit.lines) == 1 and SYMBOL.sub("", unit.lines[0].text).isupper()
     if style == body and not capitals:
         return None
-    for line in unit.lines:
-        for span in line.spans:
-            # A tag or a symbol may trail a large heading in a smaller style.
-            if span.style != style and WORD.search(span.text) and style.size < 1.12 * body.size:
-                if abs(span.y - line.y) < 1 and span.style.bold <= style.bold:
-                    return None
-    return _Look(style, capitals and style.size < 1.12 * body.size)
+    # A tag may trail a large heading in a smaller style.
+    if style.size >= 1.12 * body.size:
+        return _Look(style, False)
+    return None if _is_mixed(unit, style) else _Look(style, capitals)
+
+
+def _is_mixed(unit: Unit, style: Style) -> bool:
+    """Whether it has words in another style. Symbols, footnote marks and bolder words may."""
+    return any(
+        span.style != style
+        and span.style.bold <= style.bold
+        and abs(span.y - line.y) < 1
+        and WORD.search(SYMBOL.sub("", span.text))
+        for line in unit.lines
+        for span in line.spans
+    )
 
 
 def _is_title(unit: Unit) -> bool:
@@ -120,7 +141,7 @@ def _rank(look: _Look) -> tuple[float, bool, bool, bool]:
 
 
 def _follow_bookmarks(units: list[Unit], bookmarks: dict[int, list[tuple[str, int]]]) -> None:
-    """A bookmark makes a heading of a line that has its words, and ranks headings that look alike."""
+    """A bookmark makes a heading of a line with its words, and ranks headings that look alike."""
     depths = {
         (page, name_key(title)): depth for page in bookmarks for title, depth in bookmarks[page]
     }

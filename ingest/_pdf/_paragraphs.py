@@ -89,14 +89,38 @@ def _starts_paragraph(line: Line, unit: Unit, right: float, setting: Setting) ->
         return False
     if _stands_out(unit, line, room) or (finished and _opens_with_lead(line, above)):
         return True
-    shift = (line.x0 - above.x0) / size
-    if len(unit.lines) == 1 and (shift > 0.4 or shift < -0.4):
+    return _ends_label(unit, line, room) or _is_set_apart(line, unit, right, finished, room)
+
+
+def _ends_label(unit: Unit, line: Line, room: bool) -> bool:
+    """A stat has no full stop. It ends at the next label, or where it leaves its line unfilled."""
+    label = _label_style(unit.lines[0])
+    if label is None or not line.text[0].isupper():
+        return False
+    if _label_style(line) == label and unit.lines[-1].spans[-1].style != label:
+        return True
+    return room and len(unit.lines) == 1 and unit.lines[0].text[-1] != ","
+
+
+def _label_style(line: Line) -> Style | None:
+    """The style of the words that open a line, if they end in a stop and other words follow."""
+    style = line.spans[0].style
+    for before, span in pairwise(line.spans):
+        if span.style != style:
+            return style if before.text[-1] in ".:" and style != line.spans[-1].style else None
+    return None
+
+
+def _is_set_apart(line: Line, unit: Unit, right: float, finished: bool, room: bool) -> bool:
+    """By an indent, or by the room left on the line above."""
+    above = unit.lines[-1]
+    shift = (line.x0 - above.x0) / line.style.size
+    if len(unit.lines) == 1 and abs(shift) > 0.4:
         # A first line may stand further out than the rest, or further in.
-        return room or (
-            finished and shift > 0 and not above.marker and not _opens_with_lead(above, None)
-        )
+        may_hang = bool(above.marker) or _opens_with_lead(above, None)
+        return room or (finished and shift > 0 and not may_hang)
     if abs(shift) > 0.4 and (finished or room or shift < 0):
-        return not _is_centred(above, line) or room and finished
+        return not _is_centred(above, line) or (room and finished)
     return room and (
         finished or _opens_with_lead(line, above) or right - above.x1 > 0.35 * (right - above.x0)
     )

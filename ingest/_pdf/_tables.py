@@ -2,6 +2,7 @@
 
 from bisect import bisect
 from collections.abc import Iterator
+from itertools import pairwise
 
 from ingest._pdf._lines import make_line
 from ingest._pdf._model import Line, Unit
@@ -59,10 +60,19 @@ def _table_end(rows: list[Row], start: int) -> int:
         if len(row) > 1:
             widest = row if len(row) >= len(widest) else widest
             first_cell_end = widest[1].x0
-        elif not _is_in_a_cell(row[0], step, first_cell_end, rows[end + 1 : end + 2]):
+        elif not (
+            _is_in_a_cell(row[0], step, first_cell_end, rows[end + 1 : end + 2])
+            or _is_tight_row(row[0], widest)
+        ):
             break
         end += 1
     return end
+
+
+def _is_tight_row(line: Line, cells: Row) -> bool:
+    """Whether a line is a whole row, with gaps wider than spaces between its cells."""
+    gaps = sum(b.x0 - a.x1 > 0.5 * b.style.size for a, b in pairwise(line.spans))
+    return len(cells) > 2 and gaps == len(cells) - 1
 
 
 def _is_in_a_cell(line: Line, step: float, first_cell_end: float, below: list[Row]) -> bool:
@@ -81,7 +91,7 @@ def _table(rows: list[Row]) -> Unit | None:
     ranges = _column_ranges([line for row in full if len(row) == most for line in row])
     if len(ranges) < 2 or _is_justified(rows):
         return None
-    edges = [(before[1] + after[0]) / 2 for before, after in zip(ranges, ranges[1:], strict=False)]
+    edges = [(before[1] + after[0]) / 2 for before, after in pairwise(ranges)]
     lines = [part for row in rows for line in row for part in _parted(line, ranges)]
     if len(full) < 2 and len({round(line.y) for line in lines if line.x0 > edges[0]}) < 2:
         return None
@@ -102,7 +112,7 @@ def _is_justified(rows: list[Row]) -> bool:
     """Loose lines of justified text: single words, whose gaps are even within each line."""
     loose = 0
     for row in rows:
-        gaps = [after.x0 - before.x1 for before, after in zip(row, row[1:], strict=False)]
+        gaps = [after.x0 - before.x1 for before, after in pairwise(row)]
         words = sum(line.text[0].islower() for line in row[1:])
         loose += len(gaps) > 1 and max(gaps) - min(gaps) < 0.7 and words > 0
     return loose == sum(len(row) > 1 for row in rows)
@@ -119,7 +129,7 @@ def _column_ranges(lines: list[Line]) -> list[_Range]:
 
 
 def _parted(line: Line, ranges: list[_Range]) -> Iterator[Line]:
-    """Cells that nearly touch were taken for one line. Part it where it passes to the next column."""
+    """Cells that nearly touch were taken for one line. Part it where it enters another column."""
     if line.marker:
         line.spans[0].text, line.text = (
             _with_marker(line, t) for t in (line.spans[0].text, line.text)
@@ -143,7 +153,9 @@ def _cells(lines: list[Line], column_of: dict[Line, int], width: int) -> list[li
     for line in lines:
         column = column_of[line]
         step = line.y - rows[-1][column][-1].y if column == last else 0
-        if column < last or step > 1.6 * line.style.size:
+        # A line in a style of its own, alone in its row, heads the rows below.
+        under_subhead = column == last == 0 and rows[-1][0][-1].style != line.style
+        if column < last or step > 1.6 * line.style.size or (under_subhead and len(rows) > 1):
             rows.append([[] for _ in range(width)])
         rows[-1][column].append(line)
         last = column

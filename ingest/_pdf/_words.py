@@ -13,7 +13,7 @@ _LAST_WORD = re.compile(r"[^\W\d_]+(?=-$)")
 _FIRST_WORD = re.compile(r"[^\W\d_]+")
 _DROP_CAP = re.compile(rf"(\w){DROPPED}(\w*)")
 _UNSPACED_SCRIPT = re.compile("[\u2e80-\u9fff\uff00-\uffef]")
-_SYMBOL = re.compile(r"\[symbol[^\]]*\]")
+SYMBOL = re.compile(r"\[symbol[^\]]*\]")
 
 
 class Words:
@@ -97,7 +97,7 @@ class Words:
                 continue
             # A font may say nothing of its weight. An opening that differs is emphasis anyhow.
             differs = start == 0 and len(styles) > 1 and style.size >= base.size
-            if style.bold > base.bold or (differs and not style.italic and not _SYMBOL.match(text)):
+            if style.bold > base.bold or (differs and not style.italic and not SYMBOL.match(text)):
                 _extend(marks, Mark(start, end, "bold"))
             if style.italic > base.italic:
                 _extend(marks, Mark(start, end, "italic"))
