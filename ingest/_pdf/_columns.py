@@ -7,6 +7,7 @@ drawing order, since a table is drawn row by row, and failing that, whether both
 from collections import Counter
 from collections.abc import Iterator
 from itertools import groupby, pairwise
+from statistics import median
 
 from ingest._pdf._model import Line
 
@@ -14,6 +15,10 @@ _NARROWEST_COLUMN = 60
 _GUTTERS_TRIED = 5
 _PROSE_LENGTH = 22
 _DEEPEST = 12
+_WIDEST_ROW_GAP = 3.5  # in ems
+
+# The lines left of a gutter, and those right of it.
+_Row = tuple[list[Line], list[Line]]
 
 
 def columns(lines: list[Line], depth: int = 0) -> list[list[Line]]:
@@ -49,48 +54,85 @@ def _cut(lines: list[Line], gutter: float) -> Iterator[list[Line]]:
     sides = [line for line in lines if not line.x0 < gutter < line.x1]
     sides.sort(key=lambda line: line.drawn)
     runs = [list(run) for _, run in groupby(sides, lambda line: line.x0 >= gutter)]
-    rows = _table_rows(runs, gutter)
-    drawn_across = _are_prose(rows)
     across = {line for line in lines if line.x0 < gutter < line.x1}
-    if not drawn_across:
-        across.update(line for row in rows for side in row for line in side)
+    usual_size = median(line.style.size for line in lines)
+    drawn_across = False
+    for rows in _stretches(_table_rows(runs, gutter)):
+        if _are_prose(rows):
+            drawn_across = True
+        elif _are_cells(rows, usual_size):
+            across.update(line for row in rows for side in row for line in side)
     whole: list[Line] = []
     for is_across, run in groupby(sorted(lines, key=lambda line: line.y), across.__contains__):
         band = list(run)
         for part in [band] if is_across or drawn_across else _stacked(band, gutter):
-            left = [line for line in part if line.x0 < gutter]
-            right = [line for line in part if line.x0 >= gutter]
+            title = part[-1:] if _ends_in_title(part) else []
+            left = [line for line in part if line.x0 < gutter and line not in title]
+            right = [line for line in part if line.x0 >= gutter and line not in title]
             if not is_across and _are_columns(left, right):
                 yield from filter(None, (whole, left, right))
-                whole = []
+                whole = title
             else:
                 whole += part
     if whole:
         yield whole
 
 
-def _table_rows(runs: list[list[Line]], gutter: float) -> list[tuple[list[Line], list[Line]]]:
+def _ends_in_title(band: list[Line]) -> bool:
+    """A heading beneath both columns belongs to what stands across the page below it."""
+    if len(band) < 4:
+        return False
+    above, last = band[-2:]
+    stands_out = last.style.size > 1.1 * above.style.size or last.style.bold > above.style.bold
+    return stands_out and last.y - above.y > 1.5 * last.style.size
+
+
+def _table_rows(runs: list[list[Line]], gutter: float) -> list[_Row]:
     """Where drawing steps over the gutter and soon comes back: the two halves of a row."""
     rows = []
-    for before, right in pairwise(runs):
+    for before, run in pairwise(runs):
+        gaps = (at for at in range(1, len(run)) if _is_far_below(run[at], run[at - 1].y))
+        right = run[: next(gaps, len(run))]
         top, size = min(line.y for line in right), right[0].style.size
         height = max(line.y for line in right) - top
         left = [
             line for line in before[-40:] if top - 0.6 * size <= line.y <= top + height + 6 * size
         ]
-        if right[0].x0 >= gutter and before[-1] in left and height < 14 * size:
+        # A cell holds no headings, so a side whose sizes differ is a short column.
+        is_cell = height < 14 * size and min(line.style.size for line in right) > 0.75 * size
+        if right[0].x0 >= gutter and before[-1] in left and is_cell:
             first = min(line.y for line in left)
             if first <= top + height + 0.6 * size and abs(left[0].style.size - size) < 0.25 * size:
                 rows.append((left, right))
-    # One step over is a column's end, unless it is within a single line.
-    return (
-        rows
-        if len(rows) > 1
-        else [r for r in rows if abs(r[0][-1].y - r[1][-1].y) < 2 and len(r[1]) < 3]
+    return rows
+
+
+def _is_far_below(line: Line, y: float) -> bool:
+    return line.y - y > _WIDEST_ROW_GAP * line.style.size
+
+
+def _stretches(rows: list[_Row]) -> list[list[_Row]]:
+    """Rows that follow closely on one another. A page may hold both a table and columns."""
+    stretches: list[list[_Row]] = []
+    bottom = 0.0
+    for left, right in sorted(rows, key=lambda row: row[1][0].y):
+        if not stretches or _is_far_below(min(left + right, key=lambda line: line.y), bottom):
+            stretches.append([])
+        stretches[-1].append((left, right))
+        bottom = max(bottom, *(line.y for line in left + right))
+    return stretches
+
+
+def _are_cells(rows: list[_Row], usual_size: float) -> bool:
+    """One step over the gutter is a column's end, unless it is within a single line."""
+    # Headings that are drawn apart from their text may stand side by side by chance.
+    rows = [row for row in rows if row[1][0].style.size < 1.3 * usual_size]
+    return len(rows) > 1 or any(
+        abs(left[-1].y - right[-1].y) < 2 and len(right) < 3 for left, right in rows
     )
 
 
-def _are_prose(rows: list[tuple[list[Line], list[Line]]]) -> bool:
+def _are_prose(rows: list[_Row]) -> bool:
     """Whether the halves are single lines of two columns of like width."""
     long = [
         (left[-1], right[0])
@@ -135,6 +177,8 @@ def _are_columns(left: list[Line], right: list[Line]) -> bool:
         return False
     # A table that is drawn column by column has short cells that pair off exactly.
     heights = {round(line.y) for line in left}
+    if max(line.y for line in left + right) - min(line.y for line in left + right) < 2:
+        return False
     paired = len(left) == len(right) and all(round(line.y) in heights for line in right)
     short = min(max(len(line.text) for line in side) for side in (left, right)) < _PROSE_LENGTH
     return not (paired and short and not any(line.marker for line in right))

@@ -2,20 +2,23 @@
 
 import re
 from collections import Counter, defaultdict
+from itertools import pairwise
 
 from glossary._names import name_key
 from ingest._contents_lists import CONTENTS_TITLE
 from ingest._pdf._model import Line, Notes, Page, Style
+from ingest._shapes import ends_sentence
 
 # Running heads and feet stand within this share of the page's height from its edge.
 _EDGE = 0.14
-_NUMBER = re.compile(r"\d+|^[ivxlc]+$", re.IGNORECASE)
+_NUMBER = re.compile(r"\d+|\b[ivxl]+\b|^[IVXL]+$")
 _CREDIT = re.compile(
     r"^\W*(?:art(?:work|ist)?|illus(?:tration|trated|trator)?s?|image|photo|map|cartography)\.?"
     r"(?: credit)?\s*(?::|by\b|©)",
     re.IGNORECASE,
 )
 _BUYER = re.compile(r"\(order #\s?\d+\)|^(?:purchased by|prepared (?:exclusively )?for)\b", re.I)
+_EMAIL = re.compile(r"\w@\w")
 _LEADERS = re.compile(r"(?:[.·…_] ?){4,}\s*\d*$|…\s*\d+$")
 _PAGE_LIST = re.compile(r"(?:[^\W\d]\)?,? |^)\d{1,4}(?:(?:, ?|[-–])\d{1,4})*,?$")
 _INDEX_TITLE = re.compile(r"(?:\w+ )?(?:index|indice|register|stichwortverzeichnis)")
@@ -24,8 +27,9 @@ _NOTHING_LOST = "If it belongs to the rules, add it from a text file of your own
 
 def remove_running_lines(pages: list[Page], notes: Notes) -> dict[int, list[str]]:
     """Take out what comes back page after page. Returns the text at each page's edges."""
+    styles = Counter(line.style for page in pages for line in page.lines)
     running = _running_lines(pages)
-    stamped = _stamped_lines(pages)
+    stamped = _stamped_lines(pages, styles)
     edges: dict[int, list[str]] = {}
     for page in pages:
         edges[page.number] = [line.text for line in page.lines if line in running]
@@ -53,55 +57,85 @@ def _running_lines(pages: list[Page]) -> set[Line]:
             if distance < _EDGE * page.height:
                 slots[at_top, round(distance / 2)][page.number].append(line)
     by_number = {page.number: page for page in pages}
+    letters: Counter[Style] = Counter()
+    for page in pages:
+        for line in page.lines:
+            letters[line.style] += len(line.text)
+    body = max(letters, key=letters.__getitem__, default=None)
     running: set[Line] = set()
-    for slot in slots.values():
-        shapes = {number: {_NUMBER.sub("#", each.text) for each in slot[number]} for number in slot}
-        uses = Counter(shape for found in shapes.values() for shape in found)
-        repeating = [
-            number
-            for number, found in shapes.items()
-            if any(uses[shape] >= 2 or shape == "#" for shape in found)
-            and _stands_apart(slot[number], by_number[number])
+    for (at_top, _), slot in slots.items():
+        texts = Counter(text for row in slot.values() for text in {line.text for line in row})
+        gaps = {number: _gap(row, by_number[number]) for number, row in slot.items()}
+        apart = [
+            row
+            for number, row in slot.items()
+            if body and _is_apart(row, gaps[number], body, texts)
         ]
-        if len(repeating) < max(min(2, len(pages)), 0.7 * len(slot), 0.15 * len(pages)):
-            continue
-        for number, lines in slot.items():
-            if _stands_apart(lines, by_number[number]):
-                running.update(lines)
+        shapes = [{_NUMBER.sub("#", line.text) for line in row} for row in apart]
+        uses = Counter(shape for found in shapes for shape in found)
+        repeats = sum(any(uses[shape] >= 2 or shape == "#" for shape in found) for found in shapes)
+        # A head that names the page's subject never repeats, but is small and far from the text.
+        far = sum(
+            at_top and gaps[row[0].page] > 3 * row[0].style.size and _is_slight(row, body)
+            for row in apart
+        )
+        repeating = repeats >= max(min(2, len(pages)), 0.7 * len(slot), 0.15 * len(pages))
+        if repeating or far >= max(2, 0.7 * len(pages)):
+            running.update(line for row in apart for line in row)
     return running
 
 
-def _stands_apart(row: list[Line], page: Page) -> bool:
-    """Whether a row is outside the page's text, no larger than it, and set off from it."""
+def _is_slight(row: list[Line], body: Style | None) -> bool:
+    return body is not None and all(
+        line.style != body and line.style.size <= body.size and len(line.text) < 70 for line in row
+    )
+
+
+def _gap(row: list[Line], page: Page) -> float:
+    """From a row at the page's edge to the text. Nothing, if the row is within the text."""
     y, size = row[0].y, row[0].style.size
     inward = 1 if y < page.height / 2 else -1
     distances = [(line.y - y) * inward for line in page.lines]
-    inner = min((distance for distance in distances if distance > size), default=page.height)
-    outer = sum(distance < -size for distance in distances)
-    largest = max((line.style.size for line in row if not _NUMBER.fullmatch(line.text)), default=0)
-    sizes = sorted(line.style.size for line in page.lines)
-    return outer <= 3 and inner > 1.7 * min(size, 12) and largest <= 1.3 * sizes[len(sizes) // 2]
+    if sum(distance < -size for distance in distances) > 3:
+        return 0
+    return min((distance for distance in distances if distance > size), default=page.height)
 
 
-def _stamped_lines(pages: list[Page]) -> set[Line]:
+def _is_apart(row: list[Line], gap: float, body: Style, texts: Counter[str]) -> bool:
+    """Whether a row is set off from the text, and is neither its heading nor its last sentence."""
+    size = row[0].style.size
+    words = [line for line in row if not _NUMBER.fullmatch(line.text)]
+    largest = max((line.style.size for line in words), default=0) / body.size
+    same, far = all(texts[line.text] > 1 for line in words), gap > 3 * size
+    like_text = largest > 1.1 or any(w.style == body and ends_sentence(w.text) for w in words)
+    if like_text and not (same or far):
+        return False
+    return gap > 1.7 * min(size, 12) and largest <= (1.6 if same and far else 1.3)
+
+
+def _stamped_lines(pages: list[Page], styles: Counter[Style]) -> set[Line]:
     """The same words in the same spot of nearly every page, or a shop's own stamp."""
     spots: dict[tuple[str, int, int], list[Line]] = defaultdict(list)
     for page in pages:
         for line in page.lines:
             spots[line.text, round(line.x0), round(line.y)].append(line)
-    often = max(4, 0.8 * len(pages))
+
+    def is_stamp(text: str, lines: list[Line]) -> bool:
+        if len(lines) < max(2, 0.8 * len(pages)):
+            return False
+        is_pale = min(lines[0].style.colour.to_bytes(3, "big")) in range(150, 240)
+        # A book of forms, such as one monster to a page, repeats lines too, in its text's styles.
+        own_style = styles[lines[0].style] <= 2 * len(lines)
+        return bool(_EMAIL.search(text)) or (
+            own_style and " " in text and (is_pale or len(lines) > 3)
+        )
+
     return {
         line
         for (text, _, _), lines in spots.items()
-        if (len(lines) >= often and " " in text and _is_alone(lines, pages)) or _BUYER.search(text)
+        if is_stamp(text, lines) or _BUYER.search(text)
         for line in lines
     }
-
-
-def _is_alone(lines: list[Line], pages: list[Page]) -> bool:
-    """A book of forms, such as one monster to a page, repeats lines too, but in its text's style."""
-    styles = Counter(line.style for page in pages for line in page.lines)
-    return styles[lines[0].style] <= 2 * len(lines)
 
 
 def remove_credits(page: Page, body: Style, notes: Notes) -> None:
@@ -129,31 +163,43 @@ def remove_listings(pages: list[Page], notes: Notes) -> None:
     """Take out the contents and the index, which point at pages that a binder does not have."""
     kind = ""
     for page in pages:
-        titles = (
-            [name_key(line.text) for line in page.lines[:400] if len(line.text) < 25]
-            if _may_list(page)
-            else []
-        )
-        titled = "contents" * any(map(CONTENTS_TITLE.fullmatch, titles))
-        titled = titled or "index" * any(map(_INDEX_TITLE.fullmatch, titles))
-        led = [line for line in page.lines if _LEADERS.search(line.text)] if titles else []
-        listed = [line for line in page.lines if _PAGE_LIST.search(line.text)] if titles else []
-        listed = [line for line in listed if len(line.text) < 70] + led
+        lines = page.lines if _may_list(page) else []
+        titled = _listing_named([name_key(line.text) for line in lines if len(line.text) < 25])
+        led = [line for line in lines if _LEADERS.search(line.text)]
+        listed = [line for line in lines if len(line.text) < 70 and _PAGE_LIST.search(line.text)]
+        listed += led
         if titled and len(listed) >= 3:
             kind = titled
         elif not (kind and 3 * len(listed) > len(page.lines)):
             # Leaders also join a thing to its price, so without a title the place has to tell.
             early = page.number <= 2 + len(pages) / 10 and 2 * len(led) > len(page.lines)
-            kind = "contents" if early and len(led) >= 5 else ""
+            kind = "contents" if early and len(led) >= 5 and _counts_up(led) else ""
         if kind:
             _remove_listing(page, listed, kind, notes)
 
 
-def _may_list(page: Page) -> bool:
-    return (
-        sum(line.text[-1] in "0123456789." and len(line.text) < 200 for line in page.lines) >= 3
-        and sum(line.text[-1].isdigit() for line in page.lines) >= 3
+def _may_title(line: Line, page: Page) -> bool:
+    """Short, and no header cell: a table's column may be called "Contents" too."""
+    reach = 4 * line.style.size
+    return len(line.text) < 25 and not any(
+        abs(other.y - line.y) < 1 and 0 < line.x0 - other.x1 < reach and other.style == line.style
+        for other in page.lines[:400]
     )
+
+
+def _may_list(page: Page) -> bool:
+    return sum(line.text[-1].isdigit() for line in page.lines) >= 3
+
+
+def _listing_named(titles: list[str]) -> str:
+    if any(map(CONTENTS_TITLE.fullmatch, titles)):
+        return "contents"
+    return "index" if any(map(_INDEX_TITLE.fullmatch, titles)) else ""
+
+
+def _counts_up(lines: list[Line]) -> bool:
+    numbers = [int(found[0]) for line in lines if (found := re.search(r"\d{1,4}$", line.text))]
+    return 5 * sum(after < before for before, after in pairwise(numbers)) <= len(numbers)
 
 
 def _remove_listing(page: Page, listed: list[Line], kind: str, notes: Notes) -> None:
@@ -163,6 +209,11 @@ def _remove_listing(page: Page, listed: list[Line], kind: str, notes: Notes) -> 
     titles = (CONTENTS_TITLE, _INDEX_TITLE)
     tops = [each.y for each in page.lines if any(t.fullmatch(name_key(each.text)) for t in titles)]
     top = min([top, *tops])
+    for line in sorted(page.lines, key=lambda line: line.y):
+        # An index may end in "wharf, see docks".
+        is_entry = line.style.size <= size and not ends_sentence(line.text) and len(line.text) < 40
+        if is_entry and 0 < line.y - bottom < 2 * size:
+            bottom = line.y
     inside = [line for line in page.lines if top - size <= line.y <= bottom + size / 2]
     text = "\n".join(line.text for line in inside)
     remedy = "Nothing is lost: the site has its own contents and search."
