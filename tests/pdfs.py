@@ -35,7 +35,7 @@ _FACES = {
 
 
 class Text(NamedTuple):
-    """A paragraph. `*italic*`, `**bold**` and `***both***` work within it, and `\\n` ends a line."""
+    """A paragraph. `*italic*`, `**bold**` and `***both***` work in it, and `\\n` ends a line."""
 
     text: str
     style: Style = BODY

@@ -13,12 +13,13 @@ from ingest._pdf._folios import printed_numbers
 from ingest._pdf._furniture import remove_credits, remove_listings, remove_running_lines
 from ingest._pdf._headings import mark_headings
 from ingest._pdf._lines import page_lines
-from ingest._pdf._model import Notes
+from ingest._pdf._model import Notes, Page
 from ingest._pdf._paragraphs import joined, learn_setting
 from ingest._pdf._symbols import name_symbols
 from ingest._pdf._words import Words
 
 _OCR = "Run it through OCR, for example with ocrmypdf, and add the result."
+_LONGEST_STAMP = 150
 # What programs put for a title when the author gave none.
 _NOT_A_TITLE = re.compile(r"\.\w{2,4}$|^untitled|^microsoft |^document\d*$|_|^\W*$", re.IGNORECASE)
 
@@ -45,11 +46,23 @@ def read_pdf(
     return Document(file, blocks, sorted(notes, key=lambda note: note.page or 0), meta)
 
 
+def _is_one_picture(page: Page) -> bool:
+    area = sum((box.x1 - box.x0) * (box.bottom - box.top) for box in page.pictures)
+    return area > 0.7 * page.width * page.height
+
+
 def _note_pages_without_text(pdf: Pdf, notes: Notes) -> None:
     """Refuse a scan, even one that a shop has stamped with text."""
     if not pdf.pages:
         raise SourceError(f"{notes.file} is damaged: no page of it can be read. Download it again.")
-    if not any(page.lines for page in pdf.pages):
+    letters = sum(len(line.text) for page in pdf.pages for line in page.lines)
+    if not letters and not any(page.pictures or page.shapes for page in pdf.pages):
+        raise SourceError(
+            f"{notes.file} has no text: it is empty, damaged or a scan. "
+            "Download it again, or run it through OCR, for example with ocrmypdf."
+        )
+    mostly_pictures = 2 * sum(map(_is_one_picture, pdf.pages)) > len(pdf.pages)
+    if not letters or (mostly_pictures and letters < _LONGEST_STAMP):
         raise SourceError(f"{notes.file} has no text: it looks like a scan. {_OCR}")
     for page in pdf.pages:
         if not page.lines:

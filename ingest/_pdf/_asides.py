@@ -26,10 +26,8 @@ def units_in_order(pages: list[Page], setting: Setting) -> Iterator[Unit]:
         hosts = list(units)
         after: dict[Unit | None, list[Unit]] = {}
         for lines in sorted(asides, key=lambda lines: lines[0].y):
-            aside, number = (
-                column_units(sorted(lines, key=lambda line: line.y), setting),
-                next(numbers),
-            )
+            aside = column_units(sorted(lines, key=lambda line: line.y), setting)
+            number = next(numbers)
             for unit in aside:
                 unit.aside = number
             after.setdefault(_host(hosts, lines[0]), []).extend(aside)
@@ -120,14 +118,14 @@ def _boxed(page: Page, setting: Setting) -> list[list[Line]]:
             continue
         wide = [line for line in inside if line.x1 - line.x0 > 0.65 * (box.x1 - box.x0)]
         beside = {round(line.y) for line in page.lines if line.drawn == inside[0].drawn - 1}
-        in_row = round(inside[0].y) in beside or len({round(line.y) for line in inside}) < len(
-            inside
-        )
+        heights = {round(line.y) for line in inside}
+        in_row = round(inside[0].y) in beside or len(heights) < len(inside)
         is_column = box.bottom - box.top > 0.7 * page.height
-        if any(len(line.text) > 15 for line in wide) and not in_row and not is_column:
-            if max(line.style.size for line in wide) < 1.2 * setting.body.size:
-                found.append(inside)
-                taken.update(inside)
+        is_prose = any(len(line.text) > 15 for line in wide)
+        is_banner = any(line.style.size >= 1.2 * setting.body.size for line in wide)
+        if is_prose and not (in_row or is_column or is_banner):
+            found.append(inside)
+            taken.update(inside)
     return found
 
 

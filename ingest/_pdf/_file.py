@@ -3,7 +3,7 @@
 import io
 from collections import defaultdict
 from collections.abc import Iterator
-from contextlib import closing
+from contextlib import closing, suppress
 from dataclasses import dataclass
 from typing import Any, BinaryIO
 
@@ -91,6 +91,10 @@ def _open(stream: Any, file: str, password: str | None) -> Any:
         return pypdfium2.PdfDocument(stream, password=password)
     except pypdfium2.PdfiumError as error:
         if error.err_code == pdfium.FPDF_ERR_PASSWORD:
+            if password:
+                # One password is given for all the books of a folder, and this may need none.
+                with suppress(pypdfium2.PdfiumError):
+                    return pypdfium2.PdfDocument(stream)
             cause = "does not open with that password" if password else "needs a password"
             raise SourceError(f"{file} {cause}. Give the right one with --password.") from error
         if error.err_code == pdfium.FPDF_ERR_SECURITY:

@@ -16,7 +16,7 @@ _Count = tuple[bool, int]
 
 
 def printed_numbers(pages: list[Page], edges: dict[int, list[str]]) -> dict[int, str]:
-    """A number is believed when a page nearby counts along with it. A year or a chapter's does not."""
+    """A number is believed when a page nearby counts along with it, as a year does not."""
     offered = {number: _counts(texts, number) for number, texts in edges.items()}
     believed: dict[int, _Count] = {}
     for number, counts in offered.items():

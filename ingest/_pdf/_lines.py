@@ -10,13 +10,16 @@ from ingest._pdf._model import Line, Page, Span, Style
 # In ems. A wider gap parts two cells or two columns.
 _WIDEST_SPACE = 0.95
 _BULLETS = "•◦▪▫■□●○◆◇♦‣⁃∙·➢➤►▶❖✦✧✓✔☐"
+_DASHES = ("-", "–")
 _MARKER = re.compile(rf"(?:[{_BULLETS}]|[-–*](?= [^\d])|(?P<number>\d{{1,3}})[.)](?= |$)) ?")
 _PRIVATE = re.compile("[\ue000-\uf8ff]")
 
 
 def page_lines(page: Page) -> list[Line]:
     """In drawing order."""
-    lines = [make_line(spans, at, page.number) for at, spans in enumerate(_runs(page.spans))]
+    # Cropping hides a printer's marks, or the other half of a spread, and leaves them in the file.
+    shown = [s for s in page.spans if s.x1 > 0 and s.x0 < page.width and 0 < s.y < page.height + 2]
+    lines = [make_line(spans, at, page.number) for at, spans in enumerate(_runs(shown))]
     lines = _with_drop_caps(_rejoined(lines))
     _find_drawn_bullets(page, lines)
     return lines
@@ -42,6 +45,9 @@ def _adjoins(before: Span, span: Span, opens_line: bool) -> bool:
         return False
     if opens_line and len(before.text) <= 4 and _is_marker(before.text):
         return gap < 3.5 * large
+    if opens_line and before.text in _DASHES and span.text[0].isalpha():
+        # Further off, it is a table's empty cell.
+        return gap < 1.6 * large
     is_drop_cap = opens_line and len(before.text) == 1 and before.style.size > 1.9 * span.style.size
     return gap < _WIDEST_SPACE * small and not is_drop_cap
 

@@ -7,8 +7,11 @@ from ingest._pdf._lines import spans_text
 from ingest._pdf._model import Line, Notes, Page, Span, Style
 
 _PRIVATE = re.compile("[\ue000-\uf8ff\U000f0000-\U0010ffff]")
+_DINGBATS = re.compile("[\u2700-\u27bf]+")
 _ICON_FONT_NAME = re.compile(r"icon|ding|glyph|action|dice|symbol", re.IGNORECASE)
 _FEWEST_USES = 3
+# These say what they mean in any font.
+_PLAIN_SIGNS = "✓✔✗✘"
 
 
 def name_symbols(pages: list[Page], body: Style, names: dict[str, str], notes: Notes) -> None:
@@ -18,7 +21,7 @@ def name_symbols(pages: list[Page], body: Style, names: dict[str, str], notes: N
     unnamed: dict[str, list[int]] = defaultdict(list)
 
     def named(character: str, span: Span, page: int) -> str:
-        if character.isspace():
+        if character.isspace() or (character in _PLAIN_SIGNS and character not in names):
             return character
         key = f"U+{ord(character):04X}" if _PRIVATE.match(character) else character
         for written in (f"{span.style.font}:{key}", key, character):
@@ -57,7 +60,9 @@ def _icon_fonts(lines: list[Line], body: Style) -> set[str]:
             style, text = span.style, span.text
             if style.font in spelling:
                 continue
-            if len(text) > 3 or (len(set(text)) > 2 and text.isalpha()):
+            if _DINGBATS.fullmatch(text):
+                uses[style.font] += _FEWEST_USES * bool(_ICON_FONT_NAME.search(style.font))
+            elif len(text) > 3 or (len(set(text)) > 2 and text.isalpha()):
                 spelling.add(style.font)
             elif _ICON_FONT_NAME.search(style.font):
                 uses[style.font] += _FEWEST_USES * (text.isascii() and text.isalnum())
