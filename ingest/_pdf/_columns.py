@@ -177,8 +177,8 @@ def _are_columns(left: list[Line], right: list[Line]) -> bool:
         return False
     # A table that is drawn column by column has short cells that pair off exactly.
     heights = {round(line.y) for line in left}
-    if max(line.y for line in left + right) - min(line.y for line in left + right) < 2:
-        return False
+    if len(right) > 1 and all(abs(line.y - left[-1].y) < 2 for line in right):
+        return False  # the rest of one row
     paired = len(left) == len(right) and all(round(line.y) in heights for line in right)
     short = min(max(len(line.text) for line in side) for side in (left, right)) < _PROSE_LENGTH
     return not (paired and short and not any(line.marker for line in right))
