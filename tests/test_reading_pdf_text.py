@@ -1,6 +1,12 @@
 """What the letters of a PDF become: headings, terms, paragraphs, lists and tables."""
 
 import pytest
+from reportlab.pdfbase import pdfmetrics
+from reportlab.pdfbase.ttfonts import TTFont
+
+from glossary._body import Table
+from ingest._outline import outline
+from ingest._pdf import read_pdf
 from pdfs import (
     BODY,
     CHAPTER,
@@ -17,12 +23,6 @@ from pdfs import (
     prose,
     row,
 )
-from reportlab.pdfbase import pdfmetrics
-from reportlab.pdfbase.ttfonts import TTFont
-
-from glossary._body import Table
-from ingest._outline import outline
-from ingest._pdf import read_pdf
 
 TERMS = ("Soaked", "Dazzled", "Winded")
 
@@ -224,3 +224,13 @@ def test_a_bookmark_makes_a_heading_of_a_plain_line(book):
 def test_headings_need_no_bookmark(book):
     book.draw(column([Text("Boats", HEADING), prose(1), Text("Carts", HEADING), prose(2)]))
     assert list(passages(book.bookmark("Boats").bookmark("Errata"))) == ["Boats", "Carts"]
+
+
+@pytest.mark.parametrize(
+    ("labels", "terms"),
+    [(("Light Load", "Full Load", "Over Load"), 3), (("Crew", "Top Speed", "Cost"), 0)],
+)
+def test_listed_phrases_are_terms_and_listed_stats_are_not(book, labels, terms):
+    items = [f"• **{label}:** {at + 2} crates" for at, label in enumerate(labels)]
+    book.draw(column([Text("Cargo", HEADING), prose(1, 8), *items]))
+    assert list(passages(book)) == ["Cargo", *labels[:terms]]

@@ -9,7 +9,10 @@ from glossary._rich import Mark, Rich
 from ingest._blocks import Block, Heading, Term
 from ingest._pdf._model import Line, Unit
 from ingest._pdf._words import SYMBOL, Words
+from ingest._run_ins import emphasis_end
 from ingest._shapes import is_sentence, is_short
+
+_Content = Heading | Paragraph | Table | Term
 
 _PICTURE = Rich("[Picture]", (Mark(0, 9, "picture"),))
 # Words that open more paragraphs than this are a label.
@@ -17,7 +20,7 @@ _MOST_USES = 8
 
 
 def blocks_of(units: list[Unit], words: Words, printed: dict[int, str]) -> list[Block]:
-    contents = _with_open_run_ins(list(_contents(units, words)))
+    contents = _with_open_run_ins(list(_with_listed_terms(list(_contents(units, words)))))
     return [
         Block(content, page=unit.lines[0].page, printed_page=printed.get(unit.lines[0].page))
         for unit, content in zip(units, contents, strict=True)
@@ -74,11 +77,35 @@ def _table(unit: Unit, words: Words) -> Table:
     return Table(tuple(rows), header)
 
 
-def _with_open_run_ins(
-    contents: list[Heading | Paragraph | Table],
-) -> Iterator[Heading | Paragraph | Table | Term]:
+def _with_listed_terms(contents: list[_Content]) -> Iterator[_Content]:
+    """A list of phrases with a short value each defines them. A stat's label would recur."""
+    labels = [_item_label(content) for content in contents]
+    uses = Counter(labels)
+    for _, run in groupby(zip(contents, labels, strict=True), lambda pair: bool(pair[1])):
+        items = list(run)
+        defines = len(items) > 2 and all(" " in each and uses[each] < 4 for _, each in items)
+        for content, label in items:
+            if defines and isinstance(content, Paragraph):
+                rest = Paragraph(content.rich.cut(len(label) + 1).stripped())
+                yield Term(label, (rest,), "run-in")
+            else:
+                yield content
+
+
+def _item_label(content: _Content) -> str:
+    if not isinstance(content, Paragraph) or content.marker != "-" or content.depth != 1:
+        return ""
+    label, _, value = content.rich.text.partition(": ")
+    is_bold = 0 <= emphasis_end(content.rich, ("bold",)) - len(label) <= 1
+    return label if is_bold and value and is_short(label) and not is_sentence(value) else ""
+
+
+def _with_open_run_ins(contents: list[_Content]) -> Iterator[_Content]:
     """Bold words that begin their own sentence are terms, where several paragraphs begin so."""
-    leads = [_open_lead(content) for content in contents]
+    # A section that opens with its own title in bold defines nothing more.
+    titles = [each.title if isinstance(each, Heading) else "" for each in contents]
+    opened = zip(map(_open_lead, contents), ["", *titles], strict=False)
+    leads = ["" if lead == title else lead for lead, title in opened]
     uses = Counter(leads)
     pairs = zip(contents, leads, strict=True)
     in_series = False
@@ -97,7 +124,7 @@ def _with_open_run_ins(
                 yield content
 
 
-def _open_lead(content: Heading | Paragraph | Table) -> str:
+def _open_lead(content: _Content) -> str:
     if not isinstance(content, Paragraph) or content.depth or content.quoted:
         return ""
     text, marks = content.rich

@@ -18,14 +18,14 @@ from ingest._pdf._styles import styles_at
 _WORD = re.compile(r"[^\s\ufffe\x02]+[\ufffe\x02]?|[\ufffe\x02]")
 _ODD = re.compile("[\x00-\x1f\x7f-\x9f\xad\u2010\u2011\u200b\ufb00-\ufb06\ufeff\ufffe\uffff]")
 _PLAIN = (
-    {code: "" for code in (*range(0x20), *range(0x7F, 0xA0), 0x200B, 0xFEFF, 0xFFFF)}
+    dict.fromkeys((*range(32), *range(127, 160), 8203, 65279, 65535), "")
     | dict.fromkeys((0x02, 0xAD, 0x2010, 0x2011, 0xFFFE), "-")
     | {code: unicodedata.normalize("NFKC", chr(code)) for code in range(0xFB00, 0xFB07)}
 )
 # Word writes one hyphen as three or four characters.
 _TRIPLE_HYPHEN = re.compile("[-\ufffe]?\xad[\u2010\u2011]+|\xad(?=.)")
 _SPACED_OUT = re.compile(r"(?<!\S)(?:[^\W\d_] ){3}[^\W\d_](?!\S)")
-_LONE_F = re.compile(r"(?<=[a-eg-zA-Z])f(?=[a-eg-z])")
+_LONE_F = re.compile(r"(?<=[a-eg-zA-Z])f(?=[a-eg-z\ufffe\x02-])")
 # A gap wider than this, in points, may part two cells, so a span ends there.
 _GAP = 5.0
 

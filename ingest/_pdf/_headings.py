@@ -8,7 +8,7 @@ from typing import NamedTuple
 from glossary._names import WORD, name_key
 from ingest._pdf._model import Style, Unit
 from ingest._pdf._words import SYMBOL
-from ingest._shapes import ends_sentence
+from ingest._shapes import ends_sentence, is_short
 
 _LONGEST = 110
 _MOST_LINES = 3
@@ -39,7 +39,8 @@ def mark_headings(
             continue
         found = uses[looks[unit]]
         if not _is_title(unit):
-            found.prose += len(unit.lines)
+            # A few words that lead in to a box ("For example,") may look like its title.
+            found.prose += 0 if len(unit.lines) == 1 and is_short(unit.text) else len(unit.lines)
             continue
         found.titles.append(unit)
         above = units[at - 1]
@@ -59,7 +60,7 @@ def mark_headings(
 
 def _unmark_bylines(units: list[Unit]) -> None:
     """Under a book's title, its author and date are set large, but head nothing."""
-    opening = list(takewhile(lambda unit: unit.level, units))
+    opening = list(takewhile(lambda unit: unit.level, (u for u in units if not u.is_picture)))
     for unit, below in pairwise(opening[1:]):
         if unit.lines[0].page == opening[0].lines[0].page and below.level <= unit.level:
             unit.level = 0

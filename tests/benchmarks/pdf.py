@@ -4,9 +4,9 @@ import time
 from contextlib import closing
 
 import pypdfium2
-from pdfs import HEADING, Book, Text, columns, prose
 
 from ingest._sources import read_source
+from pdfs import HEADING, Book, Text, columns, prose
 
 PAGES, TRIES = 150, 3
 
