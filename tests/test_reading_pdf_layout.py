@@ -1,4 +1,6 @@
 import pytest
+from reportlab.pdfbase.pdfmetrics import registerFont
+from reportlab.pdfbase.ttfonts import TTFont
 
 from pdfs import (
     BODY,
@@ -222,6 +224,16 @@ def test_an_icon_leaves_a_mark_or_the_owners_words(
     assert [key in note["remedy"] for note in noted("symbol")] == [True] * (not mapped)
 
 
+def test_an_icon_that_opens_a_line_is_no_bullet(book, read):
+    font = TTFont("Pips", "Vera.ttf")
+    font.face.charToGlyph[0xF0E7] = font.face.charToGlyph[ord("x")]
+    font.face.name = b"Pips"
+    registerFont(font)
+    book.draw(column(sections("Rowing")))
+    book.draw(Line(LEFT, 220, [("\uf0e7", Style("Pips")), (" buys one more stroke.", BODY)]))
+    assert read(book)["Rowing"]["text"].endswith("[symbol U+F0E7] buys one more stroke.")
+
+
 @pytest.mark.parametrize("count", [2, 3, 4, 12])
 @pytest.mark.parametrize("heads", ["same", "facing", "by section", "large"])
 def test_furniture_is_left_out_and_noted(book, read, binder, count, heads):
@@ -293,6 +305,13 @@ def test_contents_and_index_are_left_out_and_noted(book, read, noted, count, lea
         [1],
         [count + 2],
     ]
+
+
+def test_a_table_with_a_column_of_contents_stays(book, read):
+    book.draw(column(sections("Rowing")), row((LEFT, 150), 220, ("**d12**", "**Contents**")))
+    for at, found in enumerate(("Eels", "Old nets", "Silver", "Mud")):
+        book.draw(row((LEFT, 150), 234 + 14 * at, (f"{3 * at + 1}–{3 * at + 3}", found)))
+    assert "| 4–6 | Old nets |" in read(book)["Rowing"]["markdown"]
 
 
 def test_prices_with_leaders_are_no_contents(book, read):

@@ -164,11 +164,11 @@ def remove_listings(pages: list[Page], notes: Notes) -> None:
     kind = ""
     for page in pages:
         lines = page.lines if _may_list(page) else []
-        titled = _listing_named([name_key(line.text) for line in lines if len(line.text) < 25])
+        titled = _listing_named(lines)
         led = [line for line in lines if _LEADERS.search(line.text)]
         listed = [line for line in lines if len(line.text) < 70 and _PAGE_LIST.search(line.text)]
         listed += led
-        if titled and len(listed) >= 3:
+        if titled and len(listed) >= 3 and _stand_together(listed, lines):
             kind = titled
         elif not (kind and 3 * len(listed) > len(page.lines)):
             # Leaders also join a thing to its price, so without a title the place has to tell.
@@ -191,10 +191,22 @@ def _may_list(page: Page) -> bool:
     return sum(line.text[-1].isdigit() for line in page.lines) >= 3
 
 
-def _listing_named(titles: list[str]) -> str:
+def _listing_named(lines: list[Line]) -> str:
+    """A table of what is in a chest has "Contents" too, but as one cell of a row."""
+    cells = Counter((round(line.y), line.style) for line in lines)
+    alone = [line for line in lines if cells[round(line.y), line.style] == 1]
+    titles = [name_key(line.text) for line in alone if len(line.text) < 25]
     if any(map(CONTENTS_TITLE.fullmatch, titles)):
         return "contents"
     return "index" if any(map(_INDEX_TITLE.fullmatch, titles)) else ""
+
+
+def _stand_together(listed: list[Line], lines: list[Line]) -> bool:
+    """Whether they make a list, and are not a few lines of prose that end in numbers."""
+    heights = {round(line.y) for line in listed}
+    top, bottom = min(heights), max(heights)
+    between = {round(line.y) for line in lines if top <= round(line.y) <= bottom}
+    return 5 * len(heights) >= 2 * len(between)
 
 
 def _counts_up(lines: list[Line]) -> bool:

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from dataclasses import replace
 from itertools import pairwise
 from statistics import median
 
@@ -12,6 +13,7 @@ _WIDEST_SPACE = 0.95
 _BULLETS = "•◦▪▫■□●○◆◇♦‣⁃∙·➢➤►▶❖✦✧✓✔☐"
 _DASHES = ("-", "–")
 _MARKER = re.compile(rf"(?:[{_BULLETS}]|[-–*](?= [^\d])|(?P<number>\d{{1,3}})[.)](?= |$)) ?")
+_BULLET_FONT = re.compile("symbol|wingding|webding|dingbat", re.IGNORECASE)
 _PRIVATE = re.compile("[\ue000-\uf8ff]")
 
 
@@ -103,14 +105,18 @@ def spans_text(spans: list[Span]) -> str:
 def _split_marker(spans: list[Span]) -> tuple[str, list[Span]]:
     first = spans[0]
     if len(spans) > 1 and _PRIVATE.fullmatch(first.text):
-        # Word's and LibreOffice's bullets are in this range. Any other is a book's own icon.
-        is_bullet = "\uf000" <= first.text <= "\uf0ff" or "symbol" in first.style.font.lower()
+        # Word's and LibreOffice's bullets are private characters too. Others are a book's icons.
+        is_bullet = first.text in "\uf0b7\uf0a7" or _BULLET_FONT.search(first.style.font)
         return ("-", spans[1:]) if is_bullet else ("", spans)
     found = _MARKER.match(spans_text(spans[:2]))
     rest = first.text[found.end() :] if found else ""
     if not found or not (rest or spans[1:]):
         return "", spans
     marker = f"{found['number']}." if found["number"] else "-"
+    if not rest and found.end() > len(first.text) + 1 and not spans[1].spaced:
+        # The number and its stop are in different fonts.
+        spans = [replace(spans[1], text=first.text + spans[1].text, x0=first.x0), *spans[2:]]
+        return _split_marker(spans)
     if not rest:
         return marker, spans[1:]
     x0 = first.x0 + (first.x1 - first.x0) * found.end() / len(first.text)
@@ -121,7 +127,9 @@ def _mend_spaces(spans: list[Span]) -> None:
     """PDFium guesses at spaces. The gaps say where they are, measured against the letters' own."""
     letters = [b.x0 - a.x1 for a, b in pairwise(spans) if len(a.text) == len(b.text) == 1]
     spaced_out = len(letters) >= 3 and 2 * len(letters) > len(spans)
-    spaced_out = spaced_out and all(not span.text.isdigit() for span in spans[1:-1])
+    if spaced_out and any(span.text.isdigit() for span in spans[1:-1]):
+        # Figures with room between them are a row of numbers.
+        spaced_out = median(letters) < 0.1 * spans[0].style.size
     tracking = max(median(letters), 0) if spaced_out else 0
     for before, span in pairwise(spans):
         gap = (span.x0 - before.x1 - tracking) / span.style.size
