@@ -91,8 +91,7 @@ def _table_rows(runs: list[list[Line]], gutter: float) -> list[_Row]:
     """Where drawing steps over the gutter and soon comes back: the two halves of a row."""
     rows = []
     for before, run in pairwise(runs):
-        gaps = (at for at in range(1, len(run)) if _is_far_below(run[at], run[at - 1].y))
-        right = run[: next(gaps, len(run))]
+        right = _opening(run)
         top, size = min(line.y for line in right), right[0].style.size
         height = max(line.y for line in right) - top
         left = [
@@ -105,6 +104,14 @@ def _table_rows(runs: list[list[Line]], gutter: float) -> list[_Row]:
             if first <= top + height + 0.6 * size and abs(left[0].style.size - size) < 0.25 * size:
                 rows.append((left, right))
     return rows
+
+
+def _opening(run: list[Line]) -> list[Line]:
+    """The lines until drawing leaps down the page, or up to the head of the next column."""
+    for at, (before, line) in enumerate(pairwise(run), 1):
+        if _is_far_below(line, before.y) or _is_far_below(run[0], line.y):
+            return run[:at]
+    return run
 
 
 def _is_far_below(line: Line, y: float) -> bool:
@@ -128,7 +135,8 @@ def _are_cells(rows: list[_Row], usual_size: float) -> bool:
     # Headings that are drawn apart from their text may stand side by side by chance.
     rows = [row for row in rows if row[1][0].style.size < 1.3 * usual_size]
     return len(rows) > 1 or any(
-        abs(left[-1].y - right[-1].y) < 2 and len(right) < 3 for left, right in rows
+        abs(left[-1].y - right[-1].y) < 2 and len({round(line.y) for line in right}) < 3
+        for left, right in rows
     )
 
 
@@ -177,8 +185,9 @@ def _are_columns(left: list[Line], right: list[Line]) -> bool:
         return False
     # A table that is drawn column by column has short cells that pair off exactly.
     heights = {round(line.y) for line in left}
-    if len(right) > 1 and all(abs(line.y - left[-1].y) < 2 for line in right):
-        return False  # the rest of one row
+    rows = {round(line.y) for line in right}
+    if len(rows) < min(3, len(right)) and all(len(line.text) < _PROSE_LENGTH for line in right):
+        return False  # the last cells of a row or two
     paired = len(left) == len(right) and all(round(line.y) in heights for line in right)
     short = min(max(len(line.text) for line in side) for side in (left, right)) < _PROSE_LENGTH
     return not (paired and short and not any(line.marker for line in right))
