@@ -1,6 +1,9 @@
 """PDF to blocks. A PDF holds only positioned letters, so each book's layout is learnt afresh."""
 
+import gc
 import re
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import BinaryIO
 
 from glossary._errors import SourceError
@@ -24,6 +27,18 @@ _LONGEST_STAMP = 150
 _NOT_A_TITLE = re.compile(r"\.\w{2,4}$|^untitled|^microsoft |^document\d*$|_|^\W*$", re.IGNORECASE)
 
 
+@contextmanager
+def _seldom_collecting() -> Iterator[None]:
+    """Nearly all that is made lives to the end, so looking for garbage in it is time lost."""
+    thresholds = gc.get_threshold()
+    gc.set_threshold(200_000)
+    try:
+        yield
+    finally:
+        gc.set_threshold(*thresholds)
+
+
+@_seldom_collecting()
 def read_pdf(
     stream: BinaryIO, file: str, password: str | None, symbols: dict[str, str], progress: Progress
 ) -> Document:

@@ -65,11 +65,14 @@ def _cut(lines: list[Line], gutter: float) -> Iterator[list[Line]]:
     whole: list[Line] = []
     for is_across, run in groupby(sorted(lines, key=lambda line: line.y), across.__contains__):
         band = list(run)
-        for part in [band] if is_across or drawn_across else _stacked(band, gutter):
+        if is_across or all(line.x0 < gutter for line in band):
+            whole += band
+            continue
+        for part in [band] if drawn_across else _stacked(band, gutter):
             title = part[-1:] if _ends_in_title(part) else []
             left = [line for line in part if line.x0 < gutter and line not in title]
             right = [line for line in part if line.x0 >= gutter and line not in title]
-            if not is_across and _are_columns(left, right):
+            if _are_columns(left, right):
                 yield from filter(None, (whole, left, right))
                 whole = title
             else:

@@ -24,8 +24,9 @@ _PLAIN = (
 )
 # Word writes one hyphen as three or four characters.
 _TRIPLE_HYPHEN = re.compile("[-\ufffe]?\xad[\u2010\u2011]+|\xad(?=.)")
-_SPACED_OUT = re.compile(r"(?<!\S)(?:[^\W\d_] ){3}[^\W\d_](?!\S)")
-_LONE_F = re.compile(r"(?<=[a-eg-zA-Z])f(?=[a-eg-z\ufffe\x02-])")
+# These two open with a plain character and then look behind it, which is far quicker to search for.
+_SPACED_OUT = re.compile(r" (?=. . )(?<=[^\W\d_] )(?<!\S\S )(?:[^\W\d_] ){2}[^\W\d_](?!\S)")
+_LONE_F = re.compile(r"f(?<=[a-eg-zA-Z]f)(?=[a-eg-z\ufffe\x02-])")
 # A gap wider than this, in points, may part two cells, so a span ends there.
 _GAP = 5.0
 

@@ -113,7 +113,7 @@ def _split_marker(spans: list[Span]) -> tuple[str, list[Span]]:
     if not found or not (rest or spans[1:]):
         return "", spans
     marker = f"{found['number']}." if found["number"] else "-"
-    if not rest and found.end() > len(first.text) + 1 and not spans[1].spaced:
+    if found["number"] == first.text:
         # The number and its stop are in different fonts.
         spans = [replace(spans[1], text=first.text + spans[1].text, x0=first.x0), *spans[2:]]
         return _split_marker(spans)
