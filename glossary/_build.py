@@ -6,9 +6,9 @@ from dataclasses import dataclass
 from glossary._aliases import find_aliases
 from glossary._finder import Finder
 from glossary._ids import Former, name_entries
-from glossary._links import find_links
+from glossary._linking import find_links
 from glossary._merge import merge
-from glossary._model import Book, Entry, Link, Note, Passage
+from glossary._model import Book, Dangling, Entry, Link, Note, Passage
 from glossary._tree import Tree
 
 SUMMARY_LENGTH = 300
@@ -27,6 +27,7 @@ class Glossary:
     links: list[Link]
     redirects: dict[str, Entry]
     notes: list[tuple[Book, Note]]
+    dangling: list[Dangling]
 
     def text(self, entry: Entry) -> str:
         """The whole rule: each passage in force with its run-ins, and nothing said twice."""
@@ -44,10 +45,10 @@ def build_glossary(books: list[Book], former: Former) -> Glossary:
     entries = merge(tree, finder)
     entry_of = {passage: entry for entry in entries for passage in entry.every_passage}
     redirects = name_entries(entries, tree, former)
-    find_aliases(entries)
-    links = find_links(entries, tree)
+    find_aliases(entries, entry_of, tree, finder)
+    links, dangling = find_links(entries, entry_of, tree, finder)
     parents = _parents(entries, entry_of)
-    return Glossary(tree, entries, entry_of, parents, links, redirects, finder.notes)
+    return Glossary(tree, entries, entry_of, parents, links, redirects, finder.notes, dangling)
 
 
 def _parents(entries: list[Entry], entry_of: dict[Passage, Entry]) -> dict[Entry, Entry]:

@@ -12,3 +12,10 @@ class Corrections:
 
     merge: list[list[str]] = field(default_factory=list)
     split: list[str] = field(default_factory=list)
+    # From an entry to its other names.
+    aliases: dict[str, list[str]] = field(default_factory=dict)
+    never_link: list[str] = field(default_factory=list)
+    # From an entry to those that it must not link to.
+    unlink: dict[str, list[str]] = field(default_factory=dict)
+    # From an entry to words in it, and from those to the entry that they mean.
+    link: dict[str, dict[str, str]] = field(default_factory=dict)

@@ -45,9 +45,12 @@ class Finder:
                 found[key].append(passage)
         return found
 
-    def find(self, name: str, book: Book, setting: str) -> list[Passage]:
+    def named(self, name: str) -> list[Passage]:
         titled = self._by_title.get(name_key(name.split(" > ")[-1]), [])
-        found = [passage for passage in titled if is_named(passage, name)]
+        return [passage for passage in titled if is_named(passage, name)]
+
+    def find(self, name: str, book: Book, setting: str) -> list[Passage]:
+        found = self.named(name)
         if not found:
             self.notes.append((book, unused_correction(setting, name)))
         return found

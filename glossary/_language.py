@@ -5,9 +5,17 @@ from collections import Counter
 from collections.abc import Callable
 from functools import cache, lru_cache
 
-from glossary._names import WORD, fold
+from glossary._names import WORD, fold, tokenizer
 
 LANGUAGES = ("da", "de", "en", "es", "fi", "fr", "hu", "it", "nl", "no", "pt", "ro", "ru", "sv")
+# English plurals that no stemmer knows, and that any rulebook may use.
+_IRREGULAR = {
+    "dice": "die",
+    "feet": "foot",
+    "men": "man",
+    "teeth": "tooth",
+    "children": "child",
+} | {f"{stem}ves": f"{stem}f" for stem in ("el", "dwar", "wol", "thie", "sta", "hal")}
 _CODE = re.compile(r"([a-z]{2,3})(?:[-_]\w+)*")
 _SCRIPTS = {"ja": "[\u3040-\u30ff]", "ko": "[\uac00-\ud7af]", "zh": "[\u4e00-\u9fff]"}
 
@@ -42,18 +50,22 @@ def stemmer(language: str) -> Callable[[str], str]:
     from whoosh.lang.snowball import classes
 
     stem = classes[language]().stem
+    irregular = _IRREGULAR if language == "en" else {}
 
     @lru_cache(maxsize=1 << 16)
     def folded_stem(word: str) -> str:
         # Folded first, so that a query typed without accents gets the same stem.
-        plain = fold(word)
+        plain = fold(
+            word[:-1] if word[-1] == "s" and word[-3:-1].isupper() and len(word) > 2 else word
+        )
+        plain = irregular.get(plain, plain)
         return str(stem(plain) or plain) if len(plain) > 2 else plain
 
     return folded_stem
 
 
 def stems(text: str, language: str) -> list[str]:
-    return list(map(stemmer(language), WORD.findall(text)))
+    return list(map(stemmer(language), tokenizer(text).findall(text)))
 
 
 @cache
@@ -66,8 +78,8 @@ def function_words(language: str) -> frozenset[str]:
 
 def singular(word: str) -> str:
     """One form for a folded word and its regular plural. It need not be a real word."""
-    if len(word) < 3 or word.endswith("ss"):
-        return word
+    if len(word) < 3 or word.endswith("ss") or word in _IRREGULAR:
+        return _IRREGULAR.get(word, word)
     if word.endswith("ies") and len(word) > 4:
         return word[:-3] + "y"
     if word.endswith(("sses", "xes", "ches", "shes")) and len(word) > 4:

@@ -1,6 +1,7 @@
 """Which passages define the same rule."""
 
 from collections import defaultdict
+from functools import lru_cache
 from itertools import combinations
 
 from glossary._finder import Finder
@@ -20,6 +21,7 @@ _SAME_RULE_REWORDED = 0.04
 _MOST_COMPARED = 40
 
 
+@lru_cache(maxsize=1 << 14)
 def rule_key(title: str) -> str:
     """What the titles of one rule have in common: `Saving Throws`, `2.1 Saving throw`."""
     return " ".join(map(singular, name_key(bare_title(title)).split()))
@@ -131,10 +133,14 @@ class _Judge:
 
 
 def _entry(units: list[list[Passage]], tree: Tree, local: set[Passage]) -> Entry:
-    def shortest_definition(unit: list[Passage]) -> tuple[bool, bool, int, int]:
+    # Where a book has both a long section and a short one, a run-in is a passing mention.
+    sections = sum(unit[0].kind == "heading" for unit in units)
+
+    def shortest_definition(unit: list[Passage]) -> tuple[bool, bool, bool, int, int]:
         length = sum(len(tree.whole_text(passage)) for passage in unit)
         has_text = any(passage.body.text for passage in unit)
-        return not has_text, unit[0].kind != "row", length, tree.order[unit[0]]
+        in_passing = unit[0].kind == "run-in" and sections > 1
+        return not has_text, unit[0].kind != "row", in_passing, length, tree.order[unit[0]]
 
     ordered = sorted(units, key=shortest_definition) if len(units) > 1 else units
     passages = [passage for unit in ordered for passage in unit]
@@ -146,5 +152,6 @@ def _entry(units: list[list[Passage]], tree: Tree, local: set[Passage]) -> Entry
         passages=in_force,
         covered=[passage for passage in passages if tree.layer(passage) < top],
         local=units[0][0] in local,
+        owner=next((each for each in units[0][0].ancestors() if each not in local), None),
         listed=any(passage.body.text or passage.kind != "heading" for passage in in_force),
     )

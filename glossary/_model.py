@@ -24,6 +24,7 @@ class Note:
     line: int | None = None
     page: int | None = None
     text: str = ""
+    printed_page: str | None = None
 
 
 @dataclass(slots=True, eq=False)
@@ -85,7 +86,7 @@ class Entry:
     """One rule. `passages` are those in force, short definition first.
 
     `covered` holds those that a higher layer displaces. `qualifier` tells it from its namesakes.
-    A `local` entry only means something under its parent, like one monster's attack. An entry
+    A `local` entry only means something within its `owner`, like one monster's attack. An entry
     that is not `listed` only holds other passages.
     """
 
@@ -95,11 +96,12 @@ class Entry:
     qualifier: str = ""
     aliases: list[str] = field(default_factory=list)
     local: bool = False
+    owner: Passage | None = field(default=None, repr=False)
     listed: bool = True
 
     @property
     def title(self) -> str:
-        return self.passages[0].title
+        return (self.passages[0] if self.passages[0].kind == "row" else self.home).title
 
     @property
     def home(self) -> Passage:
@@ -118,3 +120,10 @@ class Link(NamedTuple):
     start: int
     end: int
     target: Entry
+
+
+class Dangling(NamedTuple):
+    """A reference that the author made on purpose, to a name that the game lacks."""
+
+    passage: Passage
+    name: str

@@ -14,8 +14,12 @@ _PLAIN = str.maketrans(
 )
 # Only the accents of Latin, Greek and Cyrillic: in other scripts a combining mark is a vowel.
 _ACCENT = re.compile("[\u0300-\u036f]")
-_LETTER = r"(?:[^\W_]|[\u0300-\u036f\u0591-\u05bd\u064b-\u065f\u0900-\u0963\u0966-\u0e4e])"
-WORD = re.compile(rf"{_LETTER}+(?:['’ʼ]{_LETTER}+)*")
+_MARKS = "\u0300-\u036f\u0591-\u05bd\u064b-\u065f\u0900-\u0963\u0966-\u0e4e"
+WORD = re.compile(rf"[^\W_]++(?:[{_MARKS}]++[^\W_]*+|['’ʼ][^\W_]++)*+")
+# Chinese and Japanese have no spaces, so each of their characters counts as a word.
+_UNSPACED = "\u3005\u3040-\u30fa\u30fc-\u30ff\u3400-\u9fff\uf900-\ufaff\uff66-\uff9f"
+UNSPACED = re.compile(f"[{_UNSPACED}]")
+_TOKEN = re.compile(rf"[{_UNSPACED}]|[^\W_{_UNSPACED}]+(?:['’ʼ][a-z]+)?")
 
 _NUMBERING = re.compile(r"^(?:§\s*)?(?:\d+(?:\.\d+)+\.?|\d+[.:)])\s+")
 _NUMBERED_LABEL = re.compile(r"^[^\W\d_]+ (?:\d+|[IVX]+)\s*[:.–—]\s+")
@@ -35,6 +39,12 @@ def words(text: str) -> list[str]:
     return [fold(word) for word in WORD.findall(text)]
 
 
+def tokenizer(text: str) -> re.Pattern[str]:
+    """What finds the units of a text that are linked and searched."""
+    return _TOKEN if not text.isascii() and UNSPACED.search(text) else WORD
+
+
+@lru_cache(maxsize=1 << 14)
 def name_key(name: str) -> str:
     """What two spellings of one name have in common. A name of symbols alone is its own key."""
     return " ".join(words(name)) or name.strip()
@@ -47,8 +57,15 @@ def slugify(name: str) -> str:
     return slug[:MAX_SLUG].rstrip("-")
 
 
+@lru_cache(maxsize=1 << 14)
 def bare_title(title: str) -> str:
     """`Rage` for `Level 1: Rage`; likewise without a section number, a price or a tag."""
     bare = _NUMBERED_LABEL.sub("", _NUMBERING.sub("", title))
     bare = _TAG.sub("", bare).strip()
     return bare if WORD.search(bare) else title
+
+
+def title_tag(title: str) -> str:
+    """`Action` for `Attack [Action]`."""
+    found = _TAG.search(title)
+    return found[0].strip(" ()[]") if found else ""

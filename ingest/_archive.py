@@ -1,22 +1,23 @@
-"""Zip files, read in memory and within limits. Nothing is ever unpacked to the disk."""
+"""Zip files, read within limits. A member's name never becomes a path on the disk."""
 
 import io
 import lzma
 import zipfile
 import zlib
-from typing import BinaryIO
+from collections.abc import Iterator
+from pathlib import Path
 from xml.etree.ElementTree import Element, ParseError
 
 from glossary._errors import SourceError
-from ingest._limits import MAX_FILES, MAX_TEXT_BYTES, MAX_UNPACKED_BYTES, too_large
+from ingest._limits import MAX_FILES, MAX_TEXT_BYTES, MAX_UNPACKED_BYTES, MEGABYTE, too_large
 
 _DAMAGE = (zipfile.BadZipFile, zlib.error, lzma.LZMAError, EOFError, OSError, ValueError)
 
 
 class Archive:
-    """`file` is the archive's name for errors. A member's name is only ever a key, not a path."""
+    """`file` is the archive's name for errors."""
 
-    def __init__(self, content: bytes | BinaryIO, file: str) -> None:
+    def __init__(self, content: bytes | Path, file: str) -> None:
         self.file = file
         self._allowance = MAX_UNPACKED_BYTES
         try:
@@ -42,10 +43,14 @@ class Archive:
         self._allowance -= size
         if size > limit or self._allowance < 0:
             raise too_large(self.file, limit if size > limit else MAX_UNPACKED_BYTES)
+        return b"".join(self.chunks(name))
+
+    def chunks(self, name: str) -> Iterator[bytes]:
         try:
             with self._zip.open(self.members[name]) as member:
-                # Asking for no more than it declares stops a member that lies about its size.
-                return member.read(size + 1)
+                # A little at a time stops a member that lies about its size.
+                while chunk := member.read(MEGABYTE):
+                    yield chunk
         except (RuntimeError, NotImplementedError) as error:
             raise SourceError(
                 f"{self.file} has a password or an unusual compression. Unpack it, and add that."

@@ -1,11 +1,11 @@
 """The files of a source, whether it is a file, a folder, a zip or standard input."""
 
 import hashlib
-import io
 import os
 import re
 import sys
-from collections.abc import Callable
+import tempfile
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 from functools import partial
 from pathlib import Path, PurePosixPath
@@ -13,7 +13,7 @@ from typing import BinaryIO
 
 from glossary._errors import SourceError
 from glossary._model import SETTINGS_FILE, Note
-from ingest._limits import MAX_FILES, MAX_TEXT_BYTES, MAX_UNPACKED_BYTES, too_large
+from ingest._limits import MAX_FILES, MAX_TEXT_BYTES, MAX_UNPACKED_BYTES, MEGABYTE, too_large
 from ingest._settings import SettingsFile
 
 STANDARD_INPUT = "-"
@@ -98,10 +98,28 @@ def _settings_in(folder: Path) -> SettingsFile:
 
 
 def _standard_input() -> Source:
-    data = sys.stdin.buffer.read(MAX_UNPACKED_BYTES + 1)
     # Its content is its place, so that one paste never replaces another unasked.
-    file = File("stdin", lambda: io.BytesIO(data), _digest(data))
-    return Source(file.stem, file.origin, [file])
+    copy = _spooled(iter(partial(sys.stdin.buffer.read, MEGABYTE), b""), "Standard input")
+    origin = hashlib.file_digest(copy, "sha256").hexdigest()  # type: ignore[call-overload]
+
+    def opened() -> BinaryIO:
+        stream = open(os.dup(copy.fileno()), "rb")  # noqa: SIM115
+        stream.seek(0)
+        return stream
+
+    return Source("stdin", origin, [File("stdin", opened, origin)])
+
+
+def _spooled(chunks: Iterable[bytes], name: str) -> BinaryIO:
+    """A nameless temporary file, since a PDF must be read out of order and may be mostly art."""
+    copy = tempfile.TemporaryFile()  # noqa: SIM115
+    for chunk in chunks:
+        copy.write(chunk)
+        if copy.tell() > MAX_UNPACKED_BYTES:
+            copy.close()
+            raise too_large(name, MAX_UNPACKED_BYTES)
+    copy.seek(0)
+    return copy
 
 
 def _folder(folder: Path) -> Source:
@@ -136,7 +154,7 @@ def _folder(folder: Path) -> Source:
 def _zip(path: Path, file: File) -> Source:
     from ingest._archive import Archive
 
-    archive = Archive(file.read(MAX_UNPACKED_BYTES), file.name)
+    archive = Archive(path, file.name)
     if sum(member.file_size for member in archive.members.values()) > MAX_UNPACKED_BYTES:
         raise too_large(file.name, MAX_UNPACKED_BYTES)
     parts = {member: member.replace("\\", "/").split("/") for member in archive.members}
@@ -152,7 +170,7 @@ def _zip(path: Path, file: File) -> Source:
     names = {"/".join(steps[wrapped:]): member for member, steps in parts.items()}
 
     def opened(member: str) -> BinaryIO:
-        return io.BytesIO(archive.read(member, MAX_UNPACKED_BYTES))
+        return _spooled(archive.chunks(member), member)
 
     files = [
         File(name, partial(opened, member), _digest(f"{file.origin}/{name}".encode()))

@@ -132,7 +132,8 @@ def _book(volume: _Volume, options: Options) -> Book:
         document = overrule.without_headings(without_clutter(overrule.with_headings(document)))
         title = document.meta.get("title") or tidy_name(PurePosixPath(document.file).stem)
         book.passages += outline(document, title)
-        book.notes += document.notes
+        printed = {block.page: block.printed_page for block in document.blocks}
+        book.notes += (replace(n, printed_page=printed.get(n.page)) for n in document.notes)
     if not book.passages:
         name = volume.name if volume.is_folder else volume.documents[0].file
         raise SourceError(f"{name} has no rules in it. Check that it was saved whole.")

@@ -5,6 +5,7 @@ import sqlite3
 from collections.abc import Iterator, Sequence
 from functools import cached_property
 
+from glossary._body import readable_text
 from glossary._errors import NotFound, RulebinderError
 from glossary._names import name_key, slugify
 from kb._layout import load_body
@@ -188,7 +189,7 @@ class Catalog:
         return [Anchor(start, start + len(text), ref) for start, text, ref in links]
 
     def _passage(self, row: sqlite3.Row) -> Passage:
-        ancestors = self._lineage(row["parent"])
+        ancestors, body = self._lineage(row["parent"]), load_body(row["text"], row["layout"])
         return {
             "id": f"{row['book']}:{row['position']}",
             "parent": f"{row['book']}:{ancestors[-1]['position']}" if ancestors else None,
@@ -202,8 +203,8 @@ class Catalog:
             "line": row["line"],
             "page": row["page"],
             "printed_page": row["printed_page"],
-            "markdown": body_markdown(load_body(row["text"], row["layout"])),
-            "text": row["text"],
+            "markdown": body_markdown(body),
+            "text": readable_text(body.blocks),
             "links": [
                 {"to": to, "text": row["text"][start:end]} for start, end, to in self._anchors(row)
             ],

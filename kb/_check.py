@@ -1,24 +1,47 @@
 """What a game's books lack, and what was left out of them."""
 
 import sqlite3
+from collections import Counter
 from dataclasses import asdict
 from typing import cast
 
 from glossary._build import build_glossary
+from glossary._findings import findings
 from kb._catalog import Catalog
-from kb._store import load_game
+from kb._loading import load_game
 from kb._types import Finding, Report
+
+# The notes that someone should act on. Any other tells of something left out on purpose.
+FINDING_TITLES = {
+    "undefined-term": "Used like rules, and never defined",
+    "dangling-reference": "References that lead nowhere",
+    "defined-twice": "Titles defined more than once",
+    "unused-correction": "Corrections that match nothing",
+    "symbol": "Icons without text",
+    "damaged-page": "Pages that cannot be read",
+}
+# Of each kind, for each game. A longer list would not be acted on.
+_MOST_FINDINGS = 30
 
 
 def check(conn: sqlite3.Connection, game: str | None = None) -> Report:
+    """Findings depend on all of a game's books, so they are worked out when asked for."""
     catalog = Catalog(conn)
-    report: Report = {"findings": [], "left_out": []}
-    for each in [catalog.game(game)] if game else catalog.games():
-        former = load_game(conn, each["id"])
+    report: Report = {"findings": [], "more": 0, "left_out": []}
+    games = [catalog.game(game)] if game else catalog.games()
+    # All the reading comes first, since a caller may have put a time limit on the database.
+    for each, former in [(each, load_game(conn, each["id"])) for each in games]:
+        glossary = build_glossary(former.tree.books, former)
         stored = [(book, note) for book in former.tree.books for note in book.notes]
-        for book, note in [*build_glossary(former.tree.books, former).notes, *stored]:
+        counts: Counter[str] = Counter()
+        for book, note in [*findings(glossary, each["name"]), *glossary.notes, *stored]:
             place = {"game": each["id"], "book": f"{each['id']}:{book.slug}"}
             finding = cast(Finding, place | asdict(note))
-            is_left_out = note.text or note.code == "skipped-file"
-            (report["left_out"] if is_left_out else report["findings"]).append(finding)
+            counts[note.code] += 1
+            if note.code not in FINDING_TITLES:
+                report["left_out"].append(finding)
+            elif counts[note.code] <= _MOST_FINDINGS:
+                report["findings"].append(finding)
+            else:
+                report["more"] += 1
     return report

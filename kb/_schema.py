@@ -45,7 +45,7 @@ _FIRST_TABLES: dict[str, tuple[_Columns, str | tuple[str, ...]]] = {
     "redirects": ({"ref": str, "entry": "entries"}, "ref"),
     "notes": (
         {"id": int, "book": "books", "code": str, "message": str, "remedy": str, "file": str}
-        | {"line?": int, "page?": int, "text": str},
+        | {"line?": int, "page?": int, "text": str, "printed_page?": str},
         "id",
     ),
     "names": ({"key": str, "entry": "entries", "is_title": int}, ("key", "entry")),

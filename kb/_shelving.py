@@ -16,7 +16,8 @@ from glossary._names import slugify
 from ingest._sources import Found, read_source
 from kb import _types
 from kb._catalog import Catalog, game_id
-from kb._store import GameWriter, delete_game, load_game, purge_indexes, writing
+from kb._loading import load_game
+from kb._store import GameWriter, delete_game, purge_indexes, writing
 
 STARTER_BOOK = "starter-summary"
 

@@ -1,28 +1,22 @@
-"""Loading a game from the binder, and writing it back whole."""
+"""Writing a game to the binder, whole."""
 
 import json
-import sqlite3
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import closing, contextmanager
-from dataclasses import asdict, astuple, fields
+from dataclasses import asdict, astuple
 from pathlib import Path
 
 from sqlite_utils import Database
 
 from glossary._build import Glossary, summarize
-from glossary._corrections import Corrections
-from glossary._ids import Former
-from glossary._model import Book, Entry, Note, Passage
-from glossary._tree import Tree
+from glossary._model import Book, Entry, Passage
 from kb._connection import connect, explained, stored_version
 from kb._index import index_rows, name_rows
-from kb._layout import dump_layout, load_body
+from kb._layout import dump_layout
+from kb._loading import BOOK_COLUMNS, NOTE_COLUMNS
 from kb._schema import migrate
 from kb._types import Game
-
-_BOOK_COLUMNS = ("title", "layer", "language", "licence", "credit", "origin", "guessed_from")
-_NOTE_COLUMNS = " ".join(field.name for field in fields(Note))
 
 
 @contextmanager
@@ -46,58 +40,6 @@ def writing(path: Path) -> Iterator[Database]:
     finally:
         if not existed and path.is_file() and path.stat().st_size == 0:
             path.unlink(missing_ok=True)
-
-
-def load_game(conn: sqlite3.Connection, game: str) -> Former:
-    books: list[Book] = []
-    slugs: dict[Passage, str] = {}
-    query = f"select id, corrections, {', '.join(_BOOK_COLUMNS)} from books where game = ?"
-    for book_id, corrections, *about in conn.execute(query, [game]).fetchall():
-        notes = conn.execute(
-            f"select {_NOTE_COLUMNS.replace(' ', ', ')} from notes where book = ? order by id",
-            [book_id],
-        )
-        passages = _load_passages(conn, book_id)
-        slugs |= passages
-        book = Book(
-            slug=book_id.partition(":")[2],
-            passages=list(passages),
-            notes=[Note(*row) for row in notes],
-            corrections=Corrections(**json.loads(corrections)),
-            **dict(zip(_BOOK_COLUMNS, about, strict=True)),
-        )
-        books.append(book)
-    redirects = conn.execute(
-        "select r.ref, e.ref from redirects r join entries e on e.id = r.entry where e.game = ?",
-        [game],
-    )
-    return Former(Tree(books), slugs, {_slug(old): _slug(new) for old, new in redirects})
-
-
-def _slug(ref: str) -> str:
-    return ref.partition("/")[2]
-
-
-def _load_passages(conn: sqlite3.Connection, book: str) -> dict[Passage, str]:
-    """A book's passages, each with the slug of its entry."""
-    by_id: dict[int, Passage] = {}
-    slugs: dict[Passage, str] = {}
-    cursor = conn.cursor()
-    cursor.row_factory = sqlite3.Row
-    for row in cursor.execute(
-        "select p.*, e.ref from passages p join entries e on e.id = p.entry"
-        " where p.book = ? order by position",
-        [book],
-    ):
-        passage = by_id[row["id"]] = Passage(
-            body=load_body(row["text"], row["layout"]),
-            parent=by_id.get(row["parent"]),
-            aliases=tuple(json.loads(row["given_aliases"])),
-            **{key: row[key] for key in ("title", "kind", "file", "line", "anchor")},
-            **{key: row[key] for key in ("page", "printed_page")},
-        )
-        slugs[passage] = _slug(row["ref"])
-    return slugs
 
 
 def delete_game(db: Database, game: str) -> None:
@@ -177,11 +119,11 @@ class GameWriter:
             corrections = {key: value for key, value in asdict(book.corrections).items() if value}
             self._db.table("books").insert(
                 {"id": self._book_id(book), "game": self._game["id"]}
-                | {column: getattr(book, column) for column in _BOOK_COLUMNS}
+                | {column: getattr(book, column) for column in BOOK_COLUMNS}
                 | {"corrections": json.dumps(corrections, ensure_ascii=False)}
             )
             notes = ((self._book_id(book), *astuple(note)) for note in book.notes)
-            self._insert("notes", f"book {_NOTE_COLUMNS}", notes)
+            self._insert("notes", f"book {NOTE_COLUMNS}", notes)
 
     def _write_entries(self) -> None:
         game, glossary = self._game["id"], self._glossary

@@ -102,6 +102,7 @@ class Note(TypedDict):
     line: int | None
     page: int | None
     text: str
+    printed_page: str | None
 
 
 class Finding(Note):
@@ -110,9 +111,13 @@ class Finding(Note):
 
 
 class Report(TypedDict):
-    """`findings` are for someone to mend. `left_out` is what the readers set aside on purpose."""
+    """`findings` are for someone to mend, and `more` counts those beyond the list.
+
+    `left_out` is what the readers set aside on purpose.
+    """
 
     findings: list[Finding]
+    more: int
     left_out: list[Finding]
 
 

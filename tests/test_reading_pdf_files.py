@@ -60,7 +60,7 @@ def test_the_hidden_text_of_an_ocred_scan_is_read(tmp_path, binder, exported):
 
 def test_a_page_without_text_is_noted(tmp_path, binder):
     binder.add(rulebook(tmp_path / "core.pdf").picture(0, 0, 612, 792).save(), game="Fens")
-    assert [note["page"] for note in binder.check()["findings"] if note["code"] == "no-text"] == [3]
+    assert [note["page"] for note in binder.check()["left_out"] if note["code"] == "no-text"] == [3]
 
 
 def test_a_book_of_nothing_but_contents_is_refused(tmp_path, refused):

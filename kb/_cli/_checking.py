@@ -14,18 +14,35 @@ from kb._types import Finding
 @click.command()
 @game_option
 @json_option
+@click.option("--strict", is_flag=True, help="Exit with status 1 if there are findings.")
 @db_option
-def check(game: str | None, as_json: bool, db: Path | None) -> None:
+def check(game: str | None, as_json: bool, strict: bool, db: Path | None) -> None:
     """List what the books lack, and what was left out of them."""
     with own_binder(db) as binder:
         report = binder.check(game=game)
     if as_json:
         say_json(report)
-        return
-    for finding in report["findings"]:
-        say(wrapped(f"{note_place(finding)}: {finding['message']} {finding['remedy']}", "", "  "))
-    _print_left_out(report["left_out"])
-    say(f"{counted(len(report['findings']), 'finding')}, {len(report['left_out']):,} left out.")
+    else:
+        _print_findings(report["findings"])
+        _print_left_out(report["left_out"])
+        more = f" ({report['more']:,} more will show once these are mended)" * bool(report["more"])
+        left_out = counted(len(report["left_out"]), "piece")
+        say(f"{counted(len(report['findings']), 'finding')}{more}; {left_out} left out.")
+    if strict and report["findings"]:
+        raise SystemExit(1)
+
+
+def _print_findings(findings: list[Finding]) -> None:
+    from kb._check import FINDING_TITLES
+
+    for (game, code), group in groupby(findings, lambda each: (each["game"], each["code"])):
+        say(f"{game}: {FINDING_TITLES[code]}", bold=True)
+        notes = list(group)
+        remedies = list(dict.fromkeys(note["remedy"] for note in notes))
+        for note in notes:
+            own = f" {note['remedy']}" * (len(remedies) > 1)
+            say(wrapped(f"{note_place(note)}: {note['message']}{own}", "  ", "      "))
+        say(wrapped(remedies[0], "  ") + "\n" if len(remedies) == 1 else "", dim=True)
 
 
 def _print_left_out(notes: list[Finding]) -> None:

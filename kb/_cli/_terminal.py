@@ -52,7 +52,7 @@ def wrapped(text: str, first: str = "", rest: str | None = None) -> str:
 
 def note_place(note: Note) -> str:
     if note["page"]:
-        return f"{note['file']} p. {note['page']}"
+        return f"{note['file']} p. {note['printed_page'] or note['page']}"
     return f"{note['file']}:{note['line']}" if note["line"] else note["file"]
 
 

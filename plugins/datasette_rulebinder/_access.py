@@ -13,7 +13,7 @@ Actor = dict[str, Any] | None
 PRIVATE = "You do not have permission to read these rules."
 
 # Every page mixes these, so one private table closes the whole site.
-_TABLES = ("games", "books", "entries", "passages", "aliases", "links")
+_TABLES = ("games", "books", "entries", "passages", "aliases", "links", "notes")
 
 
 async def binders(datasette: Any) -> AsyncIterator[Any]:

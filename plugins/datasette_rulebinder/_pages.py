@@ -6,7 +6,7 @@ from sqlite3 import Connection
 from datasette_rulebinder._asked import Asked
 from datasette_rulebinder._replies import Page, Redirect, Reply, problem
 from glossary._errors import NotFound, RulebinderError
-from kb import _search
+from kb import _check, _search
 from kb._catalog import Catalog
 from kb._types import Game
 from kb._urls import entry_path, game_path
@@ -75,6 +75,14 @@ def entry(connection: Connection, asked: Asked) -> Reply:
     data = {**view.entry, "backlinks": backlinks.page, "backlinks_total": backlinks.total}
     context = {"game": view.game, "view": view, "limit": _BACKLINKS, "offset": offset}
     return Page("entry", data, context)
+
+
+def check(connection: Connection, asked: Asked) -> Reply:
+    catalog = Catalog(connection)
+    game = _chosen_game(catalog, asked)
+    report = _check.check(connection, game["id"] if game else None)
+    context = {"game": game, "games": catalog.games(), "titles": _check.FINDING_TITLES}
+    return Page("check", report, context)
 
 
 def unknown(connection: Connection, asked: Asked) -> Reply:

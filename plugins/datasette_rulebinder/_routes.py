@@ -25,6 +25,7 @@ _PAGES: tuple[tuple[str, _pages.View], ...] = (
     ("", _pages.home),
     ("/search", _pages.search),
     ("/lookup", _pages.lookup),
+    ("/-/check", _pages.check),
     (_GAME, _pages.contents),
     (_GAME + "/(?P<slug>[^/]+?)", _pages.entry),
     ("/.*", _pages.unknown),

@@ -1,0 +1,130 @@
+"""How a book writes its terms: which it capitalises, which it sets in italics, which it defines."""
+
+from collections import Counter, defaultdict
+from dataclasses import dataclass, field
+from functools import cached_property
+
+from glossary._linking._grammar import is_subject, is_verb
+from glossary._linking._mentions import Mention, Name
+from glossary._model import Entry, Passage
+
+# A definition names its subject this near its start.
+_SUBJECT_REACH = 40
+
+
+@dataclass
+class Habit:
+    """How one entry's name is written in running text, where a capital means something."""
+
+    capital: int = 0
+    lower: int = 0
+    italic: int = 0
+    verbs: int = 0
+    # In the entry's own text.
+    own: int = 0
+    own_lower: int = 0
+    own_verbs: int = 0
+    is_defined: bool = False
+    # The words that follow it where it has a capital.
+    followers: list[str] = field(default_factory=list)
+
+    @cached_property
+    def usual_follower(self) -> str:
+        """The "damage" of "Acid damage", if it is seldom written any other way."""
+        ((word, count),) = Counter(self.followers).most_common(1) or [("", 0)]
+        return word if count >= max(5, 0.5 * self.capital) else ""
+
+    @property
+    def is_capitalised(self) -> bool:
+        """The everyday word may well outnumber the term."""
+        return self.capital > self.lower / 4
+
+
+@dataclass(slots=True)
+class Family:
+    """The same for the entries under one heading, which a book tends to treat alike."""
+
+    members: int = 0
+    mentioned: int = 0
+    capitalised: int = 0
+    italicised: int = 0
+    mentions: list[int] = field(default_factory=list)
+    followers: Counter[str] = field(default_factory=Counter)
+
+    @property
+    def capitalises(self) -> bool:
+        return self.mentioned >= 3 and self.capitalised >= 0.7 * self.mentioned
+
+    @property
+    def italicises(self) -> bool:
+        return self.mentioned >= 3 and self.italicised >= 0.5 * self.mentioned
+
+
+def has_capitals(mention: Mention) -> bool:
+    """Whether it is written as a name. The first word of a sentence does not show that."""
+    first, *rest = mention.words
+    if first[0].islower():
+        return False
+    if mention.initial:
+        return first[1:2].isupper() or any(word[0].isupper() for word in rest)
+    return first[0].isupper()
+
+
+def is_lower(mention: Mention) -> bool:
+    return mention.words[0][0].islower()
+
+
+class Usage:
+    def __init__(
+        self,
+        readings: list[tuple[Mention, list[Name]]],
+        entries: list[Entry],
+        entry_of: dict[Passage, Entry],
+    ) -> None:
+        """`readings` pairs each mention with the general entries that have just that name."""
+        self.habits: dict[Entry, Habit] = defaultdict(Habit)
+        ambiguous: set[Entry] = set()
+        for mention, names in readings:
+            owner = entry_of[mention.passage]
+            named = {
+                name.entry
+                for name in names
+                if not name.written.isupper() or name.written == name.entry.title
+            }
+            ambiguous.update(named if len(named) > 1 else ())
+            for entry in named:
+                _count(self.habits[entry], mention, entry is owner)
+        self._families: dict[tuple[object, ...], Family] = defaultdict(Family)
+        for entry in entries:
+            family, habit = self.family(entry), self.habits[entry]
+            family.members += 1
+            family.followers.update(set(habit.followers))
+            if entry not in ambiguous:
+                family.mentions.append(habit.capital + habit.lower)
+                family.mentioned += habit.capital + habit.lower > 0
+                family.capitalised += habit.is_capitalised
+                family.italicised += habit.italic > habit.capital / 2
+        used = [habit for habit in self.habits.values() if habit.capital + habit.lower > 1]
+        self.capitalises = sum(habit.is_capitalised for habit in used) > max(1, 0.4 * len(used))
+
+    def family(self, entry: Entry) -> Family:
+        home = entry.home
+        return self._families[home.parent or home.file, home.kind]
+
+
+def _count(habit: Habit, mention: Mention, is_own: bool) -> None:
+    lower = is_lower(mention)
+    verb = lower and is_verb(mention)
+    if is_own:
+        habit.own += 1
+        habit.own_lower += lower
+        habit.own_verbs += verb
+        habit.is_defined |= mention.start < _SUBJECT_REACH and is_subject(mention)
+    in_longer_name = mention.after[:1].isupper()
+    if not (mention.in_table or mention.is_label):
+        habit.lower += lower
+        habit.verbs += verb
+        habit.capital += has_capitals(mention) and not in_longer_name
+        habit.italic += mention.italic
+        if not lower and mention.after.islower():
+            habit.followers.append(mention.after)

@@ -1,0 +1,88 @@
+import asyncio
+import json
+
+import pytest
+from datasette.app import Datasette
+
+BOOK = """
+    # Mud
+
+    Wading leaves you Mired, and a fall leaves you Winded. It is common in Fenland.
+
+    # Nets
+
+    A net leaves its target Mired and Winded (see "Grappling").
+
+    # Grapple Test
+
+    The loser is Mired. Wrestling is a sport in Fenland.
+
+    # Omens
+
+    **Twist.** The story bends your way.
+
+    **Twist.** A stranger comes to town.
+    """
+
+
+@pytest.fixture
+def findings(binder, write):
+    binder.add(write("core.md", BOOK), game="G")
+    return [(f["code"], f["line"], f["message"], f["remedy"]) for f in binder.check()["findings"]]
+
+
+def test_undefined_terms_come_most_used_first_and_places_are_not_terms(findings):
+    assert [finding[1:3] for finding in findings if finding[0] == "undefined-term"] == [
+        (1, "“Mired” is used in 3 passages."),
+        (1, "“Winded” is used in 2 passages."),
+    ]
+
+
+def test_a_reference_that_leads_nowhere_names_the_nearest_entries(findings):
+    ((_, line, message, remedy),) = (f for f in findings if f[0] == "dangling-reference")
+    assert (line, "“Grappling”" in message, remedy) == (5, True, "Nearest: Grapple Test.")
+
+
+def test_a_title_defined_twice_gives_both_places(findings):
+    ((_, line, message, _),) = (f for f in findings if f[0] == "defined-twice")
+    assert (line, "core.md:17" in message) == (15, True)
+
+
+def test_strict_fails_until_the_findings_are_mended(findings, run, write):
+    assert run("check").exit_code == 0
+    result = run("check", "--strict")
+    assert (result.exit_code, "core.md:1: “Mired”" in result.stdout) == (1, True)
+    write("rulebinder.toml", 'split = ["Twist"]\naliases."Grapple Test" = ["Grappling"]')
+    write("more.md", "# Mired\n\nStuck fast.\n\n# Winded\n\nOut of breath.\n")
+    run("add", "core.md", "more.md", "--game", "G")
+    result = run("check", "--strict", "--json")
+    assert (result.exit_code, json.loads(result.stdout)["findings"]) == (0, [])
+
+
+def test_the_first_games_lack_what_their_readers_miss(corpus, binder):
+    for game in ("cosmere-rpg", "cool-name-rpg"):
+        binder.add(corpus / game / "source", game=game)
+    said = " ".join(finding["message"] for finding in binder.check()["findings"])
+    for term in (
+        "Slowed",
+        "Exhausted",
+        "Unconscious",
+        "Strike",
+        "Brace",
+        "Action Chart",
+        "Attacking",
+    ):
+        assert f"“{term}”" in said
+
+
+def test_the_site_has_the_same_report(findings, binder):
+    client = Datasette([str(binder.path)]).client
+
+    async def visit():
+        return await client.get("/-/rules/-/check"), await client.get(
+            "/-/rules/-/check.json?game=g"
+        )
+
+    page, data = asyncio.run(visit())
+    assert "“Mired” is used in 3 passages." in page.text
+    assert data.json() == binder.check()
