@@ -5,7 +5,7 @@ import sqlite3
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import Self, TextIO
+from typing import TYPE_CHECKING, Self, TextIO
 
 from glossary._errors import RulebinderError
 from ingest._options import Options, Progress, no_progress
@@ -13,6 +13,9 @@ from kb import _search
 from kb._catalog import Catalog
 from kb._connection import FORMAT_VERSION, connect, explained, reading, stored_version
 from kb._types import Added, Book, Entry, Hit, Lookup, Report, ShelvedGame
+
+if TYPE_CHECKING:
+    from kb._meaning._keeping import VectorKeeper
 
 StrPath = str | os.PathLike[str]
 
@@ -49,6 +52,8 @@ class Binder:
         term_column: str | None = None,
         definition_column: str | None = None,
         password: str | None = None,
+        meaning: bool = False,
+        model: StrPath | None = None,
         progress: Progress = no_progress,
     ) -> list[Added]:
         """Read files or folders into the binder: all of them, or none if one is refused."""
@@ -57,6 +62,7 @@ class Binder:
 
         if not sources:
             raise RulebinderError("There is nothing to add. Name a file or a folder.")
+        keeper = _vector_keeper(meaning, model, progress)
         options = Options(
             language, licence, credit, term_column, definition_column, password, progress
         )
@@ -66,13 +72,19 @@ class Binder:
             for each in read_source(Path(source), game=game, options=options)
         ]
         progress("Linking and indexing", 0, 0)
-        return shelve(self.path, found, book, replace)
+        return shelve(self.path, found, keeper, book, replace)
 
-    def add_starter(self) -> list[Added]:
+    def add_starter(
+        self,
+        *,
+        meaning: bool = False,
+        model: StrPath | None = None,
+        progress: Progress = no_progress,
+    ) -> list[Added]:
         """Add the starter library, beneath any real book of the same game."""
         from kb._shelving import shelve, starter_books
 
-        return shelve(self.path, starter_books())
+        return shelve(self.path, starter_books(), _vector_keeper(meaning, model, progress))
 
     def remove(self, book: str) -> Book:
         """Take out a book, and its game if that has no other."""
@@ -139,3 +151,13 @@ class Binder:
                     pass
             with reading(self._conn, self.path):
                 yield self._conn
+
+
+def _vector_keeper(meaning: bool, model: StrPath | None, progress: Progress) -> "VectorKeeper":
+    from kb._meaning._finding import obtain
+    from kb._meaning._keeping import VectorKeeper
+
+    if not (meaning or model):
+        return VectorKeeper(None, progress)
+    progress("Loading the sentence model", 0, 0)
+    return VectorKeeper(obtain(os.fspath(model) if model else None), progress)

@@ -42,6 +42,11 @@ _FIRST_TABLES: dict[str, tuple[_Columns, str | tuple[str, ...]]] = {
         {"id": int, "passage": "passages", "target": "entries", "text": str, "start": int},
         "id",
     ),
+    "meanings": ({"game": "games", "model": str, "model_name": str, "state": str}, "game"),
+    "vectors": (
+        {"id": int, "game": "games", "entry": "entries", "chunk": str, "vector": bytes},
+        "id",
+    ),
     "redirects": ({"ref": str, "entry": "entries"}, "ref"),
     "notes": (
         {"id": int, "book": "books", "code": str, "message": str, "remedy": str, "file": str}

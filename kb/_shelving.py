@@ -17,7 +17,8 @@ from ingest._sources import Found, read_source
 from kb import _types
 from kb._catalog import Catalog, game_id
 from kb._loading import load_game
-from kb._store import GameWriter, delete_game, purge_indexes, writing
+from kb._meaning._keeping import VectorKeeper
+from kb._store import GameWriter, delete_game, purge_indexes
 
 STARTER_BOOK = "starter-summary"
 
@@ -34,7 +35,11 @@ def starter_books() -> list[Found]:
 
 
 def shelve(
-    path: Path, found: list[Found], book: str | None = None, replace: str | None = None
+    path: Path,
+    found: list[Found],
+    keeper: VectorKeeper,
+    book: str | None = None,
+    replace: str | None = None,
 ) -> list[_types.Added]:
     """Store all the books or none. `book` or `replace` gives the one book its id."""
     if book is not None and replace is not None:
@@ -46,27 +51,43 @@ def shelve(
             f"--book and --replace name one book, and there are {len(found)} here. "
             "Add them one at a time."
         )
-    with writing(path) as db:
-        if book is not None:
-            found[0].book.slug = _book_slug(book)
-        if replace is not None:
-            found = [_aimed_at(Catalog(db.conn), found[0], replace)]
-        _drop_wrong_guesses(db, found)
-        by_game: dict[str, list[Found]] = defaultdict(list)
-        for each in found:
-            by_game[game_id(each.game)].append(each)
-        return [
-            added
-            for game, books in by_game.items()
-            for added in _shelve_game(db, game, books, book is not None, replace is not None)
-        ]
+    added = keeper.write(
+        path,
+        lambda db: _shelve(db, found, book, replace),
+        lambda added: [each["game"]["id"] for each in added],
+    )
+    for each in added:
+        if note := keeper.notes.pop(each["game"]["id"], None):
+            placed = asdict(note) | {"file": each["book"]["title"]}
+            each["notes"].insert(0, cast(_types.Note, placed))
+    return added
+
+
+def _shelve(
+    db: Database, found: list[Found], book: str | None, replace: str | None
+) -> list[_types.Added]:
+    if book is not None:
+        found[0].book.slug = _book_slug(book)
+    if replace is not None:
+        found = [_aimed_at(Catalog(db.conn), found[0], replace)]
+    _drop_wrong_guesses(db, found)
+    by_game: dict[str, list[Found]] = defaultdict(list)
+    for each in found:
+        by_game[game_id(each.game)].append(each)
+    return [
+        added
+        for game, books in by_game.items()
+        for added in _shelve_game(db, game, books, book is not None, replace is not None)
+    ]
 
 
 def unshelve(path: Path, book: str) -> _types.Book:
-    with writing(path) as db:
+    def change(db: Database) -> _types.Book:
         removed = _remove(db, book)
         purge_indexes(db)
         return removed
+
+    return VectorKeeper().write(path, change)
 
 
 def _remove(db: Database, book: str) -> _types.Book:

@@ -43,6 +43,7 @@ def writing(path: Path) -> Iterator[Database]:
 
 
 def delete_game(db: Database, game: str) -> None:
+    """Its vectors stay, for `VectorKeeper` to reuse or drop before the transaction ends."""
     entries = "select id from entries where game = :game"
     books = "select id from books where game = :game"
     for statement in (

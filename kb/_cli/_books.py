@@ -28,9 +28,12 @@ _PLACES_SHOWN = 3
 @click.option("--term-column", metavar="NAME", help="In a glossary table, by name or number.")
 @click.option("--definition-column", metavar="NAME", help="Likewise.")
 @click.option("--password", metavar="TEXT", help="For a PDF that needs one.")
+@click.option("--meaning", is_flag=True, help="Search it by meaning too: rulebinder[meaning].")
+@click.option("--model", metavar="NAME_OR_FOLDER", help="The sentence model for --meaning.")
 @db_option
 def add(sources: tuple[str, ...], starter: bool, db: Path | None, **options: Any) -> None:
     """Read rulebooks into the binder: files, folders, zips, or - for standard input."""
+    meaning = {name: options.pop(name) for name in ("meaning", "model")}
     if starter and (sources or any(options.values())):
         raise click.UsageError("--starter stands alone. Add your own books with a second command.")
     if not (starter or sources):
@@ -39,9 +42,11 @@ def add(sources: tuple[str, ...], starter: bool, db: Path | None, **options: Any
         raise click.UsageError("Give --book for a new book or --replace for a new version.")
     if starter:
         with own_binder(db) as binder:
-            _report(binder, binder.add_starter(), db)
+            with progress_bar() as progress:
+                added = binder.add_starter(**meaning, progress=progress)
+            _report(binder, added, db)
     else:
-        add_and_report(db, sources, **options)
+        add_and_report(db, sources, **options, **meaning)
     say(f"Next: {command_line(db, 'serve', '--open')}")
 
 

@@ -1,0 +1,63 @@
+"""The entries nearest in meaning to a query."""
+
+import sqlite3
+from collections import OrderedDict
+from collections.abc import Sequence
+from threading import Lock
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from kb._meaning._model import Model, Vectors
+
+_GAMES_KEPT = 32
+_matrices: "OrderedDict[tuple[str, str, str], tuple[list[int], Vectors]]" = OrderedDict()
+_lock = Lock()
+
+
+def similarities(
+    conn: sqlite3.Connection, games: Sequence[str], query: str, limit: int
+) -> dict[int, float]:
+    """The nearest entries' ids, best first, each with the cosine of its nearest chunk.
+
+    A game without vectors, or whose model is not at hand, gives none.
+    """
+    stored = conn.execute("select game, model, state from meanings").fetchall()
+    wanted = [(game, model, state) for game, model, state in stored if game in games]
+    if not wanted or limit <= 0 or not query.strip():
+        return {}
+    from kb._meaning._finding import at_hand
+
+    found: dict[int, float] = {}
+    for digest in dict.fromkeys(digest for _, digest, _ in wanted):
+        if model := at_hand(digest):
+            vector = model.vector(query)
+            for key in (key for key in wanted if key[1] == digest):
+                entries, matrix = _matrix(conn, model, key)
+                found |= _nearest(entries, matrix @ vector, limit)
+    return dict(sorted(found.items(), key=lambda item: -item[1])[:limit])
+
+
+def _nearest(entries: list[int], cosines: "Vectors", limit: int) -> dict[int, float]:
+    nearest: dict[int, float] = {}
+    for row in (-cosines).argsort(kind="stable"):
+        nearest.setdefault(entries[row], float(cosines[row]))
+        if len(nearest) == limit:
+            break
+    return nearest
+
+
+def _matrix(
+    conn: sqlite3.Connection, model: "Model", key: tuple[str, str, str]
+) -> "tuple[list[int], Vectors]":
+    with _lock:
+        if key not in _matrices:
+            rows = conn.execute(
+                "select entry, vector from vectors"
+                " where game = ? and typeof(vector) = 'blob' and length(vector) = ? order by id",
+                [key[0], model.dimensions],
+            ).fetchall()
+            _matrices[key] = [row[0] for row in rows], model.unpacked([row[1] for row in rows])
+            if len(_matrices) > _GAMES_KEPT:
+                _matrices.popitem(last=False)
+        _matrices.move_to_end(key)
+        return _matrices[key]
