@@ -9,7 +9,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 # Each is a module here with a function `run(options, folder)` that prints its figures.
-BENCHMARKS = ("pdf",)
+BENCHMARKS = ("pdf", "search")
 
 
 def main():
