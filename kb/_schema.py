@@ -12,7 +12,7 @@ _Columns = dict[str, Any]
 # For each table, its columns and its primary key. A string in place of a type names the table
 # that the column refers to, and a trailing "?" on a name allows null.
 _FIRST_TABLES: dict[str, tuple[_Columns, str | tuple[str, ...]]] = {
-    "games": ({"id": str, "name": str}, "id"),
+    "games": ({"id": str, "name": str, "digest": str}, "id"),
     "books": (
         {"id": str, "game": "games", "title": str, "layer": str, "language": str}
         | {
@@ -53,6 +53,7 @@ _FIRST_TABLES: dict[str, tuple[_Columns, str | tuple[str, ...]]] = {
         | {"line?": int, "page?": int, "text": str, "printed_page?": str},
         "id",
     ),
+    "lexicons": ({"game": "games", "stems": str}, "game"),
     "names": ({"key": str, "entry": "entries", "is_title": int}, ("key", "entry")),
 }
 
@@ -72,11 +73,8 @@ def _first_format(db: Database) -> None:
         for column in references:
             db.table(name).create_index([column])
     db.table("entries").create_index(["ref"], unique=True)
-    # The first is Datasette's search box. The second is ours, over words that we have stemmed.
+    # For Datasette's search box. Our own index is a table for each game, made with the game.
     db.table("entries").enable_fts(["title", "text"], tokenize="porter")
-    db.execute(
-        "create virtual table search_index using fts5(scope, names, path, body, tokenize='ascii')"
-    )
 
 
 MIGRATIONS: tuple[Callable[[Database], None], ...] = (_first_format,)

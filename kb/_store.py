@@ -1,6 +1,7 @@
 """Writing a game to the binder, whole."""
 
 import json
+import secrets
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import closing, contextmanager
@@ -12,7 +13,7 @@ from sqlite_utils import Database
 from glossary._build import Glossary, summarize
 from glossary._model import Book, Entry, Passage
 from kb._connection import connect, explained, stored_version
-from kb._index import index_rows, name_rows
+from kb._index import index_table, name_rows, write_index
 from kb._layout import dump_layout
 from kb._loading import BOOK_COLUMNS, NOTE_COLUMNS
 from kb._schema import migrate
@@ -49,7 +50,7 @@ def delete_game(db: Database, game: str) -> None:
     for statement in (
         "insert into entries_fts (entries_fts, rowid, title, text)"
         " select 'delete', id, title, text from entries where game = :game",
-        f"delete from search_index where rowid in ({entries})",
+        "delete from lexicons where game = :game",
         f"delete from names where entry in ({entries})",
         f"delete from aliases where entry in ({entries})",
         f"delete from redirects where entry in ({entries})",
@@ -61,12 +62,12 @@ def delete_game(db: Database, game: str) -> None:
         "delete from games where id = :game",
     ):
         db.execute(statement, {"game": game})
+    db.execute(f"drop table if exists {index_table(game)}")
 
 
 def purge_indexes(db: Database) -> None:
     """FTS5 only marks deleted words as deleted. Merging its segments gets rid of them."""
-    for index in ("entries_fts", "search_index"):
-        db.execute(f"insert into {index} ({index}) values ('optimize')")
+    db.execute("insert into entries_fts (entries_fts) values ('optimize')")
 
 
 class GameWriter:
@@ -80,7 +81,7 @@ class GameWriter:
 
     def write(self) -> None:
         game, glossary, ids = self._game["id"], self._glossary, self._entry_ids
-        self._insert("games", "id name", [(game, self._game["name"])])
+        self._insert("games", "id name digest", [(game, self._game["name"], secrets.token_hex(8))])
         self._write_books()
         self._write_entries()
         self._write_passages()
@@ -94,8 +95,7 @@ class GameWriter:
         redirects = ((f"{game}/{slug}", ids[entry]) for slug, entry in glossary.redirects.items())
         self._insert("redirects", "ref entry", redirects)
         self._insert("names", "key entry is_title", name_rows(ids))
-        index = index_rows(game, glossary, ids, self._texts)
-        self._insert("search_index", "rowid scope names path body", index)
+        write_index(self._db.conn, game, glossary, ids, self._texts)
         self._db.execute(
             "insert into entries_fts (rowid, title, text)"
             " select id, title, text from entries where game = ?",

@@ -82,10 +82,17 @@ class Hit(TypedDict):
 
 
 class Results(TypedDict):
+    """`undefined` says that the hits use the query as a term, and that no entry defines it.
+
+    `suggestions` are near names, given when there is no hit.
+    """
+
     query: str
     corrected: str | None
     hits: list[Hit]
     more: bool
+    undefined: bool
+    suggestions: list[EntryRef]
 
 
 class Lookup(TypedDict):

@@ -35,7 +35,7 @@ def test_adding_a_book_again_duplicates_nothing(binder, binder_path, tmp_path, e
     assert added["game"]["name"] == "Lanterns"
     assert exported() == before
     with Database(binder_path) as db:
-        assert db.table("search_index").count == len(before)
+        assert db.table("entries").count == len(before)
         db.execute("insert into entries_fts (entries_fts, rank) values ('integrity-check', 1)")
 
 

@@ -3,6 +3,7 @@ from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
 from kb import RulebinderError
+from kb._search import search
 
 RULES = """
     # Free Action
@@ -81,3 +82,187 @@ OPERATORS = [*"\"'*-:()^{}[]+\\ \0\ud800", "AND", "OR", "NOT", "NEAR", "title:",
 def test_no_query_raises(rules, query):
     assert {hit["game"] for hit in rules.search(query)} <= {"g"}
     assert {entry["game"] for entry in rules.lookup(query)["entries"]} <= {"g"}
+
+
+GAME = """
+    # Opportunity Range
+
+    The faces that bring you luck.
+
+    # Advantage
+
+    Roll two dice and keep the better.
+
+    # Shardmail
+
+    Glass armor. While it is cracked, you are Slowed.
+
+    # Slow Turn
+
+    A slow turn comes late, as slow things do.
+
+    # Mud
+
+    Mud leaves you Slowed, and may not be jumped.
+
+    # Physical Defense
+
+    It guards the body.
+
+    # Difficulty Class
+
+    What a roll must meet.
+
+    # Cumbersome [X]
+
+    It needs that much brawn.
+
+    # Hit Points
+
+    How much harm you can bear.
+
+    # Déjà Vu
+
+    Repeat your last deed.
+
+    # Æther
+
+    The stuff between stars.
+
+    # Prices
+
+    | Item | Marks |
+    |---|---|
+    | Spyglass | 40 |
+    """
+
+
+@pytest.fixture
+def game(binder, write):
+    binder.add(write("core.md", GAME), game="G")
+    return binder
+
+
+def results(binder, query, **options):
+    with binder._reading() as conn:
+        return search(conn, query, **options)
+
+
+def titles(binder, query):
+    return [hit["title"] for hit in binder.search(query)]
+
+
+@pytest.mark.parametrize(
+    ("query", "title", "corrected"),
+    [
+        ("opp ran", "Opportunity Range", None),
+        ("advantages", "Advantage", None),
+        ("advantge", "Advantage", "Advantage"),
+        ("shard mail", "Shardmail", None),
+        ("physical defence", "Physical Defense", None),
+        ("DC", "Difficulty Class", None),
+        ("cumbersome 3", "Cumbersome [X]", None),
+        ("hp", "Hit Points", None),
+        ("deja vu", "Déjà Vu", None),
+        ("aether", "Æther", None),
+        ("spyglass", "Prices", None),
+        ("spyglas marks", "Prices", "spyglass marks"),
+        ("glass armour", "Shardmail", None),
+        ("how much harm can I take?", "Hit Points", None),
+        ("may not", "Mud", None),
+    ],
+)
+def test_however_it_is_asked(game, query, title, corrected):
+    found = results(game, query)
+    assert (found["hits"][0]["title"], found["corrected"]) == (title, corrected)
+
+
+@pytest.mark.parametrize(
+    ("query", "expected"),
+    [
+        ('"keep the better"', ["Advantage"]),
+        ('"the keep"', []),
+        ("roll -dice", ["Difficulty Class"]),
+        ('roll -"two dice"', ["Difficulty Class"]),
+        ("opportunit*", ["Opportunity Range"]),
+        ("title:slow", ["Slow Turn"]),
+        ("brawn game:g", ["Cumbersome [X]"]),
+        ("brawn game:chess", []),
+        ("brawn book:core", ["Cumbersome [X]"]),
+        ("brawn book:atlas", []),
+        ('brawn "', ["Cumbersome [X]"]),
+        ("colour:brawn", ["Cumbersome [X]"]),
+        ("-roll", []),
+    ],
+)
+def test_syntax(game, query, expected):
+    assert titles(game, query) == expected
+
+
+def test_the_command_line_takes_a_minus_word_and_shows_corrections(game, run):
+    assert "Advantage" not in run("search", "roll", "-dice").stdout
+    assert run("search", "roll", "--limt", "3").exit_code == 2
+    assert "Showing results for “Advantage”" in run("search", "advantge").stderr
+
+
+def test_a_term_that_is_never_defined_shows_the_entries_that_use_it(game):
+    found = results(game, "slowed")
+    assert found["undefined"]
+    assert {hit["title"] for hit in found["hits"][:2]} == {"Shardmail", "Mud"}
+    assert not results(game, "brawn")["undefined"]
+
+
+def test_nothing_found_offers_near_names(game):
+    found = results(game, "cumbrosity")
+    assert (found["hits"], [each["title"] for each in found["suggestions"]]) == (
+        [],
+        ["Cumbersome [X]"],
+    )
+
+
+@pytest.fixture
+def bestiary(binder, write):
+    beast = "# Beast{0}\n\nIt prowls.\n\n## Actions\n\n**Flurry.** It strikes {0} times.\n\n"
+    text = "".join(map(beast.format, range(60)))
+    binder.add(write("beasts.md", text), game="G")
+    rules = "# Flurry\n\nSeveral blows at once.\n\n# Parry\n\nIt stops one blow of a flurry.\n"
+    binder.add(write("rules.md", rules), game="G")
+    return binder
+
+
+def test_the_general_rule_leads_and_namesakes_do_not_fill_the_page(bestiary):
+    hits = bestiary.search("flurry", limit=200)
+    assert hits[0]["id"] == "g/flurry"
+    assert "Parry" in [hit["title"] for hit in hits[:10]]
+    assert sum(hit["title"] == "Flurry" for hit in hits) == 61
+    pages = [bestiary.search("flurry", limit=25, offset=at) for at in range(0, 200, 25)]
+    assert [hit for page in pages for hit in page] == hits
+
+
+def test_an_ancestor_picks_out_one_namesake(bestiary):
+    assert bestiary.search("beast47 flurry")[0]["id"] == "g/flurry-beast47"
+
+
+def test_a_filter_loses_no_hit(bestiary):
+    assert titles(bestiary, "flurry book:rules") == ["Flurry", "Parry"]
+
+
+@pytest.mark.parametrize(
+    ("text", "query"),
+    [
+        ("Los personajes que están heridos no pueden correr por el bosque en la noche.", "herida"),
+        ("Die Figuren, die sich in den Wäldern verirren, sind für eine Nacht verloren.", "wald"),
+        ("キャラクターは毎回ダイスを二つ振り、目標値と比べます。", "目標値"),
+        ("角色每回合掷两个骰子，并与目标值比较。", "骰子"),
+    ],
+)
+def test_each_book_is_searched_in_its_own_language(game, write, text, query):
+    game.add(write("other.md", f"# Regel\n\n{text}\n"), game="G")
+    (hit,) = game.search(query)
+    assert (hit["title"], len(hit["marks"])) == ("Regel", 1)
+
+
+def test_search_sees_a_book_that_was_added_since(game, write):
+    assert titles(game, "oar") == []
+    game.add(write("boats.md", "# Oar\n\nIt rows.\n"), game="G")
+    assert titles(game, "oar") == ["Oar"]

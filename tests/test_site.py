@@ -100,7 +100,7 @@ def test_lookup_redirects_offers_a_choice_or_suggests(site):
     choice = hrefs(site.get("/-/rules/lookup?name=tide").text)
     assert {"/-/rules/ferry/tide", "/-/rules/kites/tide"} <= choice
     assert site.get("/-/rules/lookup?name=tide&game=kites").status_code == 302
-    slip = site.get("/-/rules/lookup?name=capsise")
+    slip = site.get("/-/rules/lookup?name=capsze")
     assert slip.status_code == 404
     assert "/-/rules/ferry/capsize" in hrefs(slip.text)
 

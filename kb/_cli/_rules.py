@@ -16,7 +16,8 @@ _BACKLINKS = 50
 _NAMESAKES_SHOWN = 10
 
 
-@click.command()
+# So that a query may hold "-word". Long options are still checked, below.
+@click.command(context_settings={"ignore_unknown_options": True, "help_option_names": ["--help"]})
 @click.argument("query", nargs=-1, required=True)
 @game_option
 @click.option("--limit", type=click.IntRange(min=1), default=10, show_default=True, metavar="N")
@@ -25,18 +26,29 @@ _NAMESAKES_SHOWN = 10
 def search(
     query: tuple[str, ...], game: str | None, limit: int, as_json: bool, db: Path | None
 ) -> None:
-    """Find rules by name or by words in them."""
+    """Find rules by name or by words in them.
+
+    A query may use "a phrase", -word, pre*, title:, game: and book:.
+    """
+    for word in query:
+        if word.startswith("--") and word[2:3].isalpha() and " " not in word:
+            raise click.NoSuchOption(word)
     with binder_or_starter(db) as binder, binder._reading() as conn:
         results = _search.search(conn, " ".join(query), game, limit)
     if as_json:
         say_json(results)
     else:
+        if results["corrected"]:
+            tell(f"Showing results for “{results['corrected']}”.")
+        if results["undefined"]:
+            tell(f"No entry defines “{results['query']}”. These use it:")
         for hit in results["hits"]:
             say(_label(hit), bold=True)
             say("  " + " › ".join([hit["game"], *hit["path"]]) + f"  [{hit['id']}]", dim=True)
             say(wrapped(hit["snippet"], "  "))
     if not results["hits"]:
-        tell(f"Nothing found for {results['query']!r}.")
+        near = _did_you_mean(results["suggestions"])
+        tell(f"Nothing found for “{results['query']}”. {near}".strip())
         raise SystemExit(1)
 
 
@@ -74,9 +86,13 @@ def _choose(conn: sqlite3.Connection, name: str, game: str | None) -> tuple[str,
         found = _search.lookup(conn, name, game)
     if found["entries"]:
         return found["entries"][0]["id"], found["entries"][1:]
-    near = ", ".join(dict.fromkeys(each["title"] for each in found["suggestions"]))
-    remedy = f"Did you mean: {near}?" if near else "Try: rulebinder search"
+    remedy = _did_you_mean(found["suggestions"]) or "Try: rulebinder search"
     raise NotFound(f"No entry is named {name!r}. {remedy}")
+
+
+def _did_you_mean(suggestions: list[EntryRef]) -> str:
+    near = ", ".join(dict.fromkeys(each["title"] for each in suggestions))
+    return f"Did you mean: {near}?" if near else ""
 
 
 def _label(entry: EntryRef | Hit) -> str:

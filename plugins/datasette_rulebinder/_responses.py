@@ -1,18 +1,22 @@
 """Replies as HTTP responses: HTML or JSON, with `base_url` and the security headers."""
 
-import hashlib
-from functools import cache
-from pathlib import Path
 from typing import Any
 
 from datasette import Response
 
-from datasette_rulebinder._layout import Links, by_initial, marked
-from datasette_rulebinder._replies import Page, Redirect, Reply
+from datasette_rulebinder._replies import Redirect, Reply, problem
+from kb._site import assets, render
+from kb._site._layout import Links
 
+_TYPES = {
+    "css": "text/css; charset=utf-8",
+    "js": "text/javascript; charset=utf-8",
+    "svg": "image/svg+xml",
+}
 _HEADERS = {
     "Content-Security-Policy": (
         "default-src 'none'; style-src 'self'; img-src 'self'; "
+        "script-src 'self'; connect-src 'self'; "
         "form-action 'self'; base-uri 'none'; frame-ancestors 'none'"
     ),
     "X-Content-Type-Options": "nosniff",
@@ -34,27 +38,16 @@ async def respond(datasette: Any, request: Any, reply: Reply, database: str | No
         return Response.redirect(location, headers=headers)
     if as_json:
         return Response.json(_prefixed(reply.data, links), reply.status, headers)
-    html = await _html(datasette, request, reply, database, links)
-    return Response.html(html, reply.status, headers)
+    tables_url = datasette.urls.database(database) if database else None
+    context = {"data": reply.data, "tables_url": tables_url, **reply.context}
+    return Response.html(render(reply.template, links, context), reply.status, headers)
 
 
-async def _html(
-    datasette: Any, request: Any, page: Page, database: str | None, links: Links
-) -> Any:
-    context = {
-        "data": page.data,
-        "game": None,
-        "links": links,
-        "marked": marked,
-        "by_initial": by_initial,
-        "tables_url": datasette.urls.database(database) if database else None,
-        "asset": lambda name: (
-            f"{datasette.urls.static_plugins('rulebinder', name)}?v={_fingerprint(name)}"
-        ),
-        **page.context,
-    }
-    template = f"rulebinder/{page.template}.html"
-    return await datasette.render_template(template, context, request=request)
+async def static_file(datasette: Any, request: Any) -> Any:
+    name = request.url_vars["name"]
+    if name not in assets():
+        return await respond(datasette, request, problem(404, "There is no such file."))
+    return Response(assets()[name], content_type=_TYPES[name.rpartition(".")[2]], headers=_HEADERS)
 
 
 def _prefixed(data: object, links: Links) -> object:
@@ -67,9 +60,3 @@ def _prefixed(data: object, links: Links) -> object:
             for key, value in data.items()
         }
     return data
-
-
-@cache
-def _fingerprint(name: str) -> str:
-    """Changes with a static file, so that a browser never pairs new pages with old styles."""
-    return hashlib.sha256((Path(__file__).parent / "static" / name).read_bytes()).hexdigest()[:8]

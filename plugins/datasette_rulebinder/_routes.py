@@ -10,7 +10,7 @@ from datasette_rulebinder import _pages
 from datasette_rulebinder._access import PRIVATE, visible_binder
 from datasette_rulebinder._asked import Asked
 from datasette_rulebinder._replies import Reply, problem
-from datasette_rulebinder._responses import respond
+from datasette_rulebinder._responses import respond, static_file
 from glossary._errors import BinderError, NotFound, RulebinderError
 from kb._catalog import Catalog
 from kb._connection import reading
@@ -39,6 +39,7 @@ _NO_BINDER = (
 
 def routes(*, home_at_root: bool) -> list[tuple[str, Handler]]:
     found = [(rf"^{ROOT}{path}(?:\.json|/)?$", _handler(view)) for path, view in _PAGES]
+    found.insert(0, (rf"^{ROOT}/-/static/(?P<name>[^/]+)$", static_file))
     return [*found, ("^/$", _handler(_pages.home))] if home_at_root else found
 
 

@@ -16,6 +16,9 @@ _SETTINGS = {
     "entries": {"facets": ["game", "book", "kind"], "label_column": "title"},
     "passages": {"facets": ["book", "kind"]},
     "notes": {"facets": ["book", "code"]},
+    "lexicons": {"hidden": True},
+    "meanings": {"hidden": True},
+    "vectors": {"hidden": True},
     "names": {"hidden": True},
     "redirects": {"hidden": True},
 }

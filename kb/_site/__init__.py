@@ -1,0 +1,41 @@
+"""The pages' templates, styles and scripts. The plugin serves them, and exports write them out."""
+
+import hashlib
+from collections.abc import Mapping
+from functools import cache
+from pathlib import Path
+
+from jinja2 import Environment, FileSystemLoader
+
+from kb._site._layout import Links, by_initial, marked
+
+_FOLDER = Path(__file__).parent
+
+
+def render(template: str, links: Links, context: Mapping[str, object]) -> str:
+    def asset(name: str) -> str:
+        return links.page(f"/-/static/{name}", v=fingerprint(name))
+
+    shared = {"links": links, "asset": asset, "game": None}
+    return _environment().get_template(f"{template}.html").render({**shared, **context})
+
+
+@cache
+def _environment() -> Environment:
+    loader = FileSystemLoader(_FOLDER / "templates")
+    environment = Environment(
+        loader=loader, autoescape=True, auto_reload=False, trim_blocks=True, lstrip_blocks=True
+    )
+    environment.globals.update(marked=marked, by_initial=by_initial)
+    return environment
+
+
+@cache
+def assets() -> dict[str, bytes]:
+    return {path.name: path.read_bytes() for path in sorted((_FOLDER / "static").iterdir())}
+
+
+@cache
+def fingerprint(name: str) -> str:
+    """Changes with a static file, so that a browser never pairs new pages with old styles."""
+    return hashlib.sha256(assets()[name]).hexdigest()[:8]
