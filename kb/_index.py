@@ -1,18 +1,20 @@
-"""What search needs stored: names as keys, text as stems, and the words behind the stems.
+"""What search needs stored: names as keys, text as stems, and for each stem where it stands.
 
-Each game has an FTS5 table of its own. Searching one game then costs the same however many others
-the binder holds, and a game's ranking does not depend on them.
+A posting is an entry's place within its game, and one byte that says how much the stem matters
+there. Search can then score a whole game with a few operations on byte strings.
 """
 
-import hashlib
 import json
 import re
 import sqlite3
+import sys
+from array import array
 from collections import Counter, defaultdict
 from collections.abc import Iterator
 from itertools import chain
 from typing import TYPE_CHECKING
 
+from glossary._errors import BinderError
 from glossary._language import stemmer
 from glossary._model import Entry
 from glossary._names import bare_title, name_key, tokenizer
@@ -20,18 +22,12 @@ from glossary._names import bare_title, name_key, tokenizer
 if TYPE_CHECKING:
     from glossary._build import Glossary
 
-# Stands between the stems of two sentences, or of two names. FTS5 does not index it.
+# Stands between the stems of two sentences, or of two names.
 BREAK = " . "
+# A posting's byte: BM25's measure of the stem's frequency, from 0 to STRENGTH, and three flags.
+STRENGTH, IN_NAME, IN_PATH, IN_OPENING = 15, 16, 32, 64
+_USUAL_LENGTH = 450
 _SENTENCE_END = re.compile(r"[.!?] |\n+|。")
-
-
-def index_table(game: str) -> str:
-    return f"search_{hashlib.sha256(game.encode()).hexdigest()[:12]}"
-
-
-def book_token(book: str) -> str:
-    """A book's id as one index word, so that a filter is part of the match."""
-    return "x" + book.encode().hex()
 
 
 def name_rows(ids: dict[Entry, int]) -> Iterator[tuple[str, int, bool]]:
@@ -48,8 +44,9 @@ def write_index(
     ids: dict[Entry, int],
     texts: dict[Entry, str],
 ) -> None:
+    """`ids` must be consecutive."""
     spellings: dict[str, set[str]] = defaultdict(set)
-    frequencies: Counter[str] = Counter()
+    postings: dict[str, array[int]] = defaultdict(lambda: array("I"))
 
     def stemmed(parts: list[str], language: str) -> str:
         stem, find = stemmer(language), tokenizer("".join(parts)).findall
@@ -57,29 +54,67 @@ def write_index(
         spellings[language].update(chain.from_iterable(words))
         return BREAK.join([" ".join(map(stem, each)) for each in words if each])
 
-    def row(entry: Entry) -> tuple[int, str, str, str, str]:
-        book_of = glossary.tree.book_of
-        language = book_of[entry.passages[0]].language
-        books = sorted({book_token(f"{game}:{book_of[each].slug}") for each in entry.passages})
-        titles = dict.fromkeys(map(bare_title, [entry.title, *entry.aliases]))
-        names = stemmed(list(titles), language)
-        path = stemmed(entry.home.path[-3:], language)
+    def row(place: int, entry: Entry) -> tuple[int, str, str]:
+        language = glossary.tree.book_of[entry.passages[0]].language
+        names = stemmed(
+            list(dict.fromkeys(map(bare_title, [entry.title, *entry.aliases]))), language
+        )
         body = stemmed(_SENTENCE_END.split(texts[entry]), language)
-        frequencies.update({*names.split(), *body.split()})
-        return ids[entry], " ".join(books), names, path, body
+        place <<= 8
+        for stem, code in _codes(names, stemmed(entry.home.path[-3:], language), body).items():
+            postings[stem].append(place | code)
+        return ids[entry], f" {names} ", f" {body} "
 
-    table = index_table(game)
-    conn.execute(
-        f"create virtual table {table} using fts5(books, names, path, body, tokenize='ascii')"
-    )
+    rows = map(row, range(len(ids)), ids)
+    conn.executemany("insert into stemmed (entry, names, body) values (?, ?, ?)", rows)
+    postings.pop(BREAK.strip(), None)
     conn.executemany(
-        f"insert into {table} (rowid, books, names, path, body) values (?, ?, ?, ?, ?)",
-        map(row, ids),
+        "insert into postings (game, stem, entries) values (?, ?, ?)",
+        ((game, stem, _portable(postings[stem]).tobytes()) for stem in sorted(postings)),
     )
     words: dict[str, set[str]] = defaultdict(set)
     for language, found in spellings.items():
         for word in found:
             words[stemmer(language)(word)].add(word.lower())
-    lexicon = {stem: [frequencies[stem], *sorted(words[stem])] for stem in sorted(words)}
+    lexicon = {stem: [len(postings[stem]), *sorted(words[stem])] for stem in sorted(words)}
     stored = json.dumps(lexicon, ensure_ascii=False, separators=(",", ":"))
     conn.execute("insert into lexicons (game, stems) values (?, ?)", [game, stored])
+
+
+def _codes(names: str, path: str, body: str) -> dict[str, int]:
+    named = set(names.split())
+    counts = Counter(body.split())
+    for stem in named:
+        counts[stem] += 2
+    damping = 1.2 * (0.4 + 0.6 * len(body) / _USUAL_LENGTH)
+    strengths = {n: max(1, round(STRENGTH * n / (n + damping))) for n in set(counts.values())}
+    codes = dict(zip(counts, map(strengths.__getitem__, counts.values()), strict=True))
+    for stem in body.partition(BREAK)[0].split():
+        codes[stem] |= IN_OPENING
+    for stem in named:
+        codes[stem] |= IN_NAME | IN_OPENING
+    for stem in set(path.split()) - named:
+        codes[stem] = codes.get(stem, 0) | IN_PATH
+    return codes
+
+
+def _portable(numbers: "array[int]") -> "array[int]":
+    """To or from little-endian, which is how postings are stored."""
+    if sys.byteorder == "big":
+        numbers.byteswap()
+    return numbers
+
+
+def read_postings(conn: sqlite3.Connection, game: str, stem: str, size: int) -> bytearray:
+    """The stem's byte for each of a game's `size` entries; 0 where it does not stand."""
+    codes = bytearray(size)
+    query = "select entries from postings where game = ? and stem = ?"
+    for (stored,) in conn.execute(query, (game, stem)):
+        try:
+            for posting in _portable(array("I", stored)):
+                codes[posting >> 8] = posting & 127
+        except (IndexError, TypeError, ValueError) as error:
+            raise BinderError(
+                "The binder's index is damaged. Add one of its books again."
+            ) from error
+    return codes

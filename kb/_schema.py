@@ -54,6 +54,8 @@ _FIRST_TABLES: dict[str, tuple[_Columns, str | tuple[str, ...]]] = {
         "id",
     ),
     "lexicons": ({"game": "games", "stems": str}, "game"),
+    "stemmed": ({"entry": "entries", "names": str, "body": str}, "entry"),
+    "postings": ({"game": "games", "stem": str, "entries": bytes}, ("game", "stem")),
     "names": ({"key": str, "entry": "entries", "is_title": int}, ("key", "entry")),
 }
 
@@ -70,10 +72,10 @@ def _first_format(db: Database) -> None:
             foreign_keys=[(column, other, "id") for column, other in references.items()],
         )
         # Without these, deleting a row would scan every table that refers to it.
-        for column in references:
+        for column in sorted(references.keys() - {key if isinstance(key, str) else key[0]}):
             db.table(name).create_index([column])
     db.table("entries").create_index(["ref"], unique=True)
-    # For Datasette's search box. Our own index is a table for each game, made with the game.
+    # For Datasette's search box.
     db.table("entries").enable_fts(["title", "text"], tokenize="porter")
 
 

@@ -13,7 +13,7 @@ from sqlite_utils import Database
 from glossary._build import Glossary, summarize
 from glossary._model import Book, Entry, Passage
 from kb._connection import connect, explained, stored_version
-from kb._index import index_table, name_rows, write_index
+from kb._index import name_rows, write_index
 from kb._layout import dump_layout
 from kb._loading import BOOK_COLUMNS, NOTE_COLUMNS
 from kb._schema import migrate
@@ -51,6 +51,8 @@ def delete_game(db: Database, game: str) -> None:
         "insert into entries_fts (entries_fts, rowid, title, text)"
         " select 'delete', id, title, text from entries where game = :game",
         "delete from lexicons where game = :game",
+        "delete from postings where game = :game",
+        f"delete from stemmed where entry in ({entries})",
         f"delete from names where entry in ({entries})",
         f"delete from aliases where entry in ({entries})",
         f"delete from redirects where entry in ({entries})",
@@ -62,7 +64,6 @@ def delete_game(db: Database, game: str) -> None:
         "delete from games where id = :game",
     ):
         db.execute(statement, {"game": game})
-    db.execute(f"drop table if exists {index_table(game)}")
 
 
 def purge_indexes(db: Database) -> None:

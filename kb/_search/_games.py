@@ -7,15 +7,17 @@ from bisect import bisect_left
 from collections import Counter, defaultdict
 from collections.abc import Iterator
 from functools import cached_property
-from itertools import islice, takewhile
+from itertools import groupby, islice, takewhile
 from threading import Lock
 from typing import NamedTuple
 
+from glossary._errors import BinderError
 from glossary._language import function_words, singular, stemmer
 from glossary._names import fold
-from kb._index import index_table
 
 _GAMES_HELD = 64
+# How much an entry's standing can add to its score, whatever the query.
+PRIOR_RANGE = 8.0
 
 
 class Standing(NamedTuple):
@@ -27,31 +29,50 @@ class Standing(NamedTuple):
     weight: float
     parent: int | None
     is_run_in: bool
+    length: int
 
 
 class GameIndex:
     def __init__(self, conn: sqlite3.Connection, game: str) -> None:
-        self.game, self.table = game, index_table(game)
+        self.game = game
         languages = conn.execute("select distinct language from books where game = ?", [game])
         self.languages: list[str] = sorted(language for (language,) in languages)
         self.stemmers = [stemmer(language) for language in self.languages]
         self.common = frozenset().union(*map(function_words, self.languages))
         self.entries: dict[int, Standing] = {}
         self.names: dict[str, list[int]] = defaultdict(list)
-        for key, number, local, listed, mentions, kind, parent in conn.execute(
-            "select key, id, local, listed, mentions, kind, parent from entries"
-            " join names on entry = id"
+        for key, number, local, listed, mentions, *rest in conn.execute(
+            "select key, id, local, listed, mentions, parent, kind = 'run-in', length(text)"
+            " from entries join names on entry = id"
             " where game = ? order by local, not listed, not is_title, mentions desc, id",
             [game],
         ):
             self.names[key].append(number)
             if number not in self.entries:
-                weight, is_run_in = math.log1p(mentions), kind == "run-in"
-                self.entries[number] = Standing(key, local, listed, weight, parent, is_run_in)
-        self.family_sizes = Counter(entry.parent for entry in self.entries.values())
+                self.entries[number] = Standing(key, local, listed, math.log1p(mentions), *rest)
+        # A game's entries have consecutive ids, so each has its place in a byte string.
+        self.first, self.size = min(self.entries, default=0), len(self.entries)
+        if max(self.entries, default=-1) != self.first + self.size - 1:
+            raise BinderError(f"The index of {game} is damaged. Add one of its books again.")
         stored = conn.execute("select stems from lexicons where game = ?", [game]).fetchone()
         # From each stem to the number of entries that have it, followed by its spellings.
         self._lexicon: dict[str, list[str]] = json.loads(stored[0]) if stored else {}
+
+    @cached_property
+    def priors(self) -> bytes:
+        """Each entry's standing, from 0 to 255. A glossary's entries have many siblings."""
+        siblings = Counter(entry.parent for entry in self.entries.values() if entry.parent)
+
+        def prior(entry: Standing) -> int:
+            parent = self.entries.get(entry.parent or 0)
+            known = 0.2 * entry.weight + 0.3 * (parent.weight if parent else 0)
+            size = 0.4 * math.log(20 + entry.length) + 0.2 * math.log(
+                siblings[entry.parent or 0] or 1
+            )
+            minor = 2.4 * entry.local + 0.5 * (not entry.listed) + 0.4 * entry.is_run_in
+            return max(0, min(255, round(255 * (1 + known + size - minor) / PRIOR_RANGE)))
+
+        return bytes(prior(self.entries[number]) for number in sorted(self.entries))
 
     def frequency(self, stem: str) -> int:
         return int(self._lexicon[stem][0]) if stem in self._lexicon else 0
@@ -91,8 +112,8 @@ class GameIndex:
         return dict(found)
 
     @cached_property
-    def loose_list(self) -> list[str]:
-        return list(self.loose_names)
+    def loose_by_length(self) -> dict[int, list[str]]:
+        return {n: list(forms) for n, forms in groupby(sorted(self.loose_names, key=len), len)}
 
     @cached_property
     def name_words(self) -> dict[str, list[str]]:

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from enum import IntEnum
-from itertools import islice, product, takewhile
+from itertools import chain, islice, product, takewhile
 from operator import eq
 from typing import NamedTuple
 
@@ -42,17 +42,19 @@ def matching_names(index: GameIndex, key: str, capitals: bool) -> list[Named]:
     if capitals and not found:
         variants += initials[:3]
     inflected = [name for each in readings for name in _inflected(index, each)]
-    parts = (
-        [name for each in readings[:4] for name in _begun(index, each)]
-        if not found or len(words) == 1
-        else []
+    # An exact name of several words is not the start of another often enough to be worth the time.
+    begun = (
+        []
+        if found and len(words) > 1
+        else [each for each in readings[:4] if len(each) >= len(words)]
     )
+    parts = [name for each in begun for name in _begun(index, each)]
     parts += initials[:3] if key not in index.words else []
     found += [
         Named(Closeness.VARIANT, variants),
         Named(
             Closeness.INFLECTED,
-            _by_standing(index, inflected, lambda name: -8 * _shared_ends(key, name)),
+            _by_standing(index, inflected, lambda name: -80 * _shared_ends(key, name)),
         ),
         Named(Closeness.PART, parts),
     ]
@@ -152,9 +154,10 @@ def _slips(index: GameIndex, words: list[str]) -> list[str]:
     from rapidfuzz.distance import OSA
 
     typed = "".join(words)
-    near = process.extract(
-        typed, index.loose_list, scorer=OSA.distance, score_cutoff=allowed_slips(typed), limit=12
-    )
+    most = allowed_slips(typed)
+    lengths = range(len(typed) - most, len(typed) + most + 1)
+    forms = list(chain.from_iterable(index.loose_by_length.get(n, ()) for n in lengths))
+    near = process.extract(typed, forms, scorer=OSA.distance, score_cutoff=most, limit=12)
     distances: dict[str, float] = {}
     for form, distance, _ in near:
         # Hardly anyone gets a first letter wrong, unless by swapping or by one key.

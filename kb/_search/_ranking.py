@@ -1,10 +1,11 @@
 """The order of a query's hits: names first, then text, across one game or all."""
 
 import sqlite3
-from collections import Counter
-from collections.abc import Iterator
+from collections import defaultdict
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
-from itertools import chain, islice
+from itertools import chain, islice, repeat, zip_longest
+from typing import TypeVar
 
 from glossary._names import WORD, fold, name_key
 from kb._meaning import similarities
@@ -14,15 +15,17 @@ from kb._search._names import Closeness, Named, matching_names
 from kb._search._syntax import Query
 from kb._search._terms import Terms, read_terms
 
-# How many of FTS5's best are weighed again. It is the same for every page, so that pages join up.
-_WEIGHED = 40
-_WEIGHED_AFTER_NAMES = 10
+# How many of the roughly best are weighed closely. It is the same for every page, so pages join up.
+_WEIGHED = 20
+_NAMESAKES_SHOWN = 3
 # Scores for text stay below this, and each step of a name's closeness adds as much.
 _STEP = 100.0
-_BY_MEANING = 20
+_MEANINGS_KNOWN = 200
 MEANING_WEIGHT = 20.0
 # Below this cosine, a passage that shares no word with the query is not an answer to it.
 _UNRELATED = 0.3
+
+_Hit = TypeVar("_Hit")
 
 
 @dataclass(slots=True)
@@ -70,33 +73,51 @@ def _is_known(hits: GameHits) -> bool:
 
 def _gather(conn: sqlite3.Connection, hits: GameHits, query: Query, books: list[str]) -> None:
     index, terms = hits.index, hits.terms
-    match = _text.fts_match(index, terms, query.conditions, books)
-    restricted = bool(query.conditions or books)
-    hits.rest = _text.gathered(conn, index, match) if match else iter(())
-    allowed = None
-    if restricted:
-        everything = list(hits.rest)
-        allowed, hits.rest = set(everything), iter(everything)
-    numbers = list(islice(hits.rest, _WEIGHED_AFTER_NAMES if hits.named else _WEIGHED))
+    text = _text.TextScores(conn, index, terms)
+    entries, allowed = text.matching(), None
+    if query.conditions or books:
+        permitted = text.matcher.allowed(query.conditions, books)
+        allowed = set(text.matcher.numbers(permitted))
+        # With something required, or nothing but a filter, the other words only add to the score.
+        required = any(not each.negated for each in query.conditions)
+        entries = permitted if required or (books and not query.text) else entries & permitted
+    hits.rest = _crowds_last(text.roughly_ranked(entries), lambda number: (index, number))
+    # After a name, the text only fills the page, and its rough order will do.
+    numbers = list(islice(hits.rest, 0 if hits.named else _WEIGHED))
     meanings: dict[int, float] = {}
-    if not (hits.named or restricted):
-        numbers += _text.with_ancestors(conn, index, terms)
-        # A lone word, or words that the game never uses, get an honest "nothing found".
-        if numbers and len(WORD.findall(query.text)) > 1:
-            meanings = similarities(conn, [index.game], query.text, 5 * _WEIGHED)
-        closest = sorted(meanings, key=meanings.__getitem__, reverse=True)[:_BY_MEANING]
+    # A lone word, or words that the game never uses, get an honest "nothing found".
+    if numbers and allowed is None and len(WORD.findall(query.text)) > 1:
+        meanings = similarities(conn, [index.game], query.text, _MEANINGS_KNOWN)
+        closest = sorted(meanings, key=meanings.__getitem__, reverse=True)[:_WEIGHED]
         numbers += (number for number in closest if meanings[number] >= _UNRELATED)
     floor = min(meanings.values(), default=0)
-    for number, evidence in _text.weighed(conn, index, terms, numbers).items():
+    for number, evidence in text.weighed(numbers).items() if numbers else ():
         hits.scores[number] = _text.score(evidence) + MEANING_WEIGHT * meanings.get(number, floor)
-    if not hits.named and not restricted:
+    if numbers and allowed is None:
         _prefer_same_spelling(conn, hits, query.text)
     for named in reversed(hits.named):
-        entries = [number for key in named.keys for number in index.names[key]]
-        for at, number in reversed(list(enumerate(entries))):
+        numbers = [number for key in named.keys for number in index.names[key]]
+        for at, number in reversed(list(enumerate(numbers))):
             if allowed is None or number in allowed:
-                entry = index.entries[number]
-                hits.scores[number] = _STEP * named.closeness + 10 - entry.local - at / len(entries)
+                place = index.entries[number].local + at / len(numbers)
+                hits.scores[number] = _STEP * named.closeness + 10 - place
+
+
+def _crowds_last(
+    hits: Iterator[_Hit], entry_of: Callable[[_Hit], tuple[GameIndex, int]]
+) -> Iterator[_Hit]:
+    """More than a few local entries of one name go to the end."""
+    seen: dict[tuple[str, str], int] = defaultdict(int)
+    crowd = []
+    for hit in hits:
+        index, number = entry_of(hit)
+        entry = index.entries[number]
+        seen[index.game, entry.name] += entry.local
+        if entry.local and seen[index.game, entry.name] > _NAMESAKES_SHOWN:
+            crowd.append(hit)
+        else:
+            yield hit
+    yield from crowd
 
 
 def _prefer_same_spelling(conn: sqlite3.Connection, hits: GameHits, text: str) -> None:
@@ -113,17 +134,10 @@ def _prefer_same_spelling(conn: sqlite3.Connection, hits: GameHits, text: str) -
 
 
 def in_order(found: list[GameHits]) -> Iterator[tuple[int, GameHits]]:
-    """Each hit once, best first. More than a few local entries of one name go to the end."""
+    """Each hit once, best first. Beyond those that were weighed, the games take turns."""
     weighed = [(score, number, each) for each in found for number, score in each.scores.items()]
     weighed.sort(key=lambda hit: (-hit[0], hit[1]))
-    rest = ((number, each) for each in found for number in each.rest if number not in each.scores)
-    seen: Counter[tuple[str, str]] = Counter()
-    crowd = []
-    for number, each in chain(((number, each) for _, number, each in weighed), rest):
-        entry = each.index.entries[number]
-        seen[each.index.game, entry.name] += entry.local
-        if entry.local and seen[each.index.game, entry.name] > _text.NAMESAKES_SHOWN:
-            crowd.append((number, each))
-        else:
-            yield number, each
-    yield from crowd
+    turns = zip_longest(*(zip(each.rest, repeat(each)) for each in found))
+    rest = (hit for turn in turns for hit in turn if hit and hit[0] not in hit[1].scores)
+    hits = chain(((number, each) for _, number, each in weighed), rest)
+    return _crowds_last(hits, lambda hit: (hit[1].index, hit[0]))

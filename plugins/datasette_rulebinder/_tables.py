@@ -1,6 +1,5 @@
 """What the plugin adds to Datasette's own pages: default facets, entry links and a menu item."""
 
-from copy import deepcopy
 from typing import Any
 from weakref import WeakKeyDictionary
 
@@ -10,13 +9,15 @@ from markupsafe import Markup
 from datasette_rulebinder._access import Actor, binders, visible_binder
 from kb._urls import ROOT, entry_path
 
-_SETTINGS = {
+_SETTINGS: dict[str, dict[str, object]] = {
     "books": {"facets": ["game", "layer"]},
     # Left to itself, Datasette 1.0 would label an entry by its ref.
     "entries": {"facets": ["game", "book", "kind"], "label_column": "title"},
     "passages": {"facets": ["book", "kind"]},
     "notes": {"facets": ["book", "code"]},
     "lexicons": {"hidden": True},
+    "postings": {"hidden": True},
+    "stemmed": {"hidden": True},
     "meanings": {"hidden": True},
     "vectors": {"hidden": True},
     "names": {"hidden": True},
@@ -36,7 +37,10 @@ async def configure(datasette: Any) -> None:
 
 def metadata(datasette: Any) -> dict[str, Any]:
     """Table settings for the binders, made afresh because Datasette merges its own into them."""
-    databases = {name: {"tables": deepcopy(_SETTINGS)} for name in _attached.get(datasette, [])}
+    databases = {
+        name: {"tables": {table: dict(settings) for table, settings in _SETTINGS.items()}}
+        for name in _attached.get(datasette, [])
+    }
     # On 0.65 a database's "tables" would mask top-level ones, and the allow rules in them.
     if not databases or "tables" in getattr(datasette, "_metadata_local", {}):
         return {}
