@@ -1,6 +1,5 @@
 """Reading games, books and entries from a binder."""
 
-import re
 import sqlite3
 from collections.abc import Iterator, Sequence
 from functools import cached_property
@@ -10,12 +9,12 @@ from glossary._errors import NotFound, RulebinderError
 from glossary._names import name_key, slugify
 from kb._layout import load_body
 from kb._markdown import body_markdown
+from kb._sentences import sentence_at
 from kb._types import Book, Entry, EntryRef, Game, Passage, ShelvedGame
 from kb._urls import RESERVED_IDS, entry_path
 from kb._views import Anchor, Backlink, Backlinks, Contents, ContentsNode, EntryView, Section
 
-_SENTENCE_BREAK = re.compile(r"(?<=[.!?])\s+(?=[^\sa-z])|[\n。]")
-_SENTENCE_REACH = 160
+_MOST_PARTS = 8
 REF_COLUMNS = "e.ref, e.game, e.title, e.qualifier, e.summary"
 
 
@@ -78,6 +77,12 @@ class Catalog:
             for row in self.rows("select * from books order by game, layer != 'rules', layer, id")
         }
 
+    @cached_property
+    def languages(self) -> dict[str, str]:
+        """By the id of a book, or of a game, which has the language of its first book."""
+        books = dict(self._conn.execute("select id, language from books"))
+        return {book["game"]: books[key] for key, book in reversed(self.books.items())} | books
+
     def book(self, name: str, game: str | None = None) -> Book:
         """By its full id, or by the part after the colon where only one game has such a book."""
         books = {key: book for key, book in self.books.items() if game in (None, book["game"])}
@@ -99,12 +104,13 @@ class Catalog:
             shelf.append({**game, "entries": entries, "links": links, "books": books})
         return shelf
 
+    def listed(self, game: str) -> list[EntryRef]:
+        """A game's A–Z."""
+        refs = self.refs("game = ? and listed", game)
+        return sorted(refs, key=lambda ref: (name_key(ref["title"]), name_key(ref["qualifier"])))
+
     def contents(self, name: str) -> Contents:
         game = self.game(name)
-        listed = self.rows(
-            f"select {REF_COLUMNS} from entries e where game = ? and listed", [game["id"]]
-        )
-        listed.sort(key=lambda row: (name_key(row["title"]), name_key(row["qualifier"])))
         return {
             "game": game,
             "books": [
@@ -112,7 +118,7 @@ class Catalog:
                 for book in self.books.values()
                 if book["game"] == game["id"]
             ],
-            "entries": [entry_ref(row) for row in listed],
+            "entries": self.listed(game["id"]),
         }
 
     def _book_tree(self, book: str) -> list[ContentsNode]:
@@ -129,13 +135,13 @@ class Catalog:
         return roots
 
     def entry(self, ref: str) -> Entry:
-        return self._entry(self._entry_row(ref))
+        return self._entry(self.entry_row(ref))
 
     def entries(self, game: str) -> Iterator[Entry]:
         for row in self.rows("select * from entries where game = ? order by id", [game]):
             yield self._entry(row)
 
-    def _entry_row(self, ref: str) -> sqlite3.Row:
+    def entry_row(self, ref: str) -> sqlite3.Row:
         rows = self.rows(
             "select * from entries where id = coalesce((select id from entries where ref = ?1),"
             " (select entry from redirects where ref = ?1))",
@@ -162,6 +168,11 @@ class Catalog:
             "children": column("select ref from entries where parent = ? order by id", row["id"]),
             "passages": [self._passage(passage) for passage in self._passages_of(row)],
         }
+
+    def passages(self, book: str, start: int, stop: int | None) -> list[Passage]:
+        where = "book = ?1 and position >= ?2 and (?3 is null or position < ?3)"
+        rows = self.rows(f"select * from passages where {where} order by id", [book, start, stop])
+        return [self._passage(row) for row in rows]
 
     def _passages_of(self, entry: sqlite3.Row) -> list[sqlite3.Row]:
         return self.rows("select * from passages where entry = ? order by rank", [entry["id"]])
@@ -211,11 +222,11 @@ class Catalog:
         }
 
     def view(self, ref: str) -> EntryView:
-        row = self._entry_row(ref)
+        row = self.entry_row(ref)
         in_force = [passage for passage in self._passages_of(row) if passage["in_force"]]
         own = {passage["id"] for passage in in_force}
         sections = [
-            self._section(passage, row["ref"])
+            self.section(passage, row["ref"])
             for passage in in_force
             if not (passage["kind"] == "run-in" and passage["parent"] in own)
         ]
@@ -224,29 +235,36 @@ class Catalog:
         home = min(in_force, key=lambda passage: passage["kind"] != "heading")
         owners = dict.fromkeys(owner["entry"] for owner in self._lineage(home["parent"]))
         owners.pop(row["id"], None)
-        children = self._refs(
+        children = self.refs(
             "id in (select entry from passages where parent in"
             " (select id from passages where entry = ?1 and in_force)) and id != ?1 order by id",
             row["id"],
         )
+        parts = self.rows(
+            "select p.*, e.ref from passages p join entries e on e.id = p.entry"
+            " where p.parent = ? and p.kind = 'heading' and p.in_force and not e.listed"
+            " and e.text != '' and e.id != ? order by p.id limit ?",
+            [home["id"], row["id"], _MOST_PARTS + 1],
+        )
         return EntryView(
+            parts=[self.section(part, part["ref"]) for part in parts if len(parts) <= _MOST_PARTS],
             entry=self._entry(row),
             game=self.game(row["game"]),
             sections=sections,
-            breadcrumbs=[crumb for owner in owners for crumb in self._refs("id = ?", owner)],
+            breadcrumbs=[crumb for owner in owners for crumb in self.refs("id = ?", owner)],
             children=[child for child in children if child["id"] not in shown],
-            namesakes=self._refs(
+            namesakes=self.refs(
                 "id in (select entry from names where key = ?) and +game = ? and id != ?"
                 " and listed order by local, id",
                 *(name_key(row["title"]), row["game"], row["id"]),
             ),
         )
 
-    def _refs(self, where: str, *parameters: object) -> list[EntryRef]:
+    def refs(self, where: str, *parameters: object) -> list[EntryRef]:
         rows = self.rows(f"select {REF_COLUMNS} from entries e where {where}", parameters)
         return [entry_ref(row) for row in rows]
 
-    def _section(self, row: sqlite3.Row, entry: str) -> Section:
+    def section(self, row: sqlite3.Row, entry: str) -> Section:
         run_ins = self.rows(
             "select p.*, e.ref from passages p join entries e on e.id = p.entry"
             " where p.parent = ?1 and p.id > ?1 and p.kind = 'run-in' order by position",
@@ -256,11 +274,13 @@ class Catalog:
             entry=entry,
             body=load_body(row["text"], row["layout"]),
             links=self._anchors(row),
-            run_ins=[self._section(run_in, run_in["ref"]) for run_in in run_ins],
+            run_ins=[self.section(run_in, run_in["ref"]) for run_in in run_ins],
             book=self.books[row["book"]],
             path=[ancestor["title"] for ancestor in self._lineage(row["parent"])],
             **{key: row[key] for key in ("title", "kind", "anchor", "file", "line")},
-            **{key: row[key] for key in ("page", "printed_page")},
+            **{key: row[key] for key in ("page", "printed_page", "position")},
+            in_force=bool(row["in_force"]),
+            language=self.languages[row["book"]],
         )
 
     def backlinks(self, ref: str, limit: int, offset: int = 0) -> Backlinks:
@@ -269,7 +289,7 @@ class Catalog:
             "from links l join passages p on p.id = l.passage join entries e on e.id = p.entry"
             " where l.target = ? and p.in_force"
         )
-        target = self._entry_row(ref)["id"]
+        target = self.entry_row(ref)["id"]
         rows = self.rows(
             f"select {REF_COLUMNS}, p.text, l.start, min(p.rank) {mentions} group by e.id"
             " order by e.local, e.title collate nocase, e.id limit ? offset ?",
@@ -280,17 +300,3 @@ class Catalog:
         ]
         total = self.rows(f"select count(distinct e.id) {mentions}", [target])[0][0]
         return Backlinks(page, total)
-
-
-def sentence_at(text: str, position: int) -> str:
-    """The sentence around a position, shortened if it is very long."""
-    low, high = max(0, position - _SENTENCE_REACH), position + _SENTENCE_REACH
-    starts = [found.end() for found in _SENTENCE_BREAK.finditer(text, low, position + 1)]
-    end = _SENTENCE_BREAK.search(text, position + 1, high)
-    sentence = text[starts[-1] if starts else low : end.start() if end else high]
-    words = sentence.replace("\t", " · ").split()
-    if low and not starts and len(words) > 1:
-        words[0] = "…"
-    if high < len(text) and not end and len(words) > 1:
-        words[-1] = "…"
-    return " ".join(words)

@@ -19,14 +19,17 @@ _TAGS = {
 }
 
 
-def section_html(section: Section, href: Href) -> str:
-    """A passage with its links and its run-in terms. `href` gives the address of an entry."""
-    return _SectionWriter(section, href).html()
+def section_html(section: Section, href: Href, *, ids: bool = False) -> str:
+    """A passage with its links and its run-in terms. `href` gives the address of an entry.
+
+    `ids` lets an address point at a run-in term, on a page that keeps to one book.
+    """
+    return _SectionWriter(section, href, ids).html()
 
 
 class _SectionWriter:
-    def __init__(self, section: Section, href: Href, lead: str = "") -> None:
-        self._section, self._href, self._lead = section, href, lead
+    def __init__(self, section: Section, href: Href, ids: bool, lead: str = "") -> None:
+        self._section, self._href, self._ids, self._lead = section, href, ids, lead
         # Blocks are written in order, so each piece of text is simply the next.
         self._pieces = iter(section.body.pieces)
 
@@ -47,7 +50,9 @@ class _SectionWriter:
     def _run_in(self, run_in: Section) -> str:
         title, address = escape(run_in_lead(run_in.title)), escape(self._href(run_in.entry))
         lead = f'<a class="run-in-title" href="{address}">{title}</a> '
-        return f'<div class="run-in">{_SectionWriter(run_in, self._href, lead).html()}</div>'
+        html = _SectionWriter(run_in, self._href, self._ids, lead).html()
+        spot = f' id="p{run_in.position}"' if self._ids else ""
+        return f'<div class="run-in"{spot}>{html}</div>'
 
     def _quoted(self, blocks: list[Content]) -> Iterator[str]:
         for quoted, run in groupby(blocks, lambda b: isinstance(b, Paragraph) and b.quoted):

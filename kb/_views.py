@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from typing import NamedTuple, TypedDict
 
 from glossary._body import Body
+from glossary._names import bare_title, slugify
 from kb._types import Book, Entry, EntryRef, Game
 
 
@@ -32,6 +33,9 @@ class Section:
     line: int | None
     page: int | None
     printed_page: str | None
+    position: int
+    in_force: bool
+    language: str
 
     @property
     def place(self) -> str:
@@ -49,7 +53,10 @@ class Backlink(EntryRef):
 
 @dataclass(frozen=True, slots=True)
 class EntryView:
-    """`sections` are the passages in force. `children` leaves out the run-ins shown in them."""
+    """`sections` are the passages in force. `children` leaves out the run-ins shown in them.
+
+    `parts` are the children that are no rules by themselves, such as a creature's "Actions".
+    """
 
     entry: Entry
     game: Game
@@ -57,6 +64,13 @@ class EntryView:
     breadcrumbs: list[EntryRef]
     children: list[EntryRef]
     namesakes: list[EntryRef]
+    parts: list[Section]
+
+    @property
+    def qualifier(self) -> str:
+        """For a heading. The general rule among namesakes, which has the plain id, needs none."""
+        is_general = self.entry["id"].partition("/")[2] == slugify(bare_title(self.entry["title"]))
+        return "" if is_general else self.entry["qualifier"]
 
 
 class Backlinks(NamedTuple):

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from jinja2 import Environment, FileSystemLoader
 
-from kb._site._layout import Links, by_initial, marked
+from kb._site._layout import Links, marked, runs_of_titles
 
 _FOLDER = Path(__file__).parent
 
@@ -17,7 +17,8 @@ def render(template: str, links: Links, context: Mapping[str, object]) -> str:
         return links.page(f"/-/static/{name}", v=fingerprint(name))
 
     shared = {"links": links, "asset": asset, "game": None}
-    return _environment().get_template(f"{template}.html").render({**shared, **context})
+    name = template if "." in template else f"{template}.html"
+    return _environment().get_template(name).render({**shared, **context})
 
 
 @cache
@@ -26,7 +27,7 @@ def _environment() -> Environment:
     environment = Environment(
         loader=loader, autoescape=True, auto_reload=False, trim_blocks=True, lstrip_blocks=True
     )
-    environment.globals.update(marked=marked, by_initial=by_initial)
+    environment.globals.update(marked=marked, runs_of_titles=runs_of_titles)
     return environment
 
 

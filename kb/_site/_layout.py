@@ -1,9 +1,9 @@
-"""What the templates call: addresses, marked snippets and the A–Z."""
+"""What the templates call: addresses and marked snippets."""
 
-import unicodedata
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
-from urllib.parse import urlencode
+from itertools import groupby
+from urllib.parse import quote, urlencode
 
 from markupsafe import Markup
 
@@ -30,8 +30,26 @@ class Links:
     def entry(self, entry_id: str) -> str:
         return self.path(entry_path(entry_id))
 
-    def body(self, section: Section) -> Markup:
-        return Markup(section_html(section, self.entry))
+    def letter(self, game_id: str, letter: str) -> str:
+        return self.page(f"/-/index/{quote(game_id)}/{quote(letter)}")
+
+    def contents(self, book_id: str, position: int = 0) -> str:
+        """The contents beneath a passage, or at 0 those of the whole book."""
+        return self.page(f"/-/contents/{quote(book_id.replace(':', '/'))}/{position}")
+
+    def read(self, book_id: str, position: int) -> str:
+        """The stretch of a book that holds a passage."""
+        return self.page(f"/-/read/{quote(book_id.replace(':', '/'))}/{position}")
+
+    def spot(self, book_id: str, position: int) -> str:
+        """The same, scrolled to the passage and with it highlighted."""
+        return f"{self.read(book_id, position)}#p{position}"
+
+    def compare(self, entry_id: str) -> str:
+        return self.page(f"/-/compare/{quote(entry_id)}")
+
+    def body(self, section: Section, *, ids: bool = False) -> Markup:
+        return Markup(section_html(section, self.entry, ids=ids))
 
 
 def marked(text: str, marks: Iterable[list[int]]) -> Markup:
@@ -46,15 +64,5 @@ def marked(text: str, marks: Iterable[list[int]]) -> Markup:
     return Markup().join([*parts, text[done:]])
 
 
-def by_initial(entries: Iterable[EntryRef]) -> dict[str, list[EntryRef]]:
-    groups: dict[str, list[EntryRef]] = {}
-    for entry in entries:
-        groups.setdefault(_initial(entry["title"]), []).append(entry)
-    return dict(sorted(groups.items()))
-
-
-def _initial(title: str) -> str:
-    first = next((each for each in unicodedata.normalize("NFKD", title) if each.isalnum()), "#")
-    # Ideographs would each make a group of their own.
-    is_letter = first.isalpha() and not unicodedata.name(first, "").startswith("CJK")
-    return first.upper()[0] if is_letter else "#"
+def runs_of_titles(entries: Iterable[EntryRef]) -> list[list[EntryRef]]:
+    return [list(run) for _, run in groupby(entries, lambda entry: entry["title"])]

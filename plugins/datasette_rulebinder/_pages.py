@@ -6,10 +6,10 @@ from sqlite3 import Connection
 from datasette_rulebinder._asked import Asked
 from datasette_rulebinder._replies import Page, Redirect, Reply, problem
 from glossary._errors import NotFound, RulebinderError
-from kb import _check, _search
+from kb import _browsing, _check, _search
 from kb._catalog import Catalog
 from kb._types import Game
-from kb._urls import entry_path, game_path
+from kb._urls import entry_path
 
 View = Callable[[Connection, Asked], Reply]
 
@@ -20,7 +20,8 @@ _BACKLINKS = 50
 
 
 def home(connection: Connection, asked: Asked) -> Reply:
-    return Page("home", {"games": Catalog(connection).shelf()})
+    catalog = Catalog(connection)
+    return Page("home", {"games": catalog.shelf()}, {"rules": _browsing.rule_counts(catalog)})
 
 
 def search(connection: Connection, asked: Asked) -> Reply:
@@ -30,7 +31,10 @@ def search(connection: Connection, asked: Asked) -> Reply:
     offset = asked.number("offset", 0)
     game_id = game["id"] if game else None
     results = _search.search(connection, asked.text("q"), game_id, limit, offset)
-    context = {"game": game, "games": catalog.games(), "limit": limit, "offset": offset}
+    # A mere mention of an undefined term is no answer to show in full.
+    has_answer = results["hits"] and not (offset or asked.json or results["undefined"])
+    top = catalog.view(results["hits"][0]["id"]) if has_answer else None
+    context = _context(catalog, game) | {"limit": limit, "offset": offset, "top": top}
     return Page("search", results, context)
 
 
@@ -49,16 +53,7 @@ def lookup(connection: Connection, asked: Asked) -> Reply:
     found = _search.lookup(connection, names[0], game_id)
     if len(found["entries"]) == 1:
         return Redirect(found["entries"][0]["url"], keep_query=False)
-    context = {"game": game, "games": catalog.games()}
-    return Page("lookup", found, context, 200 if found["entries"] else 404)
-
-
-def contents(connection: Connection, asked: Asked) -> Reply:
-    catalog = Catalog(connection)
-    game = catalog.game(asked.parts["game"])
-    if game["id"] != asked.parts["game"]:
-        return Redirect(game_path(game["id"]))
-    return Page("game", catalog.contents(game["id"]), {"game": game})
+    return Page("lookup", found, _context(catalog, game), 200 if found["entries"] else 404)
 
 
 def entry(connection: Connection, asked: Asked) -> Reply:
@@ -72,9 +67,27 @@ def entry(connection: Connection, asked: Asked) -> Reply:
         return Redirect(entry_path(view.entry["id"]))
     offset = asked.number("offset", 0)
     backlinks = catalog.backlinks(entry_id, _BACKLINKS, offset)
-    data = {**view.entry, "backlinks": backlinks.page, "backlinks_total": backlinks.total}
-    context = {"game": view.game, "view": view, "limit": _BACKLINKS, "offset": offset}
-    return Page("entry", data, context)
+    previous, following = _browsing.neighbours(catalog, view)
+    data = {
+        **view.entry,
+        "backlinks": backlinks.page,
+        "backlinks_total": backlinks.total,
+        "previous": previous,
+        "next": following,
+        "other_games": _browsing.elsewhere(catalog, entry_id),
+    }
+    home = _browsing.home_section(view)
+    context = {"view": view, "home": home, "limit": _BACKLINKS, "offset": offset}
+    return Page("entry", data, _context(catalog, view.game) | context)
+
+
+def compare(connection: Connection, asked: Asked) -> Reply:
+    catalog = Catalog(connection)
+    own = catalog.view(f"{asked.parts['game']}/{asked.parts['slug']}")
+    others = _browsing.elsewhere(catalog, own.entry["id"])
+    views = [own, *(catalog.view(other["id"]) for other in others)]
+    data = {"name": own.entry["title"], "entries": [view.entry for view in views]}
+    return Page("compare", data, _context(catalog, None) | {"views": views})
 
 
 def check(connection: Connection, asked: Asked) -> Reply:
@@ -87,6 +100,10 @@ def check(connection: Connection, asked: Asked) -> Reply:
 
 def unknown(connection: Connection, asked: Asked) -> Reply:
     raise NotFound("There is no page at this address.")
+
+
+def _context(catalog: Catalog, game: Game | None) -> dict[str, object]:
+    return {"game": game, "games": catalog.games(), "languages": catalog.languages}
 
 
 def _chosen_game(catalog: Catalog, asked: Asked) -> Game | None:

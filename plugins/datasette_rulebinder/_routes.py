@@ -1,16 +1,18 @@
 """The site's addresses, and the checks that every request passes on the way to its page."""
 
+import logging
 import sqlite3
 from collections.abc import Awaitable, Callable
 from typing import Any
 
+from datasette import Forbidden
 from datasette.utils import sqlite_timelimit
 
-from datasette_rulebinder import _pages
+from datasette_rulebinder import _book_pages, _http, _pages, _script_pages
 from datasette_rulebinder._access import PRIVATE, visible_binder
 from datasette_rulebinder._asked import Asked
 from datasette_rulebinder._replies import Reply, problem
-from datasette_rulebinder._responses import respond, static_file
+from datasette_rulebinder._responses import not_modified, refuse, respond, static_file
 from glossary._errors import BinderError, NotFound, RulebinderError
 from kb._catalog import Catalog
 from kb._connection import reading
@@ -20,13 +22,21 @@ Handler = Callable[[Any, Any], Awaitable[Any]]
 
 # "-" is never a game: /-/rules/-/ is kept for other pages.
 _GAME = r"/(?!-(?:/|$))(?P<game>[^/]+?)"
+_PASSAGE = r"/(?P<game>[^/]+)/(?P<book>[^/]+)/(?P<position>[0-9]{1,9})"
 
 _PAGES: tuple[tuple[str, _pages.View], ...] = (
     ("", _pages.home),
     ("/search", _pages.search),
     ("/lookup", _pages.lookup),
     ("/-/check", _pages.check),
-    (_GAME, _pages.contents),
+    ("/-/card", _script_pages.card),
+    ("/-/screen", _script_pages.screen),
+    (r"/-/opensearch\.xml", _script_pages.opensearch),
+    ("/-/index/(?P<game>[^/]+)/(?P<letter>[^/]+?)", _book_pages.letter),
+    ("/-/contents" + _PASSAGE, _book_pages.contents),
+    ("/-/read" + _PASSAGE, _book_pages.read),
+    ("/-/compare/(?P<game>[^/]+)/(?P<slug>[^/]+?)", _pages.compare),
+    (_GAME, _book_pages.game),
     (_GAME + "/(?P<slug>[^/]+?)", _pages.entry),
     ("/.*", _pages.unknown),
 )
@@ -34,6 +44,10 @@ _PAGES: tuple[tuple[str, _pages.View], ...] = (
 _NO_BINDER = (
     "This Datasette has no binder attached. Make one with “rulebinder add”, "
     "then start Datasette with that file."
+)
+_UNEXPECTED = (
+    "Rulebinder could not make this page. Other pages may still work. "
+    "Whoever runs this site will find the details in the server's log."
 )
 
 
@@ -44,31 +58,53 @@ def routes(*, home_at_root: bool) -> list[tuple[str, Handler]]:
 
 
 async def forbidden(datasette: Any, request: Any) -> Any:
-    page = problem(403, f"{PRIVATE} Sign in, or ask whoever runs this site.")
-    return await respond(datasette, request, page)
+    message = f"{PRIVATE} Sign in, or ask whoever runs this site."
+    return await refuse(datasette, request, 403, message)
 
 
 def _handler(view: _pages.View) -> Handler:
     async def handle(datasette: Any, request: Any) -> Any:
-        if request.method not in ("GET", "HEAD"):
-            return await respond(datasette, request, problem(405, "Use GET or HEAD."))
-        database = await visible_binder(datasette, request.actor)
-        if database is None:
-            return await respond(datasette, request, problem(404, _NO_BINDER))
-        asked = Asked.of(request)
-        limit = datasette.setting("sql_time_limit_ms")
-        reply = await database.execute_fn(lambda connection: _read(connection, view, asked, limit))
-        return await respond(datasette, request, reply, database.name)
+        try:
+            return await _answer(datasette, request, view)
+        except Forbidden:
+            raise
+        except Exception:
+            # Datasette's own page would quote the exception.
+            logging.getLogger(__name__).exception("Could not answer %r", request.path)
+            return await refuse(datasette, request, 500, _UNEXPECTED)
 
     return handle
 
 
-def _read(connection: sqlite3.Connection, view: _pages.View, asked: Asked, limit: int) -> Reply:
+async def _answer(datasette: Any, request: Any, view: _pages.View) -> Any:
+    if request.method not in ("GET", "HEAD"):
+        return await refuse(datasette, request, 405, "Use GET or HEAD.")
+    database = await visible_binder(datasette, request.actor)
+    if database is None:
+        return await refuse(datasette, request, 404, _NO_BINDER)
+    asked = Asked.of(request)
+    address = (database.name, datasette.setting("base_url"), request.url)
+    tag = None
+
+    def unless_held(connection: sqlite3.Connection) -> Reply | None:
+        nonlocal tag
+        tag = _http.page_tag(connection, address)
+        return None if _http.is_held(request, tag) else view(connection, asked)
+
+    limit = datasette.setting("sql_time_limit_ms")
+    reply = await database.execute_fn(lambda connection: _read(connection, unless_held, limit))
+    response = await respond(datasette, request, reply, database.name) if reply else not_modified()
+    return _http.finished(request, response, _http.page_caching(datasette, request), tag)
+
+
+def _read(
+    connection: sqlite3.Connection, read: Callable[[sqlite3.Connection], Reply | None], limit: int
+) -> Reply | None:
     try:
         # The limit is innermost, so that it cannot interrupt the transaction's rollback.
         with reading(connection), sqlite_timelimit(connection, limit):
             try:
-                return view(connection, asked)
+                return read(connection)
             except NotFound as error:
                 return problem(404, str(error), games=Catalog(connection).games())
     except BinderError as error:
