@@ -1,60 +1,404 @@
-"""The site in real Chromium."""
+"""The site in real Chromium: one browser and one server, and a fresh visitor for each test."""
 
-import os
+import json
 import shutil
+import sqlite3
+import textwrap
+import threading
+from contextlib import ExitStack, closing
+from socket import create_server
+from urllib.parse import urlencode
+from xml.etree import ElementTree
 
 import pytest
+import uvicorn
+from axe_playwright_python.sync_playwright import Axe
+from datasette.app import Datasette
 from playwright.sync_api import expect, sync_playwright
 
-from test_serve import served
-from test_site_kit import build_binder
+from conftest import LANTERNS, TIDES, need
+from kb import Binder
+
+PHONE, DESKTOP = 360, 1280
+at_both_widths = pytest.mark.parametrize("width", [PHONE, DESKTOP])
+
+HOSTILE = "<img src=x onerror=window.ran=1><script>window.ran=1</script>"
+CAVES = f"""
+    # Torchbearer
+
+    Whoever walks first holds the lamp, and must beware of a Cave Flood.
+
+    # Cave Flood
+
+    The Torchbearer climbs first. Then consult the Depth Chart.
+
+    {" ".join(f"At hour {hour} the water rises a little further up." for hour in range(80))}
+
+    # Depth Chart
+
+    | {" | ".join(f"Fathoms{number}" for number in range(14))} |
+    |{"---|" * 14}
+    |{" wet |" * 14}
+
+    # Cursed Scroll `{HOSTILE}`
+
+    Its runes read `{HOSTILE}` and <script>window.ran=1</script> [press](javascript:window.ran=1)
+    <a href="javascript:window.ran=1">here</a> ![sigil](https://pictures.invalid/sigil.png)
+    """
+PINS = ["lanterns/lantern", "lanterns/move", "tides/squall"]
+SHARED = "/-/screen?" + urlencode({"pin": [*PINS, "lanterns/depth-chart"]}, doseq=True)
+PAGES = [
+    "",
+    "/lanterns",
+    "/lanterns/move",
+    "/lanterns/depth-chart",
+    "/lanterns/no-such-rule",
+    "/" + "w" * 80,
+    "/search?q=move",
+    "/search?q=" + "w" * 80,
+    "/lookup?name=move",
+    "/-/check",
+    "/-/screen",
+    SHARED,
+]
 
 
 @pytest.fixture(scope="module")
 def browser():
     chromium = shutil.which("chromium") or shutil.which("chromium-browser")
-    if not chromium:
-        (pytest.fail if os.environ.get("CI") else pytest.skip)("There is no chromium on PATH.")
+    need(chromium, "There is no chromium on PATH.")
     with sync_playwright() as playwright:
         yield playwright.chromium.launch(executable_path=chromium)
 
 
 @pytest.fixture(scope="module")
-def url(tmp_path_factory):
-    with served(build_binder(tmp_path_factory.mktemp("browser"))) as (_, address):
-        yield address
+def site(tmp_path_factory):
+    """The address of the home page, under a `base_url` so that every flow must honour it."""
+    folder = tmp_path_factory.mktemp("browser")
+    books = [("core", LANTERNS, "Lanterns"), ("caves", CAVES, "Lanterns"), ("sea", TIDES, "Tides")]
+    with Binder(folder / "binder.db") as binder:
+        for name, text, game in books:
+            (folder / f"{name}.md").write_text(textwrap.dedent(text), encoding="utf-8")
+            binder.add(folder / f"{name}.md", game=game)
+    with closing(sqlite3.connect(binder.path)) as connection, connection:
+        connection.execute(
+            "insert into redirects (ref, entry)"
+            " select 'tides/gust', id from entries where ref = 'tides/squall'"
+        )
+    settings = {"base_url": "/club/", "sql_time_limit_ms": 30_000}
+    app = Datasette([str(binder.path)], settings=settings).app()
+    server = uvicorn.Server(uvicorn.Config(app, log_level="error"))
+    with create_server(("127.0.0.1", 0)) as listener:
+        thread = threading.Thread(target=server.run, args=([listener],), daemon=True)
+        thread.start()
+        yield f"http://127.0.0.1:{listener.getsockname()[1]}/club/-/rules"
+        server.should_exit = True
+        thread.join(30)
 
 
-@pytest.mark.parametrize("width", [360, 1280])
-def test_search_open_a_rule_follow_a_link_and_come_back(browser, url, width):
-    with browser.new_page(viewport={"width": width, "height": 740}) as page:
-        complaints, requests = [], []
-        page.on("console", lambda message: complaints.append(message.text))
-        page.on("request", lambda request: requests.append(request.url))
-        page.goto(url)
-        page.get_by_role("searchbox").fill("capsize")
-        page.keyboard.press("Enter")
-        page.get_by_role("link", name="Capsize", exact=True).click()
-        page.locator("article").get_by_role("link", name="Water Level").click()
-        expect(page.locator("h1")).to_contain_text("Water Level")
-        page.locator("#mentions").get_by_role("link", name="Capsize").click()
-        expect(page.locator("h1")).to_have_text("Capsize")
-        assert complaints == []
-        assert all(request.startswith(url) for request in requests)
+@pytest.fixture
+def visit(browser, site):
+    """Opens a page. Afterwards no script may have failed, and no request left the site."""
+    faults = []
+
+    def logged(message):
+        # The browser logs the status of a page that is rightly not found.
+        is_page = message.location["url"] == message.page.url and "404" in message.text
+        if message.type in ("error", "warning") and not is_page:
+            faults.append(message.text)
+
+    with ExitStack() as contexts:
+
+        def visit(path="", width=DESKTOP, pins=None, **options):
+            viewport = {"width": width, "height": 740}
+            context = browser.new_context(viewport=viewport, has_touch=width == PHONE, **options)
+            page = contexts.enter_context(context).new_page()
+            page.on("console", logged)
+            page.on("pageerror", faults.append)
+            page.on("request", lambda sent: sent.url.startswith(site) or faults.append(sent.url))
+            page.goto(site + path)
+            if pins is not None:
+                page.evaluate("pins => localStorage['rulebinder.pins'] = pins", json.dumps(pins))
+                page.reload()
+            return page
+
+        yield visit
+    assert faults == []
 
 
-def test_no_page_scrolls_sideways_on_a_phone(browser, url):
-    paths = ["", "/ferry", "/kites", "/ferry/capsize", "/kites/tide", "/lookup?name=tide"]
-    with browser.new_page(viewport={"width": 360, "height": 740}) as page:
-        for path in [*paths, "/search?q=knot", "/search?q=" + "w" * 80, "/" + "w" * 80]:
-            page.goto(f"{url}-/rules{path}")
-            assert page.evaluate("document.documentElement.scrollWidth") <= 360, path
+def box(page):
+    return page.locator("form.search [name=q]")
 
 
-def test_the_theme_follows_the_system(browser, url):
-    papers = set()
-    for scheme in ("light", "dark"):
-        with browser.new_page(color_scheme=scheme) as page:
-            page.goto(url)
-            papers.add(page.evaluate("getComputedStyle(document.body).backgroundColor"))
-    assert len(papers) == 2
+def find(page, query):
+    box(page).fill(query)
+    expect(page.locator(".finder")).to_be_visible()
+
+
+def term(page, name, within="main"):
+    return page.locator(f"{within} a.term", has_text=name).first
+
+
+def pins_of(page):
+    return page.evaluate("JSON.parse(localStorage['rulebinder.pins'])")
+
+
+def expect_screen(page, titles):
+    expect(page.locator(".screen h2")).to_have_text(titles)
+
+
+def is_on_screen(page, selector):
+    at, size = page.locator(selector).bounding_box(), page.viewport_size
+    return (
+        0 <= at["x"] <= size["width"] - at["width"]
+        and 0 <= at["y"] <= size["height"] - at["height"]
+    )
+
+
+@at_both_widths
+@pytest.mark.parametrize("key", ["/", "Control+k"])
+def test_a_rule_is_read_and_opened_from_the_keyboard(visit, site, width, key):
+    page = visit("/lanterns", width)
+    page.keyboard.press(key)
+    page.keyboard.type("move")
+    expect(page.locator(".finder-rule")).to_contain_text("Cross one room")
+    assert is_on_screen(page, ".finder")
+    page.keyboard.press("ArrowDown")
+    second = page.locator("#finder-hits li").nth(1)
+    expect(second).to_have_attribute("aria-selected", "true")
+    expect(box(page)).to_have_attribute("aria-activedescendant", second.get_attribute("id"))
+    expect(page.locator(".finder-rule h2")).to_contain_text(second.locator("b").inner_text())
+    page.keyboard.press("ArrowUp")
+    page.keyboard.press("Enter")
+    expect(page).to_have_url(f"{site}/lanterns/move")
+
+
+def test_results_are_one_step_in_the_history(visit, site):
+    page = visit("/tides")
+    results = f"{site}/search?q=squall&game=tides"
+    find(page, "squ")
+    find(page, "squall")
+    expect(page).to_have_url(results)
+    page.go_back()
+    expect(page.locator(".finder")).to_be_hidden()
+    page.go_forward()
+    expect(page.locator(".finder-rule")).to_contain_text("Wind tears")
+    page.keyboard.press("Escape")
+    expect(page.locator(".finder")).to_be_hidden()
+    expect(page).to_have_url(f"{site}/tides")
+    box(page).press("Enter")
+    expect(page.locator("h1")).to_have_text("Squall")
+    page.go_back()
+    expect(page).to_have_url(results)
+    expect(box(page)).to_have_value("squall")
+    page.evaluate("history.back()")
+    expect(page.locator("h1")).to_have_text("Tides")
+
+
+@pytest.mark.parametrize(
+    ("query", "said"), [("torchbaerer", "Showing results for"), ("zzyzx", "Nothing found for")]
+)
+def test_corrections_and_misses_are_said(visit, query, said):
+    page = visit()
+    find(page, query)
+    expect(page.locator(".finder [role=status]")).to_contain_text(said)
+
+
+def test_a_slow_reply_never_overwrites_a_newer_one(visit):
+    page = visit()
+    page.evaluate("""() => {
+        const search = Rulebinder.source.search;
+        const held = new Promise(release => window.release = release);
+        Rulebinder.source.search = (query, game) => query === "squall"
+            ? window.slow = search(query, game).then(results => held.then(() => results))
+            : search(query, game);
+    }""")
+    with page.expect_response("**/search.json?q=squall*"):
+        box(page).fill("squall")
+    find(page, "torchbearer")
+    page.evaluate("async () => { release(); await slow; await new Promise(setTimeout); }")
+    assert page.locator("#finder-hits b").first.inner_text() == "Torchbearer"
+
+
+def test_the_chosen_game_is_remembered(visit, site):
+    page = visit()
+    find(page, "move")
+    page.get_by_role("combobox", name="Game to search").select_option("tides")
+    expect(page.locator(".finder-rule")).to_contain_text("Row the boat")
+    page.goto(site)
+    find(page, "move")
+    expect(page).to_have_url(f"{site}/search?q=move&game=tides")
+
+
+@pytest.mark.parametrize(("how", "width"), [("hover", DESKTOP), ("focus", DESKTOP), ("tap", PHONE)])
+def test_a_long_preview_scrolls_closes_and_has_working_links(visit, site, how, width):
+    page = visit("/lanterns/torchbearer", width)
+    preview, show = page.locator(".preview"), getattr(term(page, "Cave Flood"), how)
+    show()
+    expect(preview).to_contain_text("climbs first")
+    assert is_on_screen(page, ".preview")
+    assert preview.evaluate("box => { box.scrollTop = 50; return box.scrollTop }") == 50
+    page.keyboard.press("Escape")
+    expect(preview).to_be_hidden()
+    page.locator("h1").click()
+    page.keyboard.press("Shift")
+    show()
+    term(page, "Depth Chart", ".preview").click()
+    expect(page).to_have_url(f"{site}/lanterns/depth-chart")
+
+
+def test_the_keyboard_enters_a_preview_and_returns_to_its_link(visit):
+    page = visit("/lanterns/torchbearer")
+    term(page, "Cave Flood").focus()
+    expect(page.locator(".preview")).to_be_visible()
+    page.keyboard.press("ArrowDown")
+    page.keyboard.press("Tab")
+    expect(page.locator(".preview h2 a")).to_be_focused()
+    page.keyboard.press("Escape")
+    expect(term(page, "Cave Flood")).to_be_focused()
+    expect(page.locator(".preview")).to_be_hidden()
+
+
+def test_a_second_tap_follows_the_link(visit):
+    page = visit("/lanterns/torchbearer", PHONE)
+    term(page, "Cave Flood").tap()
+    expect(page.locator(".preview")).to_be_visible()
+    term(page, "Cave Flood").tap()
+    expect(page.locator("h1")).to_have_text("Cave Flood")
+
+
+@at_both_widths
+def test_pins_come_from_entries_previews_and_results(visit, width):
+    page = visit("/lanterns/torchbearer", width)
+    term(page, "Cave Flood").focus()
+    page.locator(".preview [data-pin]").click()
+    page.keyboard.press("Escape")
+    page.locator("main [data-pin]").click()
+    find(page, "depth chart")
+    page.locator(".finder [data-pin]").click()
+    page.locator(".screen-link").click()
+    expect_screen(page, ["Cave Flood", "Torchbearer", "Depth Chart"])
+    assert page.evaluate("document.documentElement.scrollWidth") <= width
+
+
+@at_both_widths
+def test_the_screen_is_reordered_unpinned_and_printed(visit, width):
+    page = visit("/-/screen", width, PINS)
+    page.get_by_role("button", name="Move Lantern later").click()
+    expect_screen(page, ["Move", "Lantern", "Squall"])
+    expect(page.get_by_role("button", name="Move Lantern later")).to_be_focused()
+    page.locator(".handle").nth(1).drag_to(page.locator(".screen > .card").first)
+    expect_screen(page, ["Lantern", "Move", "Squall"])
+    page.get_by_role("button", name="Unpin Move").click()
+    page.reload()
+    expect_screen(page, ["Lantern", "Squall"])
+    page.emulate_media(media="print")
+    expect(page.locator("button:visible")).to_have_count(0)
+    expect(page.get_by_text("Wind tears")).to_be_visible()
+
+
+def test_a_shared_screen_needs_no_script_and_changes_pins_only_when_asked(visit, site):
+    owner = visit("/-/screen", pins=PINS[:2])
+    owner.get_by_role("button", name="Share").click()
+    path = owner.get_by_label("Link to this screen").input_value().removeprefix(site)
+    expect_screen(visit(path, java_script_enabled=False), ["Lantern", "Move"])
+    guest = visit(path, pins=["tides/squall"])
+    assert pins_of(guest) == ["tides/squall"]
+    guest.get_by_role("button", name="Add to my screen").click()
+    expect_screen(guest, ["Squall", "Lantern", "Move"])
+
+
+def test_merged_pins_become_one_and_stale_ones_are_named(visit, site):
+    pins = ["tides/gust", "tides/gone", "tides/squall"]
+    page = visit("/-/screen", pins=[*pins, 7])
+    expect_screen(page, ["Squall", "tides/gone"])
+    assert pins_of(page) == ["tides/squall", "tides/gone"]
+    page.goto(f"{site}/-/screen?{urlencode({'pin': pins}, doseq=True)}")
+    expect_screen(page, ["Squall"])
+    expect(page.locator(".screen-status")).to_contain_text("tides/gone")
+
+
+@pytest.mark.parametrize("path", ["/-/card", "/-/screen?" + urlencode({"pin": range(201)}, True)])
+def test_a_card_needs_an_id_and_a_screen_has_a_limit(visit, site, path):
+    assert visit().request.get(site + path).status == 400
+
+
+@at_both_widths
+def test_without_javascript_search_and_links_still_work(visit, width):
+    page = visit("", width, java_script_enabled=False)
+    box(page).fill("torchbearer")
+    box(page).press("Enter")
+    page.get_by_role("link", name="Torchbearer", exact=True).first.click()
+    term(page, "Cave Flood").click()
+    expect(page.locator("h1")).to_have_text("Cave Flood")
+
+
+def test_markup_in_a_book_a_query_or_a_pin_stays_text(visit, site):
+    page = visit("/-/screen", pins=[HOSTILE], bypass_csp=True)
+
+    def expect_inert(selector):
+        expect(page.locator(selector)).to_contain_text(HOSTILE)
+        live = "body script, main img, .finder img, [onerror], [href^='javascript']"
+        assert page.locator(live).count() == 0
+        assert page.evaluate("window.ran") is None
+
+    expect_inert(".screen")
+    find(page, "cursed scroll")
+    expect_inert("#finder-hits")
+    expect_inert(".finder-rule")
+    box(page).press("Enter")
+    expect_inert("h1")
+    for path in ("/search?q=", "/-/screen?pin="):
+        page.goto(site + path + HOSTILE)
+        expect_inert("main")
+
+
+def test_opensearch_leads_to_results(visit):
+    page = visit()
+    reply = page.request.get(page.locator("link[rel=search]").evaluate("link => link.href"))
+    assert reply.headers["content-type"].startswith("application/opensearchdescription+xml")
+    url = ElementTree.fromstring(reply.body()).find("{http://a9.com/-/spec/opensearch/1.1/}Url")
+    page.goto(url.get("template").replace("{searchTerms}", "squall"))
+    expect(page.locator("main")).to_contain_text("Wind tears")
+
+
+def test_an_entry_page_is_under_60_kb_with_its_assets(visit):
+    sizes = visit("/lanterns/cave-flood").evaluate(
+        "performance.getEntries().map(each => each.transferSize).filter(Boolean)"
+    )
+    assert len(sizes) > 5
+    assert sum(sizes) < 60_000
+
+
+def test_the_theme_follows_the_system(visit):
+    paper = "getComputedStyle(document.body).backgroundColor"
+    assert visit(color_scheme="light").evaluate(paper) != visit(color_scheme="dark").evaluate(paper)
+
+
+@pytest.mark.parametrize(("scheme", "width"), [("light", PHONE), ("dark", DESKTOP)])
+def test_every_page_is_accessible_and_fits_the_width(visit, site, scheme, width):
+    page = visit("/-/screen", width, [*PINS, "tides/gone"], color_scheme=scheme)
+    axe, faults = Axe(), []
+
+    def examine(name):
+        if page.evaluate("document.documentElement.scrollWidth") > width:
+            faults.append((name, "scrolls sideways"))
+        faults.extend(
+            (name, fault["id"], fault["nodes"][0]["html"])
+            for fault in axe.run(page).response["violations"]
+            if fault["impact"] in ("serious", "critical")
+        )
+
+    expect(page.locator(".screen > .card")).to_have_count(4)
+    examine("own screen")
+    for path in PAGES:
+        page.goto(site + path)
+        examine(path)
+    page.goto(f"{site}/lanterns/torchbearer")
+    term(page, "Cave Flood").focus()
+    expect(page.locator(".preview")).to_be_visible()
+    examine("preview")
+    find(page, "move")
+    expect(page.locator(".finder .card")).to_be_visible()
+    examine("live results")
+    assert faults == []
