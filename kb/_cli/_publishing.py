@@ -1,13 +1,14 @@
 """The commands that take a binder to its readers."""
 
 import sys
+from contextlib import ExitStack
 from pathlib import Path
 
 import click
 
 from kb._cli._books import add_and_report
 from kb._cli._options import binder_or_starter, db_option, game_option
-from kb._cli._terminal import say, tell
+from kb._cli._terminal import tell
 
 
 @click.command()
@@ -26,34 +27,51 @@ def export(form: str, game: str | None, output: Path | None, db: Path | None) ->
 
 @click.command()
 @click.argument("sources", metavar="[SOURCE...]", nargs=-1)
-@click.option("--game", metavar="NAME", help="The game that the sources belong to.")
+@click.option("--game", metavar="NAME", help="The sources' game; without any, serve only this.")
+@click.option("--book", "books", metavar="ID", multiple=True, help="Serve only this. Repeatable.")
 @click.option("--host", default="127.0.0.1", show_default=True, help="The address to listen on.")
 @click.option("--port", type=click.IntRange(0, 65535), default=8001, show_default=True, metavar="N")
 @click.option("--open", "open_browser", is_flag=True, help="Open the site in a browser.")
+@click.option("--trust-network", is_flag=True, help="Let a network run SQL and see file paths.")
+@click.option(
+    "--allow-host", "names", metavar="NAME", multiple=True, help="Answer to a proxy's name too."
+)
 @db_option
 def serve(
     sources: tuple[str, ...],
     game: str | None,
+    books: tuple[str, ...],
     host: str,
     port: int,
     open_browser: bool,
+    trust_network: bool,
+    names: tuple[str, ...],
     db: Path | None,
 ) -> None:
     """Serve the binder as a site, after adding any sources."""
-    from kb import _serve
+    from kb import _network, _serve
+    from kb._cli._addresses import announce
 
-    if game and not sources:
-        raise click.UsageError("--game names the game of the sources, and none were given.")
-    if sources:
-        add_and_report(db, sources, game=game)
-
-    def announce(url: str) -> None:
-        say(f"Serving the rules at {url} (Ctrl-C stops it)")
-
-    with binder_or_starter(db) as binder:
+    with ExitStack() as stack:
+        # First, so that nobody waits for a long book only to learn that the port is busy.
+        listener = stack.enter_context(_network.listen(host, port))
+        address, port = listener.getsockname()[:2]
+        if sources:
+            add_and_report(db, sources, game=game)
+        binder = stack.enter_context(binder_or_starter(db))
         # A file that is no binder is refused here, not page by page.
         binder.games()
         binder.close()
+        path, refresh = binder.path, None
+        if books or (game and not sources):
+            from kb._live_excerpt import live_excerpt
+
+            excerpt = stack.enter_context(live_excerpt(path, books, None if sources else game))
+            path, refresh = excerpt.path, excerpt.refresh
+            tell(f"Serving only: {', '.join(excerpt.books)}")
+        datasette = _serve.site(
+            path, address, trust_network=trust_network, host_names=(host, *names), refresh=refresh
+        )
         _serve.serve(
-            binder.path, host=host, port=port, open_browser=open_browser, announce=announce
+            datasette, listener, open_browser=open_browser, announce=lambda: announce(address, port)
         )

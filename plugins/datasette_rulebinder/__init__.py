@@ -6,7 +6,7 @@ from typing import Any
 
 import pluggy
 
-from datasette_rulebinder import _access, _routes, _tables
+from datasette_rulebinder import _access, _recovery, _routes, _tables
 
 # Datasette's own marker is untyped, which would make every hook untyped too.
 hookimpl = pluggy.HookimplMarker("datasette")
@@ -33,7 +33,16 @@ def forbidden(datasette: Any, request: Any, message: str) -> Later | None:
 
 @hookimpl
 def startup(datasette: Any) -> Later:
-    return partial(_tables.configure, datasette)
+    async def start() -> None:
+        await _recovery.recover(datasette)
+        await _tables.configure(datasette)
+
+    return start
+
+
+@hookimpl
+def asgi_wrapper(datasette: Any) -> Callable[[Any], Any]:
+    return partial(_recovery.recovering, datasette)
 
 
 # Datasette 1.0 has no such hook.

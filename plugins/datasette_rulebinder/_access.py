@@ -3,6 +3,7 @@
 import sqlite3
 from collections.abc import AsyncIterator
 from typing import Any
+from weakref import WeakSet
 
 from datasette import Forbidden
 
@@ -15,11 +16,17 @@ PRIVATE = "You do not have permission to read these rules."
 # Every page mixes these, so one private table closes the whole site.
 _TABLES = ("games", "books", "entries", "passages", "aliases", "links", "notes")
 
+# Saves a query a request. Every read checks the file again, and no permission is ever kept.
+_known_binders: WeakSet[Any] = WeakSet()
+
 
 async def binders(datasette: Any) -> AsyncIterator[Any]:
     """The attached databases that are binders, in the order they were attached."""
-    for database in datasette.databases.values():
-        if not database.is_memory and await database.execute_fn(_is_binder):
+    for database in list(datasette.databases.values()):
+        if database in _known_binders or (
+            not database.is_memory and await database.execute_fn(_is_binder)
+        ):
+            _known_binders.add(database)
             yield database
 
 
@@ -57,7 +64,9 @@ async def _may_read(datasette: Any, actor: Actor, database: str) -> bool:
 async def _allowed(datasette: Any, actor: Actor, action: str, *names: str) -> bool:
     """`names` is nothing for the instance, a database, or a database and a table."""
     if not hasattr(datasette, "allowed"):  # Datasette 0.65
-        resource = names[0] if len(names) == 1 else names or None
+        if action == "view-table":
+            return await _table_allowed(datasette, actor, names)
+        resource = names[0] if names else None
         return bool(await datasette.permission_allowed(actor, action, resource, default=True))
 
     from datasette.resources import DatabaseResource, TableResource
@@ -65,3 +74,15 @@ async def _allowed(datasette: Any, actor: Actor, action: str, *names: str) -> bo
     kind = DatabaseResource if len(names) == 1 else TableResource
     resource = kind(*names) if names else None
     return bool(await datasette.allowed(action=action, resource=resource, actor=actor))
+
+
+async def _table_allowed(datasette: Any, actor: Actor, table: tuple[str, ...]) -> bool:
+    """Asks the hooks that 0.65 asks, without its query for the table's spelling, which we know."""
+    from datasette.plugins import pm
+    from datasette.utils import await_me_maybe
+
+    checks = pm.hook.permission_allowed(
+        datasette=datasette, actor=actor, action="view-table", resource=table
+    )
+    answers = [await await_me_maybe(check) for check in checks]
+    return next((bool(answer) for answer in reversed(answers) if answer is not None), True)

@@ -14,6 +14,7 @@ class Page:
     data: Mapping[str, object]
     context: Mapping[str, object] = field(default_factory=dict)
     status: int = 200
+    content_type: str = "text/html; charset=utf-8"
 
 
 @dataclass(frozen=True, slots=True)
@@ -31,6 +32,7 @@ _TITLES = {
     403: "These rules are private",
     404: "Not found",
     405: "This site is read-only",
+    500: "Something went wrong",
     503: "The binder cannot be read",
 }
 

@@ -1,11 +1,13 @@
 """Replies as HTTP responses: HTML or JSON, with `base_url` and the security headers."""
 
+import mimetypes
 from typing import Any
 
 from datasette import Response
 
+from datasette_rulebinder import _http
 from datasette_rulebinder._replies import Redirect, Reply, problem
-from kb._site import assets, render
+from kb._site import assets, fingerprint, render
 from kb._site._layout import Links
 
 _TYPES = {
@@ -40,14 +42,45 @@ async def respond(datasette: Any, request: Any, reply: Reply, database: str | No
         return Response.json(_prefixed(reply.data, links), reply.status, headers)
     tables_url = datasette.urls.database(database) if database else None
     context = {"data": reply.data, "tables_url": tables_url, **reply.context}
-    return Response.html(render(reply.template, links, context), reply.status, headers)
+    context["absolute"] = lambda path: datasette.absolute_url(request, path)
+    body = render(reply.template, links, context)
+    return Response(body, reply.status, headers, reply.content_type)
+
+
+def not_modified() -> Any:
+    # A cache copies a 304's headers onto its own copy, so this must name no content type.
+    return _Untyped(b"", 304)
+
+
+class _Untyped(Response):  # type: ignore[misc]
+    async def asgi_send(self, send: Any) -> None:
+        headers = [(name.lower().encode(), value.encode()) for name, value in self.headers.items()]
+        await send({"type": "http.response.start", "status": self.status, "headers": headers})
+        await send({"type": "http.response.body", "body": b""})
+
+
+async def refuse(datasette: Any, request: Any, status: int, message: str) -> Any:
+    return _http.finished(request, await respond(datasette, request, problem(status, message)))
 
 
 async def static_file(datasette: Any, request: Any) -> Any:
     name = request.url_vars["name"]
+    if request.method not in ("GET", "HEAD"):
+        return await refuse(datasette, request, 405, "Use GET or HEAD.")
     if name not in assets():
-        return await respond(datasette, request, problem(404, "There is no such file."))
-    return Response(assets()[name], content_type=_TYPES[name.rpartition(".")[2]], headers=_HEADERS)
+        return await refuse(datasette, request, 404, "There is no such file.")
+    tag = f'W/"{fingerprint(name)}"'
+    if _http.is_held(request, tag):
+        response = not_modified()
+    else:
+        kind = _TYPES.get(name.rpartition(".")[2]) or mimetypes.guess_type(name)[0]
+        response = Response(assets()[name], 200, _HEADERS, kind or "application/octet-stream")
+    is_current = request.args.get("v") == fingerprint(name)
+    return _http.finished(request, response, _http.FOR_GOOD if is_current else _http.ASK_FIRST, tag)
+
+
+# Without this mark, Datasette forbids caching for any visitor who has a cookie.
+static_file._datasette_static = True  # type: ignore[attr-defined]
 
 
 def _prefixed(data: object, links: Links) -> object:
