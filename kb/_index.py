@@ -26,6 +26,8 @@ if TYPE_CHECKING:
 BREAK = " . "
 # A posting's byte: BM25's measure of the stem's frequency, from 0 to STRENGTH, and three flags.
 STRENGTH, IN_NAME, IN_PATH, IN_OPENING = 15, 16, 32, 64
+# A stem is common if one entry in this many has it.
+_COMMON = 40
 _USUAL_LENGTH = 450
 _SENTENCE_END = re.compile(r"[.!?] |\n+|。")
 
@@ -70,7 +72,7 @@ def write_index(
     postings.pop(BREAK.strip(), None)
     conn.executemany(
         "insert into postings (game, stem, entries) values (?, ?, ?)",
-        ((game, stem, _portable(postings[stem]).tobytes()) for stem in sorted(postings)),
+        ((game, stem, _packed(postings[stem], len(ids))) for stem in sorted(postings)),
     )
     words: dict[str, set[str]] = defaultdict(set)
     for language, found in spellings.items():
@@ -98,6 +100,20 @@ def _codes(names: str, path: str, body: str) -> dict[str, int]:
     return codes
 
 
+def _packed(postings: "array[int]", size: int) -> bytes:
+    """A common stem is stored with a byte for every entry, and known by its odd length."""
+    if len(postings) * _COMMON < size:
+        return _portable(postings).tobytes()
+    return bytes(_spread(postings, size).ljust(size | 1, b"\0"))
+
+
+def _spread(postings: "array[int]", size: int) -> bytearray:
+    codes = bytearray(size)
+    for posting in postings:
+        codes[posting >> 8] = posting & 255
+    return codes
+
+
 def _portable(numbers: "array[int]") -> "array[int]":
     """To or from little-endian, which is how postings are stored."""
     if sys.byteorder == "big":
@@ -107,14 +123,11 @@ def _portable(numbers: "array[int]") -> "array[int]":
 
 def read_postings(conn: sqlite3.Connection, game: str, stem: str, size: int) -> bytearray:
     """The stem's byte for each of a game's `size` entries; 0 where it does not stand."""
-    codes = bytearray(size)
     query = "select entries from postings where game = ? and stem = ?"
-    for (stored,) in conn.execute(query, (game, stem)):
-        try:
-            for posting in _portable(array("I", stored)):
-                codes[posting >> 8] = posting & 127
-        except (IndexError, TypeError, ValueError) as error:
-            raise BinderError(
-                "The binder's index is damaged. Add one of its books again."
-            ) from error
-    return codes
+    (stored,) = conn.execute(query, (game, stem)).fetchone() or (b"",)
+    try:
+        if len(stored) == size | 1:
+            return bytearray(stored[:size])
+        return _spread(_portable(array("I", stored)), size)
+    except (IndexError, TypeError, ValueError) as error:
+        raise BinderError("The binder's index is damaged. Add one of its books again.") from error

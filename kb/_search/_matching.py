@@ -14,6 +14,7 @@ from kb._search._syntax import Condition
 
 # For `bytes.translate`: a full byte where a posting's stem is in the entry itself, or in its name.
 PRESENT = bytes(255 * bool(code & STRENGTH) for code in range(256))
+_ABSENT = bytes(255 - byte for byte in PRESENT)
 _NAMED = bytes(255 * bool(code & IN_NAME) for code in range(256))
 
 
@@ -28,12 +29,11 @@ class Matcher:
         return entries.to_bytes(self.size)
 
     def codes(self, alternatives: Iterable[str]) -> bytes:
-        """The postings of whichever alternative matters most to each entry."""
+        """For each entry, the posting of the first alternative that it has."""
         first, *others = map(self._phrase_codes, alternatives)
         for other in others:
-            for place in compress(range(self.size), other):
-                if other[place] & STRENGTH >= first[place] & STRENGTH:
-                    first[place] = other[place]
+            unfilled = int.from_bytes(first.translate(_ABSENT)) & int.from_bytes(other)
+            first = bytearray(self.unpacked(int.from_bytes(first) | unfilled))
         return bytes(first)
 
     def _postings(self, stem: str) -> bytearray:

@@ -23,7 +23,7 @@ class Evidence(NamedTuple):
     in_opening: float
     whole_name: float  # the share in its name, scaled by how much of the name that spells out
     same_form: float  # the same, counting only words that are typed as the title has them
-    placed: float  # 1 if its name and its ancestors' spell out the whole query between them
+    placed: float  # whether its name and its ancestors' spell out the whole query between them
     in_sentence: float  # the share in its best sentence
     pairs: float  # the share of neighbouring words that are neighbours there too
     prior: float
@@ -133,11 +133,22 @@ class TextScores:
             in_opening,
             in_name * spelt * spelt,
             in_name * same_form,
-            in_path > 0 and spelt == 1 and in_name + in_path > 0.99,
+            self._placed(number) if in_path and spelt == 1 and in_name + in_path > 0.99 else 0,
             max(sentences.values(), default=0),
             together and together / len(pairs),
             self._index.priors[place] / 255 * PRIOR_RANGE,
         )
+
+    def _placed(self, number: int) -> float:
+        """The query "wolf bite" means the Wolf's before the Winter Wolf's."""
+        entries, owner = self._index.entries, self._index.entries[number].parent
+        for _ in range(3):
+            if owner not in entries:
+                break
+            if self._terms.forms.issuperset(map(singular, entries[owner].name.split())):
+                return 1
+            owner = entries[owner].parent
+        return 0.7
 
     def _share_named(self, name: list[str], typed: set[str]) -> float:
         stems = set(name) - self._index.common or set(name)
