@@ -81,7 +81,9 @@ def _gather(conn: sqlite3.Connection, hits: GameHits, query: Query, books: list[
         # With something required, or nothing but a filter, the other words only add to the score.
         required = any(not each.negated for each in query.conditions)
         entries = permitted if required or (books and not query.text) else entries & permitted
-    hits.rest = _crowds_last(text.roughly_ranked(entries), lambda number: (index, number))
+    # A second word may name the owner of any of them, so more get a close look.
+    shown = _NAMESAKES_SHOWN * min(len(terms.terms), 3)
+    hits.rest = _crowds_last(text.roughly_ranked(entries), lambda number: (index, number), shown)
     # After a name, the text only fills the page, and its rough order will do.
     numbers = list(islice(hits.rest, 0 if hits.named else _WEIGHED))
     meanings: dict[int, float] = {}
@@ -104,16 +106,16 @@ def _gather(conn: sqlite3.Connection, hits: GameHits, query: Query, books: list[
 
 
 def _crowds_last(
-    hits: Iterator[_Hit], entry_of: Callable[[_Hit], tuple[GameIndex, int]]
+    hits: Iterator[_Hit], entry_of: Callable[[_Hit], tuple[GameIndex, int]], shown: int
 ) -> Iterator[_Hit]:
-    """More than a few local entries of one name go to the end."""
+    """More than `shown` local entries of one name go to the end."""
     seen: dict[tuple[str, str], int] = defaultdict(int)
     crowd = []
     for hit in hits:
         index, number = entry_of(hit)
         entry = index.entries[number]
         seen[index.game, entry.name] += entry.local
-        if entry.local and seen[index.game, entry.name] > _NAMESAKES_SHOWN:
+        if entry.local and seen[index.game, entry.name] > shown:
             crowd.append(hit)
         else:
             yield hit
@@ -140,4 +142,4 @@ def in_order(found: list[GameHits]) -> Iterator[tuple[int, GameHits]]:
     turns = zip_longest(*(zip(each.rest, repeat(each)) for each in found))
     rest = (hit for turn in turns for hit in turn if hit and hit[0] not in hit[1].scores)
     hits = chain(((number, each) for _, number, each in weighed), rest)
-    return _crowds_last(hits, lambda hit: (hit[1].index, hit[0]))
+    return _crowds_last(hits, lambda hit: (hit[1].index, hit[0]), _NAMESAKES_SHOWN)
