@@ -18,7 +18,6 @@ from kb._gate import Gate
 from kb._network import is_loopback, own_url
 
 _OFF_FOR_GUESTS = ("default_allow_sql", "allow_download", "allow_csv_stream")
-_PATH_COLUMNS = {("books", "origin"), ("books", "guessed_from")}
 
 
 def serve(
@@ -58,7 +57,7 @@ def site(
     gate = Gate(names, for_guests, refresh)
     datasette = _GatedDatasette(gate, settings=settings, metadata=metadata)
     # A fixed name, since a file's own may be one that Datasette keeps for itself.
-    datasette.add_database(_BinderFile(datasette, path, hide_paths=for_guests), name="binder")
+    datasette.add_database(_BinderFile(datasette, path), name="binder")
     datasette.remove_database("_memory")
     return datasette
 
@@ -75,16 +74,13 @@ class _GatedDatasette(Datasette):  # type: ignore[misc]
 class _BinderFile(Database):  # type: ignore[misc]
     """Datasette puts a path into a URI unescaped, which breaks on `?`, `#` and `%`."""
 
-    def __init__(self, datasette: Any, path: Path, *, hide_paths: bool) -> None:
+    def __init__(self, datasette: Any, path: Path) -> None:
         super().__init__(datasette, str(path), is_mutable=True)
-        self._hide_paths = hide_paths
         self._uri = f"{path.resolve().as_uri()}?mode=ro"
         self._opened: list[sqlite3.Connection] = []
 
     def connect(self, write: bool = False) -> sqlite3.Connection:
         connection = sqlite3.connect(self._uri, uri=True, check_same_thread=False)
-        if self._hide_paths:
-            connection.set_authorizer(_paths_as_null)
         self._opened.append(connection)
         return connection
 
@@ -93,12 +89,6 @@ class _BinderFile(Database):  # type: ignore[misc]
         # Windows cannot delete a temporary binder while it is open.
         for connection in self._opened:
             connection.close()
-
-
-def _paths_as_null(action: int, table: str | None, column: str | None, *_: str | None) -> int:
-    """Done in SQLite, so that no filter, facet or sort can spell a path out either."""
-    is_path = action == sqlite3.SQLITE_READ and (table, column) in _PATH_COLUMNS
-    return sqlite3.SQLITE_IGNORE if is_path else sqlite3.SQLITE_OK
 
 
 @contextmanager

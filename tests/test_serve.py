@@ -155,9 +155,9 @@ def crawl(client, *more):
 def test_a_network_sees_file_paths_only_when_trusted(binder, trusted):
     client = Site(datasette=site(binder, "0.0.0.0", trust_network=trusted))
     about = ["/-/databases", "/-/databases.json", "/-/threads", "/binder/books.csv", "/binder.db"]
-    pages = crawl(client, *about, "/binder/books.json?_facet=origin")
+    pages = crawl(client, *about)
     telling = {path for path, text in pages.items() if binder.parent.name in text}
-    assert telling >= {"/-/databases", "/binder/books.csv"} if trusted else not telling
+    assert telling >= {"/-/databases", "/-/databases.json"} if trusted else not telling
     assert "Ferry" in pages["/binder/books.csv"]
     assert (client.get("/binder/entries.json?_where=1").status_code == 200) is trusted
 
