@@ -19,15 +19,21 @@ def home_section(view: EntryView) -> Section:
 def neighbours(catalog: Catalog, view: EntryView) -> tuple[EntryRef | None, EntryRef | None]:
     """The entries before and after one in its book, stepping over their sub-rules."""
     home = home_section(view)
-    ((number, parent, entry),) = catalog.rows(
-        "select id, parent, entry from passages where book = ? and position = ?",
-        [home.book["id"], home.position],
+    book = home.book["id"]
+    ((number, entry),) = catalog.rows(
+        "select id, entry from passages where book = ? and position = ?", [book, home.position]
     )
+    own = catalog.rows("select id, parent from passages where entry = ? order by id desc", [entry])
+    # A heading may stand inside another of the same entry: the outer one has the neighbours.
+    parent = number
+    for passage, above in own:
+        if passage == parent:
+            number, parent = passage, above
 
     def nearest(where: str) -> EntryRef | None:
+        passages = "select entry from passages where book = ?1 and entry != ?2"
         found = catalog.refs(
-            f"id = (select entry from passages where book = ?1 and entry != ?2 and {where} limit 1)",
-            *(home.book["id"], entry, number, parent or 0),
+            f"id = ({passages} and {where} limit 1)", book, entry, number, parent or 0
         )
         return found[0] if found else None
 

@@ -7,13 +7,15 @@ from functools import cached_property
 from glossary._body import readable_text
 from glossary._errors import NotFound, RulebinderError
 from glossary._names import name_key, slugify
+from kb._contents import book_tree
 from kb._layout import load_body
 from kb._markdown import body_markdown
 from kb._sentences import sentence_at
 from kb._types import Book, Entry, EntryRef, Game, Passage, ShelvedGame
 from kb._urls import RESERVED_IDS, entry_path
-from kb._views import Anchor, Backlink, Backlinks, Contents, ContentsNode, EntryView, Section
+from kb._views import Anchor, Backlink, Backlinks, Contents, EntryView, Section
 
+# With more sub-rules than this, an entry is a chapter, and none of them is part of its rule.
 _MOST_PARTS = 8
 REF_COLUMNS = "e.ref, e.game, e.title, e.qualifier, e.summary"
 
@@ -114,25 +116,12 @@ class Catalog:
         return {
             "game": game,
             "books": [
-                {**book, "contents": self._book_tree(book["id"])}
+                {**book, "contents": book_tree(self._conn, book["id"])}
                 for book in self.books.values()
                 if book["game"] == game["id"]
             ],
             "entries": self.listed(game["id"]),
         }
-
-    def _book_tree(self, book: str) -> list[ContentsNode]:
-        roots: list[ContentsNode] = []
-        children: dict[int, list[ContentsNode]] = {}
-        for number, parent, title, ref in self.rows(
-            "select p.id, p.parent, p.title, e.ref from passages p"
-            " join entries e on e.id = p.entry where p.book = ? order by position",
-            [book],
-        ):
-            node: ContentsNode = {"id": ref, "title": title, "url": entry_path(ref), "children": []}
-            children.get(parent, roots).append(node)
-            children[number] = node["children"]
-        return roots
 
     def entry(self, ref: str) -> Entry:
         return self._entry(self.entry_row(ref))
@@ -235,24 +224,27 @@ class Catalog:
         home = min(in_force, key=lambda passage: passage["kind"] != "heading")
         owners = dict.fromkeys(owner["entry"] for owner in self._lineage(home["parent"]))
         owners.pop(row["id"], None)
-        children = self.refs(
-            "id in (select entry from passages where parent in"
-            " (select id from passages where entry = ?1 and in_force)) and id != ?1 order by id",
-            row["id"],
+        beneath = (
+            "from passages p join entries e on e.id = p.entry where e.id != ?1"
+            " and p.parent in (select id from passages where entry = ?1 and in_force)"
         )
+        rows = self.rows(
+            f"select {REF_COLUMNS} {beneath} group by e.id order by min(p.id)", [row["id"]]
+        )
+        children = [entry_ref(child) for child in rows if child["ref"] not in shown]
         parts = self.rows(
-            "select p.*, e.ref from passages p join entries e on e.id = p.entry"
-            " where p.parent = ? and p.kind = 'heading' and p.in_force and not e.listed"
-            " and e.text != '' and e.id != ? order by p.id limit ?",
-            [home["id"], row["id"], _MOST_PARTS + 1],
+            f"select p.*, e.ref {beneath} and p.kind = 'heading' and (e.local or not e.listed)"
+            " and exists (select 1 from passages where parent = p.id and kind = 'run-in')"
+            " and p.in_force and ?2 order by p.id",
+            [row["id"], len(children) <= _MOST_PARTS],
         )
         return EntryView(
-            parts=[self.section(part, part["ref"]) for part in parts if len(parts) <= _MOST_PARTS],
+            parts=[self.section(part, part["ref"]) for part in parts],
             entry=self._entry(row),
             game=self.game(row["game"]),
             sections=sections,
             breadcrumbs=[crumb for owner in owners for crumb in self.refs("id = ?", owner)],
-            children=[child for child in children if child["id"] not in shown],
+            children=children,
             namesakes=self.refs(
                 "id in (select entry from names where key = ?) and +game = ? and id != ?"
                 " and listed order by local, id",

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from html import escape
-from itertools import groupby
+from itertools import groupby, pairwise
 
 from glossary._body import Content, Paragraph, Table
 from glossary._tree import interleaved, run_in_lead
@@ -89,16 +89,13 @@ class _SectionWriter:
         return f"<p>{self._take_lead()}{self._inline()}</p>"
 
     def _table(self, table: Table) -> str:
-        def rows(cells: list[int], opening: str, closing: str) -> str:
-            return "".join(
-                f"<tr>{''.join(opening + self._inline() + closing for _ in range(count))}</tr>"
-                for count in cells
-            )
-
-        widths = [len(row) for row in table.rows]
-        head = rows(widths[:1], '<th scope="col">', "</th>") if table.header else ""
-        body = rows(widths[1:] if table.header else widths, "<td>", "</td>")
+        rows = [[self._inline() for _ in row] for row in table.rows]
+        cut = _header_rows(rows) if table.header else 0
+        head = "".join(_header(row, spans=at < cut - 1) for at, row in enumerate(rows[:cut]))
         head = f"<thead>{head}</thead>" if head else ""
+        body = "".join(
+            f"<tr>{''.join(f'<td>{cell}</td>' for cell in row)}</tr>" for row in rows[cut:]
+        )
         # The tab stop lets a keyboard scroll a wide table.
         scroller = '<div class="table-scroll" tabindex="0">'
         return f"{scroller}<table>{head}<tbody>{body}</tbody></table></div>"
@@ -119,3 +116,21 @@ class _SectionWriter:
         if style == "link":
             return f'<a href="{escape(target)}" rel="nofollow noreferrer">', "</a>"
         return _TAGS[style]
+
+
+def _header_rows(rows: list[list[str]]) -> int:
+    """Two where the second row has no label and titles the columns that the first left blank."""
+    if len(rows) < 3 or not rows[1] or rows[1][0] or not any(rows[0][:1]):
+        return 1
+    beneath_blanks = [below for above, below in zip(*rows[:2], strict=False) if not above]
+    return 2 if beneath_blanks and all(beneath_blanks) else 1
+
+
+def _header(row: list[str], *, spans: bool) -> str:
+    """With `spans`, a title reaches over the blank cells that follow it."""
+    starts = [at for at, cell in enumerate(row) if cell or not spans or not at]
+    cells = []
+    for start, end in pairwise([*starts, len(row)]):
+        span = f' colspan="{end - start}"' if end - start > 1 else ""
+        cells.append(f'<th scope="col"{span}>{row[start]}</th>' if row[start] else "<td></td>")
+    return f"<tr>{''.join(cells)}</tr>"

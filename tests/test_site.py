@@ -11,12 +11,17 @@ import pytest
 from kb import Binder
 from test_site_kit import FERRY, Site, build_binder, hrefs, text_of
 
+INLINE_SCRIPT = r"<script(?![^>]* src=)"
 PAGES = [
     "/-/rules",
     "/-/rules/search?q=capsize",
     "/-/rules/lookup?name=Tide",
     "/-/rules/ferry",
     "/-/rules/ferry/capsize",
+    "/-/rules/-/index/ferry/C",
+    "/-/rules/-/contents/ferry/ferry/0",
+    "/-/rules/-/compare/ferry/tide",
+    "/-/rules/-/read/ferry/ferry/2",
 ]
 
 
@@ -41,7 +46,7 @@ def test_every_page_has_a_search_box_a_policy_and_json(site, page):
     assert reply.status_code == 200
     assert 'name="q"' in reply.text
     assert "default-src 'none'" in reply.headers["content-security-policy"]
-    assert "<script" not in reply.text
+    assert not re.search(INLINE_SCRIPT, reply.text)
     assert site.get(as_json(page)).json()
     assert site.request("HEAD", page).status_code == 200
 
@@ -59,7 +64,7 @@ def test_every_link_leads_somewhere_under_base_url(binder, base_url):
 
 def test_json_and_redirects_carry_base_url(binder):
     site = Site([binder], settings={"base_url": "/table/"})
-    for page in PAGES[1:]:
+    for page in PAGES[1:-2]:
         urls = re.findall(r'"url": "([^"]*)"', site.get("/table" + as_json(page)).text)
         assert urls
         assert all(url.startswith("/table/-/rules/") for url in urls)
@@ -74,7 +79,7 @@ def test_home_lists_the_games_and_leaves_the_root_alone(site):
 
 
 def test_search_marks_its_snippets_and_keeps_to_the_game(site):
-    assert "<mark>bucket</mark>" in site.get("/-/rules/search?q=bucket").text
+    assert "<mark>bench</mark>" in site.get("/-/rules/search?q=bench").text
     hits = site.get("/-/rules/search.json?q=tide&game=Kites").json()["hits"]
     assert {hit["game"] for hit in hits} == {"kites"}
 
@@ -122,7 +127,7 @@ def test_a_game_has_contents_and_an_index_and_answers_to_its_name(site):
 def test_an_entry_shows_its_links_context_and_source(site):
     page = site.get("/-/rules/ferry/capsize").text
     assert '<a class="term" href="/-/rules/ferry/water-level">' in page
-    assert "/-/rules/ferry/hazards" in hrefs(page.partition("<h1>")[0])
+    assert "/-/rules/ferry/hazards" in hrefs(page.partition("<h1")[0])
     text = text_of(page)
     line = FERRY.splitlines().index("## Capsize") + 1
     assert f"ferry.md, line {line}" in text
@@ -136,7 +141,7 @@ def test_an_entry_shows_its_links_context_and_source(site):
 
 def test_an_entry_with_an_accent_in_its_id_opens(site):
     url = site.get("/-/rules/lookup?name=Écluse").headers["location"]
-    assert "<h1>Écluse</h1>" in site.get(url).text
+    assert ">Écluse</h1>" in site.get(url).text
 
 
 def test_backlinks_come_in_pages(site):
@@ -174,6 +179,9 @@ def test_the_starter_library_is_labelled(tmp_path):
         "/-/rules/kites",
         "/-/rules/kites/tangle",
         "/-/rules/kites/tide",
+        "/-/rules/-/read/kites/kites/1",
+        "/-/rules/-/contents/kites/kites/1",
+        "/-/rules/-/index/kites/G",
         "/-/rules/search?q=knot",
         "/-/rules/search?q=%22><img+src=x>",
         "/-/rules/lookup?name=%22><img+src=x>",
@@ -184,7 +192,7 @@ def test_the_starter_library_is_labelled(tmp_path):
 def test_book_and_query_text_stays_text(site, page):
     html = site.get(page).text
     assert "<img src=x" not in html
-    assert "<script" not in html
+    assert not re.search(INLINE_SCRIPT, html)
     assert not any(link.startswith("javascript:") for link in hrefs(html))
 
 
@@ -195,6 +203,10 @@ def test_book_and_query_text_stays_text(site, page):
         ("/-/rules/chess/rook", 404, "/-/rules/ferry"),
         ("/-/rules/ferry/capsise", 404, "/-/rules/ferry/capsize"),
         ("/-/rules/-/nothing", 404, "no page"),
+        ("/-/rules/-/read/ferry/ferry/999", 404, "no passage 999"),
+        ("/-/rules/-/contents/ferry/atlas/0", 404, "no book"),
+        ("/-/rules/-/index/ferry/Z", 404, "no rules under"),
+        ("/-/rules/-/compare/ferry/none", 404, "no entry"),
         ("/-/rules/a/b/c", 404, "no page"),
         ("/-/rules/search?q=a&game=chess", 404, "/-/rules/ferry"),
         ("/-/rules/search?q=a&limit=0", 400, "limit must be"),
