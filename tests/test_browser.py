@@ -18,6 +18,7 @@ from playwright.sync_api import expect, sync_playwright
 
 from conftest import LANTERNS, TIDES, need
 from kb import Binder
+from kb._site import assets
 
 PHONE, DESKTOP = 360, 1280
 at_both_widths = pytest.mark.parametrize("width", [PHONE, DESKTOP])
@@ -45,19 +46,35 @@ CAVES = f"""
     Its runes read `{HOSTILE}` and <script>window.ran=1</script> [press](javascript:window.ran=1)
     <a href="javascript:window.ran=1">here</a> ![sigil](https://pictures.invalid/sigil.png)
     """
+WITHOUT_A_SERVER = """<!doctype html><meta charset="utf-8">
+    <form class="search"><input name="q"></form><main><a class="term" href="#oar">Oar</a></main>
+    <script>window.Rulebinder = {source: {
+        games: async () => [],
+        search: async id => ({hits: [{id, title: id, snippet: "", url: `#${id}`}]}),
+        rule: async id => `<article>All about ${id}</article>`,
+        idOf: link => link.hash.slice(1),
+        searchUrl: () => null,
+    }}</script>
+    <script src="kit.js"></script><script src="preview.js"></script>
+    <script src="search.js"></script>
+    """
 PINS = ["lanterns/lantern", "lanterns/move", "tides/squall"]
 SHARED = "/-/screen?" + urlencode({"pin": [*PINS, "lanterns/depth-chart"]}, doseq=True)
+NOT_FOUND = ["/lanterns/no-such-rule", "/" + "w" * 80]
 PAGES = [
     "",
     "/lanterns",
     "/lanterns/move",
     "/lanterns/depth-chart",
-    "/lanterns/no-such-rule",
-    "/" + "w" * 80,
+    *NOT_FOUND,
     "/search?q=move",
     "/search?q=" + "w" * 80,
     "/lookup?name=move",
     "/-/check",
+    "/-/index/lanterns/M",
+    "/-/contents/lanterns/caves/0",
+    "/-/read/lanterns/caves/3",
+    "/-/compare/lanterns/move",
     "/-/screen",
     SHARED,
 ]
@@ -182,7 +199,7 @@ def test_results_are_one_step_in_the_history(visit, site):
     page.go_back()
     expect(page.locator(".finder")).to_be_hidden()
     page.go_forward()
-    expect(page.locator(".finder-rule")).to_contain_text("Wind tears")
+    expect(page.locator(".finder-rule").get_by_text("Wind tears")).to_be_visible()
     page.keyboard.press("Escape")
     expect(page.locator(".finder")).to_be_hidden()
     expect(page).to_have_url(f"{site}/tides")
@@ -353,6 +370,20 @@ def test_markup_in_a_book_a_query_or_a_pin_stays_text(visit, site):
         expect_inert("main")
 
 
+def test_search_and_previews_run_from_a_file_with_another_source(browser, tmp_path):
+    (tmp_path / "page.html").write_text(WITHOUT_A_SERVER, encoding="utf-8")
+    for name in ("kit.js", "preview.js", "search.js"):
+        (tmp_path / name).write_bytes(assets()[name])
+    with browser.new_page() as page:
+        page.goto((tmp_path / "page.html").as_uri())
+        term(page, "Oar").focus()
+        expect(page.locator(".preview")).to_have_text("All about oar")
+        find(page, "keel")
+        expect(page.locator(".finder-rule")).to_have_text("All about keel")
+        page.keyboard.press("Enter")
+        expect(page).to_have_url((tmp_path / "page.html").as_uri() + "#keel")
+
+
 def test_opensearch_leads_to_results(visit):
     page = visit()
     reply = page.request.get(page.locator("link[rel=search]").evaluate("link => link.href"))
@@ -392,7 +423,7 @@ def test_every_page_is_accessible_and_fits_the_width(visit, site, scheme, width)
     expect(page.locator(".screen > .card")).to_have_count(4)
     examine("own screen")
     for path in PAGES:
-        page.goto(site + path)
+        assert page.goto(site + path).ok != (path in NOT_FOUND), path
         examine(path)
     page.goto(f"{site}/lanterns/torchbearer")
     term(page, "Cave Flood").focus()

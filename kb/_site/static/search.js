@@ -105,7 +105,7 @@
       make("b", {}, hit.title), " ", make("small", {}, where),
       make("span", {}, ...marked(hit.snippet ?? hit.summary, hit.marks ?? [])));
     // The first click shows the rule here, which is usually all that is wanted.
-    item.addEventListener("click", () => (index === selected ? location.assign(hit.url) : select(index)));
+    item.addEventListener("click", () => (index === selected ? follow(hit) : select(index)));
     return item;
   }
 
@@ -195,7 +195,13 @@
 
   async function openSelected() {
     if ((panel.hidden || answered !== latest) && !(await search())) return;
-    if (hits[selected]) location.assign(hits[selected].url);
+    if (hits[selected]) follow(hits[selected]);
+  }
+
+  // A site in one file stays on the same page, where the results would hide the rule.
+  function follow(hit) {
+    if (!history.state?.query) close();
+    location.assign(hit.url);
   }
 
   input.addEventListener("focus", loadGames);
