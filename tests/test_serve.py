@@ -152,13 +152,14 @@ def crawl(client, *more):
 
 
 @pytest.mark.parametrize("trusted", [False, True])
-def test_a_network_sees_file_paths_only_when_trusted(binder, trusted):
+def test_a_network_sees_file_paths_only_when_trusted(campaign, trusted):
+    binder = campaign.path
     client = Site(datasette=site(binder, "0.0.0.0", trust_network=trusted))
     about = ["/-/databases", "/-/databases.json", "/-/threads", "/binder/books.csv", "/binder.db"]
     pages = crawl(client, *about)
     telling = {path for path, text in pages.items() if binder.parent.name in text}
     assert telling >= {"/-/databases", "/-/databases.json"} if trusted else not telling
-    assert "Ferry" in pages["/binder/books.csv"]
+    assert "caves:rules" in pages["/binder/books.csv"]
     assert (client.get("/binder/entries.json?_where=1").status_code == 200) is trusted
 
 

@@ -33,11 +33,14 @@ def forbidden(datasette: Any, request: Any, message: str) -> Later | None:
 
 @hookimpl
 def startup(datasette: Any) -> Later:
-    async def start() -> None:
-        await _recovery.recover(datasette)
-        await _tables.configure(datasette)
+    return partial(_tables.configure, datasette)
 
-    return start
+
+# Not in `startup`: Datasette 1.0 reads every database before that.
+@hookimpl
+def prepare_connection(database: str, datasette: Any) -> None:
+    if database in datasette.databases:
+        _recovery.recover(datasette.databases[database])
 
 
 @hookimpl

@@ -13,23 +13,28 @@ from typing import Any
 from kb._connection import is_binder
 
 
-async def recover(datasette: Any) -> None:
-    for database in list(datasette.databases.values()):
-        if database.path and database.is_mutable:
-            # SQLite keeps the journal beside the file itself, not beside a link to it.
-            path = os.path.realpath(database.path)
-            if os.path.exists(f"{path}-journal"):
-                await asyncio.to_thread(_roll_back, Path(path).as_uri())
+def recover(database: Any) -> None:
+    if path := _with_journal(database):
+        _roll_back(path.as_uri())
 
 
 def recovering(datasette: Any, app: Any) -> Any:
     """Wraps the whole app, so that Datasette's own pages recover too."""
 
     async def recover_first(scope: Any, receive: Any, send: Any) -> None:
-        await recover(datasette)
+        for database in list(filter(_with_journal, datasette.databases.values())):
+            await asyncio.to_thread(recover, database)
         await app(scope, receive, send)
 
     return recover_first
+
+
+def _with_journal(database: Any) -> Path | None:
+    if not (database.path and database.is_mutable):
+        return None
+    # SQLite keeps the journal beside the file itself, not beside a link to it.
+    path = os.path.realpath(database.path)
+    return Path(path) if os.path.exists(f"{path}-journal") else None
 
 
 def _roll_back(uri: str) -> None:
