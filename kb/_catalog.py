@@ -59,6 +59,10 @@ class Catalog:
         rows = self.rows("select id, name from games order by id")
         return [{"id": row["id"], "name": row["name"]} for row in rows]
 
+    @cached_property
+    def _game_names(self) -> dict[str, str]:
+        return {game["id"]: game["name"] for game in self.games()}
+
     def game(self, name: str) -> Game:
         games = {game["id"]: game for game in self.games()}
         if slugify(name) and game_id(name) in games:
@@ -75,6 +79,7 @@ class Catalog:
                 "as": row["layer"],
                 "licence": row["licence"],
                 "credit": row["credit"],
+                "language": row["language"],
             }
             for row in self.rows("select * from books order by game, layer != 'rules', layer, id")
         }
@@ -144,10 +149,12 @@ class Catalog:
         def column(sql: str, number: int | None) -> list[str]:
             return [value for (value,) in self._conn.execute(sql, [number])]
 
+        passages = self._passages_of(row)
         parent = column("select ref from entries where id = ?", row["parent"])
         return {
             "id": row["ref"],
             "game": row["game"],
+            "game_name": self._game_names[row["game"]],
             "title": row["title"],
             "qualifier": row["qualifier"],
             "aliases": column("select alias from aliases where entry = ? order by id", row["id"]),
@@ -155,7 +162,8 @@ class Catalog:
             "text": row["text"],
             "parent": parent[0] if parent else None,
             "children": column("select ref from entries where parent = ? order by id", row["id"]),
-            "passages": [self._passage(passage) for passage in self._passages_of(row)],
+            "books": [self.books[book] for book in dict.fromkeys(p["book"] for p in passages)],
+            "passages": [self._passage(passage) for passage in passages],
         }
 
     def passages(self, book: str, start: int, stop: int | None) -> list[Passage]:
@@ -194,6 +202,7 @@ class Catalog:
             "id": f"{row['book']}:{row['position']}",
             "parent": f"{row['book']}:{ancestors[-1]['position']}" if ancestors else None,
             "position": row["position"],
+            "anchor": row["anchor"],
             "in_force": bool(row["in_force"]),
             "book": row["book"],
             "title": row["title"],

@@ -73,17 +73,17 @@ def read(connection: Connection, asked: Asked) -> Reply:
     outline = _outline(catalog, asked)
     stretch = outline.stretch(int(asked.parts["position"]))
     first, following = stretch.sections[0][0], stretch.next
-    data = {
+    data: dict[str, object] = {
         "book": outline.book,
         "chapter": stretch.chapter.title,
         "part": stretch.number,
         "parts": stretch.total,
-        "passages": catalog.passages(
-            outline.book["id"], first.position, following.position if following else None
-        ),
         "previous": stretch.previous.position if stretch.previous else None,
         "next": following.position if following else None,
     }
+    if asked.json:
+        stop = following.position if following else None
+        data["passages"] = catalog.passages(outline.book["id"], first.position, stop)
     return Page("read", data, _context(catalog, asked) | {"stretch": stretch})
 
 
