@@ -4,14 +4,14 @@ import re
 from collections.abc import Sequence
 
 # In characters. One vector for a longer text blurs the rules in it together.
-_CHUNK_LENGTH = 480
-_MOST_CHUNKS = 6
-_ANCESTORS = 2
+_CHUNK_LENGTH = 200
+_MOST_CHUNKS = 12
+_ANCESTORS = 1
 _BREAK = re.compile(r"(?<=[.!?])\s+|(?<=[。！？])|\n+")
 
 
 def chunks(title: str, path: Sequence[str], text: str) -> list[str]:
-    """Whole sentences where they fit, each chunk under the entry's title and nearest ancestors."""
+    """Whole sentences where they fit, each chunk under the entry's title and parent."""
     ancestors = ", ".join(reversed(path[-_ANCESTORS:]))
     heading = (f"{title} ({ancestors})" if ancestors else title)[:_CHUNK_LENGTH]
     parts = [""]

@@ -21,7 +21,7 @@ _NAMESAKES_SHOWN = 3
 # Scores for text stay below this, and each step of a name's closeness adds as much.
 _STEP = 100.0
 _MEANINGS_KNOWN = 200
-MEANING_WEIGHT = 20.0
+MEANING_WEIGHT = 24.0
 # Below this cosine, a passage that shares no word with the query is not an answer to it.
 _UNRELATED = 0.3
 
