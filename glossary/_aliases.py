@@ -45,6 +45,7 @@ def find_aliases(
     spelt_out = {alias for aliases in found.values() for alias in aliases}
     for entry in entries:
         found[entry] += (each for each in _initials_in_text(entry) if each not in spelt_out)
+    found |= {entry: list(pin.aliases) for entry in entries if (pin := entry.pin)}
     for book in tree.books:
         for name, aliases in book.corrections.aliases.items():
             for passage in finder.find(name, book, "aliases"):

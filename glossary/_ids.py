@@ -35,13 +35,14 @@ def name_entries(entries: list[Entry], tree: Tree, former: Former) -> dict[str, 
             plain = len(group) == 1 or (entry is general and not entry.local)
             wanted[entry] = base if plain else f"{base}-{slugify(entry.qualifier)}".rstrip("-")
 
+    wanted |= {entry: pin.slug for entry in entries if (pin := entry.pin)}
     heirs = _heirs(entries, tree, former)
     # An entry with several former slugs keeps the one it would get today, else the shortest.
     for slug in sorted(heirs, key=lambda slug: (slug != wanted[heirs[slug]], len(slug), slug)):
         heirs[slug].slug = heirs[slug].slug or slug
     taken = set(heirs)
     # Plain names choose first: "Attack Roll" outranks the "Attack" that is qualified by "Roll".
-    for entry in sorted(entries, key=lambda entry: bool(entry.qualifier)):
+    for entry in sorted(entries, key=lambda entry: (not entry.pin, bool(entry.qualifier))):
         if not entry.slug:
             entry.slug = next(slug for slug in _choices(wanted[entry], entry) if slug not in taken)
             taken.add(entry.slug)

@@ -54,18 +54,25 @@ def merge(tree: Tree, finder: Finder) -> list[Entry]:
 def _corrected(
     groups: list[list[Passage]], root_of: dict[Passage, Passage], tree: Tree, finder: Finder
 ) -> list[list[Passage]]:
-    """The groups, after the splits and then the merges that the books' owners ask for."""
+    """The groups, after the splits and then the merges that owners and exports ask for."""
     group_of = {root: group for group in groups for root in group}
     for book in tree.books:
         for name in book.corrections.split:
             for root in (root_of[passage] for passage in finder.find(name, book, "split")):
                 group_of[root].remove(root)
                 group_of[root] = [root]
-    for book in tree.books:
-        for names in book.corrections.merge:
-            roots = [root_of[each] for name in names for each in finder.find(name, book, "merge")]
-            merged = list(dict.fromkeys(each for root in roots for each in group_of[root]))
-            group_of.update(dict.fromkeys(merged, merged))
+    pinned: dict[str, list[Passage]] = defaultdict(list)
+    for root in group_of:
+        if root.pin:
+            pinned[root.pin.slug].append(root)
+    asked = (
+        [root_of[each] for name in names for each in finder.find(name, book, "merge")]
+        for book in tree.books
+        for names in book.corrections.merge
+    )
+    for roots in (*pinned.values(), *asked):
+        merged = list(dict.fromkeys(each for root in roots for each in group_of[root]))
+        group_of.update(dict.fromkeys(merged, merged))
     return list({id(group): group for group in group_of.values()}.values())
 
 
@@ -98,6 +105,8 @@ class _Judge:
 
     def _kept_apart(self, one: Passage, other: Passage) -> bool:
         """Whether their book sets them side by side, which it would not do with one rule."""
+        if one.pin and other.pin:
+            return one.pin.slug != other.pin.slug
         if self._tree.book_of[one] is not self._tree.book_of[other]:
             return False
         siblings = one.parent is other.parent and one.kind == other.kind and one.file == other.file

@@ -27,6 +27,14 @@ class Note:
     printed_page: str | None = None
 
 
+class Pin(NamedTuple):
+    """What an export said of a passage: its entry's slug and aliases, and its own links."""
+
+    slug: str
+    aliases: list[str]
+    links: list[tuple[str, str]]
+
+
 @dataclass(slots=True, eq=False)
 class Passage:
     """One titled piece of a book.
@@ -45,6 +53,7 @@ class Passage:
     page: int | None = None
     printed_page: str | None = None
     aliases: tuple[str, ...] = ()
+    pin: Pin | None = None
 
     def ancestors(self) -> Iterator["Passage"]:
         """Nearest first."""
@@ -107,6 +116,10 @@ class Entry:
     def home(self) -> Passage:
         """The passage that places it in its book: its own section, if it has one."""
         return min(self.passages, key=lambda passage: passage.kind != "heading")
+
+    @property
+    def pin(self) -> Pin | None:
+        return next((passage.pin for passage in self.every_passage if passage.pin), None)
 
     @property
     def every_passage(self) -> list[Passage]:

@@ -3,7 +3,7 @@
 from dataclasses import replace
 from pathlib import PurePosixPath
 
-from glossary._body import Paragraph, Table
+from glossary._body import Content, Paragraph, Table
 from glossary._names import name_key
 from ingest._blocks import Block, Document, Heading
 from ingest._front_matter import front_matter
@@ -11,7 +11,7 @@ from ingest._limits import MAX_NESTING, too_deep
 from ingest._markdown_blocks import Walker, with_linked_bars_escaped
 from ingest._markdown_inline import InlineReader
 from ingest._markdown_parser import WIKILINK, block_parser
-from ingest._markdown_source import plain_markdown
+from ingest._markdown_source import Source, plain_markdown, refuse_tangled_quotes
 from ingest._run_ins import emphasis_end
 from ingest._shapes import is_fragment, is_short
 from ingest._text import text_blocks
@@ -45,6 +45,16 @@ def markdown_document(text: str, file: str) -> Document:
     if title and blocks:
         blocks = _under_title(title, blocks)
     return Document(file, blocks, [*front.notes, *source.notes], front.meta, front.aliases)
+
+
+def written_content(markdown: str, file: str) -> list[Content]:
+    """Markdown that an export holds: one passage's own, in no dialect, with nothing to guess."""
+    source = Source(markdown.split("\n"))
+    refuse_tangled_quotes(source.lines, file)
+    env: dict[str, object] = {}
+    tokens = block_parser().parse(markdown, env)
+    blocks = Walker(tokens, source, InlineReader(file, env), file).blocks()
+    return [block.content for block in blocks if isinstance(block.content, Paragraph | Table)]
 
 
 def _under_title(title: str, blocks: list[Block]) -> list[Block]:

@@ -69,7 +69,7 @@ def plain_markdown(text: str, file: str) -> Source:
         if boxes:
             source.boxed.add(index)
         source.lines.append(line)
-    _refuse_tangled_quotes(source.lines, file)
+    refuse_tangled_quotes(source.lines, file)
     return source
 
 
@@ -151,7 +151,7 @@ def _without_styling(line: str, is_brew: bool) -> tuple[str, list[str]]:
     return line, dropped
 
 
-def _refuse_tangled_quotes(lines: list[str], file: str) -> None:
+def refuse_tangled_quotes(lines: list[str], file: str) -> None:
     """The parser looks ahead to the next blank line each time a quote opens: quadratic time."""
     opened = previous = rescans = 0
     for number, line in enumerate(lines, 1):

@@ -15,6 +15,7 @@ from ingest._game_names import games_apart, games_of_books
 from ingest._options import Options
 from ingest._outline import outline
 from ingest._overrule import Overrule
+from ingest._own_export import is_export, read_export
 from ingest._readers import FORMATS, WHOLE_BOOKS, read_file
 from ingest._settings import Settings
 
@@ -28,12 +29,14 @@ class Found:
 
     `game_from` is "given" (by the caller or by `rulebinder.toml`), "front matter", "the text",
     "the title", "the file name" or "the folder name". `source` is the origin of what was added.
+    A `restored` book comes from an export.
     """
 
     book: Book
     game: str
     game_from: str
     source: str
+    restored: bool = False
 
 
 @dataclass(frozen=True, slots=True)
@@ -60,6 +63,8 @@ def read_source(
     """The books in a file, a folder, a zip, or `-` for standard input."""
     options = options or Options()
     source = find_files(path)
+    if not source.is_folder and is_export(source.files[0]):
+        return _restored(source, game)
     read, skipped = _read_files(source, options)
     if not read:
         reason = f" {skipped[0].message}" if skipped else ""
@@ -80,6 +85,17 @@ def read_source(
     return found
 
 
+def _restored(source: Source, game: str | None) -> list[Found]:
+    books = read_export(source.files[0])
+    if game and len({name for name, _ in books}) > 1:
+        raise SourceError(
+            f"{source.files[0].name} holds several games. Leave out --game, or export just one."
+        )
+    return [
+        Found(book, game or name, "given", source.origin, restored=True) for name, book in books
+    ]
+
+
 def _read_files(source: Source, options: Options) -> tuple[dict[File, Document], list[Note]]:
     """In a folder, a file that cannot be read is a stray. Named by itself, it is an error."""
     read: dict[File, Document] = {}
@@ -89,6 +105,8 @@ def _read_files(source: Source, options: Options) -> tuple[dict[File, Document],
         try:
             if source.is_folder and not file.suffix:
                 raise SourceError(f"{file.name} {_NO_SUFFIX}")
+            if source.is_folder and is_export(file):
+                raise SourceError(f"{file.name} is a Rulebinder export. Add it by itself.")
             read[file] = read_file(file, source.settings.settings(file.name), options)
         except SourceError as error:
             if not source.is_folder:

@@ -2,7 +2,7 @@
 
 import os
 import sqlite3
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING, Self, TextIO
@@ -122,22 +122,30 @@ class Binder:
             return check(conn, game)
 
     def export(
-        self, to: StrPath | TextIO, *, format: str = "json", game: str | None = None
+        self,
+        to: StrPath | TextIO,
+        *,
+        format: str = "json",
+        game: str | None = None,
+        books: Sequence[str] = (),
     ) -> None:
-        """Write the binder, or one game, to a path or an open text file."""
-        from kb._exports._files import write_file
-        from kb._exports._json import json_chunks
+        """Write the binder, one game or some books to a path, or to an open text file."""
+        from kb import _exports
+        from kb._exports._files import write_file, write_folder
 
-        if format != "json":
-            raise RulebinderError(f"There is no export format {format!r}. Choose from: json.")
-        with self._reading() as conn:
-            chunks = json_chunks(Catalog(conn), game)
+        is_folder = not _exports.format_named(format).suffix
+        if is_folder and not isinstance(to, str | os.PathLike):
+            raise RulebinderError(f"The {format} format is a folder. Name one with -o.")
+        books = [books] if isinstance(books, str) else books
+        with self._reading() as conn, _exports.chosen(conn, game, books) as chosen:
             if not isinstance(to, str | os.PathLike):
-                to.writelines(chunks)
+                to.writelines(_exports.chunks_of(format)(*chosen))
             elif Path(to).exists() and Path(to).samefile(self.path):
-                raise RulebinderError(f"{to} is the binder itself. Name another file with -o.")
+                raise RulebinderError(f"{to} is the binder itself. Name another with -o.")
+            elif is_folder:
+                write_folder(Path(to), _exports.files_of(format)(*chosen))
             else:
-                write_file(Path(to), chunks)
+                write_file(Path(to), _exports.chunks_of(format)(*chosen))
 
     @contextmanager
     def _reading(self) -> Iterator[sqlite3.Connection]:

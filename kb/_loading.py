@@ -6,7 +6,7 @@ from dataclasses import fields
 
 from glossary._corrections import Corrections
 from glossary._ids import Former
-from glossary._model import Book, Note, Passage
+from glossary._model import Book, Note, Passage, Pin
 from glossary._tree import Tree
 from kb._layout import load_body
 
@@ -58,6 +58,7 @@ def _load_passages(conn: sqlite3.Connection, book: str) -> dict[Passage, str]:
         passage = by_id[row["id"]] = Passage(
             body=load_body(row["text"], row["layout"]),
             parent=by_id.get(row["parent"]),
+            pin=Pin(*json.loads(row["pin"])) if row["pin"] else None,
             aliases=tuple(json.loads(row["given_aliases"])),
             **{key: row[key] for key in ("title", "kind", "file", "line", "anchor")},
             **{key: row[key] for key in ("page", "printed_page")},

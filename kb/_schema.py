@@ -34,7 +34,7 @@ _FIRST_TABLES: dict[str, tuple[_Columns, str | tuple[str, ...]]] = {
         {"id": int, "title": str, "text": str, "kind": str, "book": "books", "position": int}
         | {"parent?": "passages", "anchor": int, "entry": "entries", "rank": int, "in_force": int}
         | {"file": str, "line?": int, "page?": int, "printed_page?": str}
-        | {"given_aliases": str, "layout": str},
+        | {"given_aliases": str, "layout": str, "pin?": str},
         "id",
     ),
     "aliases": ({"id": int, "entry": "entries", "alias": str}, "id"),

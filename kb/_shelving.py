@@ -143,7 +143,7 @@ def _shelve_game(
     stored = set(books)
     for each in found:
         if not replacing:
-            _check_identity(each.book, books, identifier, named)
+            _check_identity(each.book, books, identifier, named or each.restored)
         books[each.book.slug] = each.book
     notes = _rebuild(db, game, list(books.values()), former)
     catalog = Catalog(db.conn)

@@ -154,6 +154,7 @@ class GameWriter:
                 *(passage.anchor, self._entry_ids[entry], rank, rank < len(entry.passages)),
                 *(passage.file, passage.line, passage.page, passage.printed_page),
                 *(_json(passage.aliases), dump_layout(passage.body)),
+                passage.pin and _json(passage.pin),
             )
 
         rows = (
@@ -163,9 +164,9 @@ class GameWriter:
         )
         columns = "id title text kind book position parent anchor entry rank in_force"
         self._insert(
-            "passages", f"{columns} file line page printed_page given_aliases layout", rows
+            "passages", f"{columns} file line page printed_page given_aliases layout pin", rows
         )
 
 
-def _json(names: Sequence[str]) -> str:
-    return json.dumps(names, ensure_ascii=False) if names else "[]"
+def _json(values: Sequence[object]) -> str:
+    return json.dumps(values, ensure_ascii=False) if values else "[]"

@@ -11,7 +11,15 @@ class Game(TypedDict):
 # "as" is a keyword, so this one cannot be written as a class.
 Book = TypedDict(
     "Book",
-    {"id": str, "game": str, "title": str, "as": str, "licence": str | None, "credit": str | None},
+    {
+        "id": str,
+        "game": str,
+        "title": str,
+        "as": str,
+        "licence": str | None,
+        "credit": str | None,
+        "language": str,
+    },
 )
 
 
@@ -30,6 +38,7 @@ class Passage(TypedDict):
     id: str
     parent: str | None
     position: int
+    anchor: int
     in_force: bool
     book: str
     title: str
@@ -47,6 +56,7 @@ class Passage(TypedDict):
 class Entry(TypedDict):
     id: str
     game: str
+    game_name: str
     title: str
     qualifier: str
     aliases: list[str]
@@ -54,6 +64,7 @@ class Entry(TypedDict):
     text: str
     parent: str | None
     children: list[str]
+    books: list[Book]
     passages: list[Passage]
 
 

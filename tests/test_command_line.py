@@ -58,7 +58,7 @@ def test_show_names_the_other_entries_of_that_name(run, binder_path):
         (["add", "core.md", "sea.md", "--book", "both"], 1, "one at a time"),
         (["add", "core.md", "--db", "no/such/folder.db"], 1, "folder.db cannot be opened"),
         (["search", "move", "--db", "typo.db"], 1, "no binder at typo.db"),
-        (["serve", "--db", "core.md"], 1, "core.md is not a binder"),
+        (["serve", "--db", "core.md", "--port", "0"], 1, "core.md is not a binder"),
         (["export", "-o", "no/such/folder.json"], 1, "folder.json cannot be written"),
         (["export", "-o", "binder.db"], 1, "the binder itself"),
         (["add"], 2, "--starter"),
@@ -79,6 +79,7 @@ def test_the_export_has_the_documented_shape(run, binder_path):
     assert export["entries"][1] == {
         "id": "lanterns/stumble",
         "game": "lanterns",
+        "game_name": "Lanterns",
         "title": "Stumble",
         "qualifier": "",
         "aliases": [],
@@ -86,11 +87,13 @@ def test_the_export_has_the_documented_shape(run, binder_path):
         "text": "Lose your next move.",
         "parent": "lanterns/mishaps",
         "children": [],
+        "books": export["books"],
         "passages": [
             {
                 "id": "lanterns:core:2",
                 "parent": "lanterns:core:1",
                 "position": 2,
+                "anchor": 1,
                 "in_force": True,
                 "book": "lanterns:core",
                 "title": "Stumble",

@@ -118,5 +118,6 @@ def test_flags_outrank_settings_which_outrank_front_matter(run, write, binder):
         "as": "rules",
         "licence": "CC0",
         "credit": "Flagged",
+        "language": "en",
     }
     assert "Flagged CC0" in run("show", "R").stdout

@@ -6,6 +6,7 @@ from functools import cache
 from glossary._finder import Finder
 from glossary._linking._mentions import Mention, Node, find_mentions, name_tree
 from glossary._linking._orders import Orders
+from glossary._linking._pinned import pinned_links
 from glossary._linking._references import References
 from glossary._linking._senses import Readings, Senses
 from glossary._linking._usage import Usage
@@ -33,11 +34,12 @@ def find_links(
     ]
     senses = Senses(tree, entry_of, readings, Usage(in_force, entries, entry_of))
     references, orders = References(entries, entry_of, tree), Orders(tree, entry_of, finder)
+    exported = {passage.pin.slug: entry for passage, entry in entry_of.items() if passage.pin}
     links: list[Link] = []
     dangling: list[Dangling] = []
     for passage in tree:
         made, clauses = references.in_passage(passage)
-        forced = orders.forced.get(passage, [])
+        forced = [*orders.forced.get(passage, []), *pinned_links(passage, exported)]
         explicit = [Link(passage, *each[:2], each.target) for each in made if each.target]
         taken = _covered((link.start, link.end) for link in (*forced, *explicit))
         lost = (each for each in made if not each.target and each.start not in taken)
@@ -45,6 +47,9 @@ def find_links(
         free = [mention for mention in mentions[passage] if mention.start not in taken]
         inferred = _inferred(free, _covered(clauses), senses)
         allowed = [link for link in (*explicit, *inferred) if orders.allows(link)]
+        if passage.pin:
+            # The export has settled its links, except to what was added since.
+            allowed = [link for link in allowed if not link.target.pin]
         links += _once_each([*forced, *allowed], entry_of[passage])
     return links, list(dict.fromkeys(dangling))
 

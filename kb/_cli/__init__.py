@@ -37,8 +37,9 @@ def cli() -> None:
 
 
 def main() -> None:
-    # A pipe on Windows would otherwise get a code page that lacks most of a book's characters.
+    # A pipe on Windows would otherwise get a code page that lacks most of a book's characters,
+    # and an export's line endings would change.
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
-            stream.reconfigure(encoding="utf-8", errors="replace")
+            stream.reconfigure(encoding="utf-8", errors="replace", newline="")
     cli(prog_name="rulebinder")

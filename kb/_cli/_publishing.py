@@ -9,18 +9,28 @@ import click
 from kb._cli._books import add_and_report
 from kb._cli._options import binder_or_starter, db_option, game_option
 from kb._cli._terminal import tell
+from kb._exports import FORMATS
 
 
 @click.command()
-@click.option("--format", "form", type=click.Choice(["json"]), default="json", show_default=True)
+@click.option(
+    "--format", "form", type=click.Choice(list(FORMATS)), default="json", show_default=True
+)
 @game_option
+@click.option("--book", "books", metavar="ID", multiple=True, help="Only this book. Repeatable.")
 @click.option("-o", "--output", type=click.Path(path_type=Path), help="Default: standard output.")
 @db_option
-def export(form: str, game: str | None, output: Path | None, db: Path | None) -> None:
+def export(
+    form: str, game: str | None, books: tuple[str, ...], output: Path | None, db: Path | None
+) -> None:
     """Write the binder out for other tools."""
     to_file = output and str(output) != "-"
+    if not (to_file or FORMATS[form].suffix):
+        raise click.UsageError(f"The {form} format is a folder. Name one with -o.")
     with binder_or_starter(db) as binder:
-        binder.export(output if output and to_file else sys.stdout, format=form, game=game)
+        binder.export(
+            output if output and to_file else sys.stdout, format=form, game=game, books=books
+        )
     if to_file:
         tell(f"Wrote {output}")
 

@@ -4,22 +4,22 @@ import json
 from collections.abc import Iterator
 
 from kb._catalog import Catalog
+from kb._types import Game
 
 FORMAT = 1
 
 
-def json_chunks(catalog: Catalog, game: str | None = None) -> Iterator[str]:
-    games = [catalog.game(game)] if game else catalog.games()
-    ids = [each["id"] for each in games]
+def chunks(catalog: Catalog, games: list[Game]) -> Iterator[str]:
+    ids = [game["id"] for game in games]
     books = [book for book in catalog.books.values() if book["game"] in ids]
-    yield f'{{"format": {FORMAT},\n"games": {_dump(games)},\n"books": {_dump(books)},\n"entries": ['
+    yield f'{{"format": {FORMAT},\n"games": {dump(games)},\n"books": {dump(books)},\n"entries": ['
     separator = "\n"
-    for identifier in ids:
-        for entry in catalog.entries(identifier):
-            yield separator + _dump(entry)
+    for game in ids:
+        for entry in catalog.entries(game):
+            yield separator + dump(entry)
             separator = ",\n"
     yield "\n]}\n"
 
 
-def _dump(value: object) -> str:
+def dump(value: object) -> str:
     return json.dumps(value, ensure_ascii=False)
