@@ -42,6 +42,7 @@ def site(
     address: str,
     *,
     trust_network: bool = False,
+    cors: bool = False,
     host_names: Collection[str] = (),
     refresh: Callable[[], Awaitable[None]] | None = None,
 ) -> Any:
@@ -51,8 +52,10 @@ def site(
     settings: dict[str, object] = {"sql_time_limit_ms": 5000}
     if for_guests:
         settings |= dict.fromkeys(_OFF_FOR_GUESTS, False)
+    # Not Datasette's own `cors`, which would let any web page run SQL and see file paths too.
+    plugin = {"home_at_root": True, "cors": cors}
     # Datasette 1.0 moves plugin settings from metadata to its config.
-    metadata = {"title": "Rulebinder", "plugins": {"rulebinder": {"home_at_root": True}}}
+    metadata = {"title": "Rulebinder", "plugins": {"rulebinder": plugin}}
     names = {name.lower() for name in host_names} if is_loopback(address) else None
     gate = Gate(names, for_guests, refresh)
     datasette = _GatedDatasette(gate, settings=settings, metadata=metadata)

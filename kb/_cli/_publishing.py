@@ -42,6 +42,7 @@ def export(
 @click.option("--host", default="127.0.0.1", show_default=True, help="The address to listen on.")
 @click.option("--port", type=click.IntRange(0, 65535), default=8001, show_default=True, metavar="N")
 @click.option("--open", "open_browser", is_flag=True, help="Open the site in a browser.")
+@click.option("--cors", is_flag=True, help="Let pages on any other site read the rules.")
 @click.option("--trust-network", is_flag=True, help="Let a network run SQL and see file paths.")
 @click.option(
     "--allow-host", "names", metavar="NAME", multiple=True, help="Answer to a proxy's name too."
@@ -54,6 +55,7 @@ def serve(
     host: str,
     port: int,
     open_browser: bool,
+    cors: bool,
     trust_network: bool,
     names: tuple[str, ...],
     db: Path | None,
@@ -80,7 +82,12 @@ def serve(
             path, refresh = excerpt.path, excerpt.refresh
             tell(f"Serving only: {', '.join(excerpt.books)}")
         datasette = _serve.site(
-            path, address, trust_network=trust_network, host_names=(host, *names), refresh=refresh
+            path,
+            address,
+            trust_network=trust_network,
+            cors=cors,
+            host_names=(host, *names),
+            refresh=refresh,
         )
         _serve.serve(
             datasette, listener, open_browser=open_browser, announce=lambda: announce(address, port)

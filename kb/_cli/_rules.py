@@ -6,11 +6,12 @@ from pathlib import Path
 import click
 
 from glossary._errors import NotFound
-from kb import _search
+from kb import _answers, _search
 from kb._catalog import Catalog
 from kb._cli._options import binder_or_starter, db_option, game_option, json_option
 from kb._cli._terminal import say, say_json, tell, wrapped
 from kb._types import EntryRef, Hit
+from kb._views import Backlinks
 
 _BACKLINKS = 50
 _NAMESAKES_SHOWN = 10
@@ -34,7 +35,7 @@ def search(
         if word.startswith("--") and word[2:3].isalpha() and " " not in word:
             raise click.NoSuchOption(word)
     with binder_or_starter(db) as binder, binder._reading() as conn:
-        results = _search.search(conn, " ".join(query), game, limit)
+        results = _answers.search_page(conn, " ".join(query), game, limit)
     if as_json:
         say_json(results)
     else:
@@ -65,11 +66,11 @@ def show(name: tuple[str, ...], game: str | None, as_json: bool, db: Path | None
         catalog = Catalog(conn)
         chosen, others = _choose(conn, " ".join(name), game)
         view = catalog.view(chosen)
-        backlinks = catalog.backlinks(chosen, _BACKLINKS)
+        page = _answers.entry_page(catalog, view, _BACKLINKS)
     if as_json:
-        say_json({**view.entry, "backlinks": backlinks.page, "backlinks_total": backlinks.total})
+        say_json(page)
     else:
-        print_entry(view, backlinks)
+        print_entry(view, Backlinks(page["backlinks"], page["backlinks_total"]))
     if others:
         tell("\nOthers have this name too. Show one by its id:")
         for other in others[:_NAMESAKES_SHOWN]:

@@ -6,7 +6,7 @@ from typing import Any
 
 import pluggy
 
-from datasette_rulebinder import _access, _recovery, _routes, _tables
+from datasette_rulebinder import _access, _methods, _recovery, _routes, _tables
 
 # Datasette's own marker is untyped, which would make every hook untyped too.
 hookimpl = pluggy.HookimplMarker("datasette")
@@ -45,7 +45,7 @@ def prepare_connection(database: str, datasette: Any) -> None:
 
 @hookimpl
 def asgi_wrapper(datasette: Any) -> Callable[[Any], Any]:
-    return partial(_recovery.recovering, datasette)
+    return lambda app: _methods.read_only(datasette, _recovery.recovering(datasette, app))
 
 
 # Datasette 1.0 has no such hook.

@@ -67,7 +67,7 @@ def finished(request: Any, response: Any, caching: str = NEVER, tag: str | None 
     if response.status == 304:
         return response
     body = response.body if isinstance(response.body, bytes) else response.body.encode()
-    if len(body) >= _WORTH_COMPRESSING and _accepts_gzip(request):
+    if len(body) >= _WORTH_COMPRESSING and accepts_gzip(request):
         body = gzip.compress(body, compresslevel=5, mtime=0)
         headers["Content-Encoding"] = "gzip"
     headers["Content-Length"] = str(len(body))
@@ -75,7 +75,7 @@ def finished(request: Any, response: Any, caching: str = NEVER, tag: str | None 
     return response
 
 
-def _accepts_gzip(request: Any) -> bool:
+def accepts_gzip(request: Any) -> bool:
     codings = map(_CODING.fullmatch, request.headers.get("accept-encoding", "").split(","))
     weights = {found[1].lower(): float(found[2] or 1) for found in codings if found}
     return weights.get("gzip", weights.get("*", 0)) > 0

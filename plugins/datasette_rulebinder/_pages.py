@@ -3,20 +3,15 @@
 from collections.abc import Callable
 from sqlite3 import Connection
 
-from datasette_rulebinder._asked import Asked
-from datasette_rulebinder._replies import Page, Redirect, Reply, problem
+from datasette_rulebinder._asked import BACKLINKS, ENTRIES, HITS, MOST_NAMES, Asked
+from datasette_rulebinder._replies import Data, Page, Redirect, Reply, problem
 from glossary._errors import NotFound, RulebinderError
-from kb import _browsing, _check, _search
+from kb import _answers, _browsing, _check, _search
 from kb._catalog import Catalog
 from kb._types import Game
 from kb._urls import entry_path
 
 View = Callable[[Connection, Asked], Reply]
-
-_HITS = 20
-_MOST_HITS = 200
-_MOST_NAMES = 200
-_BACKLINKS = 50
 
 
 def home(connection: Connection, asked: Asked) -> Reply:
@@ -27,10 +22,10 @@ def home(connection: Connection, asked: Asked) -> Reply:
 def search(connection: Connection, asked: Asked) -> Reply:
     catalog = Catalog(connection)
     game = _chosen_game(catalog, asked)
-    limit = min(asked.number("limit", _HITS, least=1), _MOST_HITS)
+    limit = asked.limit(HITS)
     offset = asked.number("offset", 0)
     game_id = game["id"] if game else None
-    results = _search.search(connection, asked.text("q"), game_id, limit, offset)
+    results = _answers.search_page(connection, asked.text("q"), game_id, limit, offset)
     # A mere mention of an undefined term is no answer to show in full.
     has_answer = results["hits"] and not (offset or asked.json or results["undefined"])
     top = catalog.view(results["hits"][0]["id"]) if has_answer else None
@@ -45,11 +40,10 @@ def lookup(connection: Connection, asked: Asked) -> Reply:
     names = asked.arguments.get("name", [])
     if not any(names):
         raise RulebinderError("Say which rule to look up: add ?name= and its name to the address.")
-    if len(names) > _MOST_NAMES:
-        raise RulebinderError(f"Look up at most {_MOST_NAMES} names in one request.")
+    if len(names) > MOST_NAMES:
+        raise RulebinderError(f"Look up at most {MOST_NAMES} names in one request.")
     if asked.json:
-        results = [_search.lookup(connection, name, game_id) for name in names]
-        return Page("lookup", {"results": results})
+        return Data(_answers.answers(connection, names, game_id))
     found = _search.lookup(connection, names[0], game_id)
     if len(found["entries"]) == 1:
         return Redirect(found["entries"][0]["url"], keep_query=False)
@@ -66,19 +60,17 @@ def entry(connection: Connection, asked: Asked) -> Reply:
     if view.entry["id"] != entry_id:
         return Redirect(entry_path(view.entry["id"]))
     offset = asked.number("offset", 0)
-    backlinks = catalog.backlinks(entry_id, _BACKLINKS, offset)
-    previous, following = _browsing.neighbours(catalog, view)
-    data = {
-        **view.entry,
-        "backlinks": backlinks.page,
-        "backlinks_total": backlinks.total,
-        "previous": previous,
-        "next": following,
-        "other_games": _browsing.elsewhere(catalog, entry_id),
-    }
+    limit = asked.limit(BACKLINKS) if asked.json else BACKLINKS.usual
+    data = _answers.entry_page(catalog, view, limit, offset)
     home = _browsing.home_section(view)
-    context = {"view": view, "home": home, "limit": _BACKLINKS, "offset": offset}
+    context = {"view": view, "home": home, "limit": limit, "offset": offset}
     return Page("entry", data, _context(catalog, view.game) | context)
+
+
+def entries(connection: Connection, asked: Asked) -> Reply:
+    catalog = Catalog(connection)
+    game = catalog.game(asked.parts["game"])
+    return Data(_answers.entry_list(catalog, game, asked.limit(ENTRIES), asked.number("offset", 0)))
 
 
 def compare(connection: Connection, asked: Asked) -> Reply:

@@ -3,6 +3,7 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
+from kb._answers import Problem
 from kb._types import EntryRef, Game
 
 
@@ -25,7 +26,24 @@ class Redirect:
     keep_query: bool = True
 
 
-Reply = Page | Redirect
+@dataclass(frozen=True, slots=True)
+class Data:
+    """JSON that has no page. A `verbatim` one gets no `base_url` before its addresses."""
+
+    data: Mapping[str, object]
+    verbatim: bool = False
+
+
+@dataclass(frozen=True, slots=True)
+class Download:
+    """An export that has yet to be written."""
+
+    game: str
+    format: str
+    books: Sequence[str]
+
+
+Reply = Page | Redirect | Data | Download
 
 _TITLES = {
     400: "That request cannot be answered",
@@ -46,6 +64,6 @@ def problem(
     suggestions: Sequence[EntryRef] = (),
 ) -> Page:
     """An error, in the shape of Datasette's own, with whatever may lead the reader onwards."""
-    data = {"ok": False, "status": status, "title": _TITLES[status], "error": message}
+    data: Problem = {"ok": False, "status": status, "title": _TITLES[status], "error": message}
     context = {"game": game, "games": games, "suggestions": suggestions}
     return Page("problem", data, context, status)

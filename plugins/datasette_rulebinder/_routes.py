@@ -3,22 +3,24 @@
 import logging
 import sqlite3
 from collections.abc import Awaitable, Callable
-from typing import Any
+from contextlib import nullcontext
+from typing import Any, TypeVar
 
 from datasette import Forbidden
 from datasette.utils import sqlite_timelimit
 
-from datasette_rulebinder import _book_pages, _http, _pages, _script_pages
+from datasette_rulebinder import _book_pages, _downloads, _http, _openapi, _pages, _script_pages
 from datasette_rulebinder._access import PRIVATE, visible_binder
 from datasette_rulebinder._asked import Asked
-from datasette_rulebinder._replies import Reply, problem
-from datasette_rulebinder._responses import not_modified, refuse, respond, static_file
+from datasette_rulebinder._replies import Download, Page, Reply, problem
+from datasette_rulebinder._responses import attachment, not_modified, refuse, respond, static_file
 from glossary._errors import BinderError, NotFound, RulebinderError
 from kb._catalog import Catalog
 from kb._connection import reading
 from kb._urls import ROOT
 
 Handler = Callable[[Any, Any], Awaitable[Any]]
+_Read = TypeVar("_Read")
 
 # "-" is never a game: /-/rules/-/ is kept for other pages.
 _GAME = r"/(?!-(?:/|$))(?P<game>[^/]+?)"
@@ -29,6 +31,9 @@ _PAGES: tuple[tuple[str, _pages.View], ...] = (
     ("/search", _pages.search),
     ("/lookup", _pages.lookup),
     ("/-/check", _pages.check),
+    (r"/-/openapi\.json", _openapi.openapi),
+    ("/-/entries/(?P<game>[^/]+?)", _pages.entries),
+    ("/-/download/(?P<game>[^/]+)/(?P<format>[^/]+?)", _downloads.download),
     ("/-/card", _script_pages.card),
     ("/-/screen", _script_pages.screen),
     (r"/-/opensearch\.xml", _script_pages.opensearch),
@@ -82,8 +87,8 @@ async def _answer(datasette: Any, request: Any, view: _pages.View) -> Any:
     database = await visible_binder(datasette, request.actor)
     if database is None:
         return await refuse(datasette, request, 404, _NO_BINDER)
-    asked = Asked.of(request)
-    address = (database.name, datasette.setting("base_url"), request.url)
+    asked = Asked.of(request, datasette.setting("base_url"))
+    address = (database.name, asked.base_url, request.url)
     tag = None
 
     def unless_held(connection: sqlite3.Connection) -> Reply | None:
@@ -93,16 +98,35 @@ async def _answer(datasette: Any, request: Any, view: _pages.View) -> Any:
 
     limit = datasette.setting("sql_time_limit_ms")
     reply = await database.execute_fn(lambda connection: _read(connection, unless_held, limit))
+    if isinstance(reply, Download):
+        return await _download(datasette, request, database, reply, address)
     response = await respond(datasette, request, reply, database.name) if reply else not_modified()
     return _http.finished(request, response, _http.page_caching(datasette, request), tag)
 
 
+async def _download(
+    datasette: Any, request: Any, database: Any, wanted: Download, address: object
+) -> Any:
+    def write(connection: sqlite3.Connection) -> _downloads.Spool:
+        # The tag is read again, since the binder may have changed while this waited its turn.
+        tag = _http.page_tag(connection, address)
+        spool = _downloads.spooled(connection, wanted, compress=_http.accepts_gzip(request))
+        return attachment(datasette, request, spool, tag)
+
+    async with _downloads.turn():
+        written = await database.execute_fn(lambda connection: _read(connection, write, None))
+    if isinstance(written, Page):
+        return _http.finished(request, await respond(datasette, request, written, database.name))
+    return written
+
+
 def _read(
-    connection: sqlite3.Connection, read: Callable[[sqlite3.Connection], Reply | None], limit: int
-) -> Reply | None:
+    connection: sqlite3.Connection, read: Callable[[sqlite3.Connection], _Read], limit: int | None
+) -> _Read | Page:
+    in_time = nullcontext() if limit is None else sqlite_timelimit(connection, limit)
     try:
         # The limit is innermost, so that it cannot interrupt the transaction's rollback.
-        with reading(connection), sqlite_timelimit(connection, limit):
+        with reading(connection), in_time:
             try:
                 return read(connection)
             except NotFound as error:
