@@ -154,7 +154,7 @@ def test_following_next_gives_everything_once(path, address, items, following, l
 
 
 def test_one_lookup_gives_a_bot_all_it_needs(site):
-    reply = site.get("/-/rules/lookup.json?game=ferry&name=WL&name=capsise&name=WL")
+    reply = site.get("/-/rules/lookup.json?game=ferry&name=WL&name=capsze&name=WL")
     level, slip, again = reply.json()["results"]
     assert level == again
     assert level["entry"]["text"].startswith("How much of the river")
