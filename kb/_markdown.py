@@ -1,7 +1,7 @@
 """Passages as Markdown, with the book's own characters escaped so that they stay text."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable, Iterator
 from urllib.parse import quote
 
 from glossary._body import Body, Content, Paragraph, Table
@@ -12,15 +12,39 @@ _SPECIAL = re.compile(r"[\\`*\[\]<|~]|(?<![^\W_])_|_(?![^\W_])|&(?=#?\w+;)")
 _BLOCK_START = re.compile(r"^(?=[#>=]|[-+](?:[\s-]|$))|(?<=^\d)(?=[.)] )|(?<=^\d\d)(?=[.)] )", re.M)
 _EMPHASIS = {"bold": "**", "italic": "*"}
 
+# Writes a paragraph's or a cell's text, and is told whether it stands in a table.
+Inline = Callable[[Rich, bool], str]
+# Writes a range of that text in which the formatting does not change.
+Words = Callable[[int, int], str]
+
 
 def body_markdown(body: Body) -> str:
+    return blocks_markdown(body.blocks, _unlinked)
+
+
+def _unlinked(rich: Rich, in_table: bool) -> str:
+    return inline_markdown(rich, lambda start, end: escape_inline(rich.text[start:end]))
+
+
+def escape_inline(text: str) -> str:
+    return _SPECIAL.sub(r"\\\g<0>", text)
+
+
+def escape_block_start(text: str) -> str:
+    return _BLOCK_START.sub(r"\\", text)
+
+
+def blocks_markdown(blocks: Iterable[Content], inline: Inline) -> str:
     parts: list[str] = []
     previous: Content | None = None
     indents: list[int] = []
-    for block in body.blocks:
+    for block in blocks:
         if previous:
             parts.append(_gap(previous, block))
-        parts.append(_table(block) if isinstance(block, Table) else _paragraph(block, indents))
+        if isinstance(block, Table):
+            parts.append(_table(block, inline))
+        else:
+            parts.append(_paragraph(block, indents, inline))
         previous = block
     return "".join(parts)
 
@@ -34,13 +58,13 @@ def _gap(previous: Content, block: Content) -> str:
     return "\n\n"
 
 
-def _paragraph(block: Paragraph, indents: list[int]) -> str:
+def _paragraph(block: Paragraph, indents: list[int], inline: Inline) -> str:
     """`indents` holds the width of the marker of each list item that is still open."""
     if block.kind == "code":
         fence = _backticks(block.rich.text, 3)
         text = f"{fence}\n{block.rich.text}\n{fence}"
     else:
-        text = _BLOCK_START.sub(r"\\", _inline(block.rich)).replace("\n", "\\\n")
+        text = escape_block_start(inline(block.rich, False)).replace("\n", "\\\n")
         text = f"**{text}**" if block.kind == "caption" and not block.rich.marks else text
     marker = f"{block.marker} " if block.marker else ""
     del indents[block.depth - bool(marker) :]
@@ -50,9 +74,9 @@ def _paragraph(block: Paragraph, indents: list[int]) -> str:
     return quote_mark + first + text.replace("\n", f"\n{quote_mark}{' ' * len(first)}")
 
 
-def _table(table: Table) -> str:
+def _table(table: Table, inline: Inline) -> str:
     width = max(map(len, table.rows), default=0)
-    rows = [[_inline(cell).replace("\n", "<br>") for cell in row] for row in table.rows]
+    rows = [[inline(cell, True).replace("\n", "<br>") for cell in row] for row in table.rows]
     head, body = (rows[0], rows[1:]) if table.header and rows else ([], rows)
     return "\n".join(
         f"| {' | '.join(row + [''] * (width - len(row)))} |"
@@ -64,17 +88,18 @@ def _backticks(code: str, fewest: int) -> str:
     return "`" * max([fewest, *(len(run) + 1 for run in re.findall("`+", code))])
 
 
-def _inline(rich: Rich) -> str:
-    return "".join(_inline_parts(rich))
+def inline_markdown(rich: Rich, words: Words) -> str:
+    return "".join(_inline_parts(rich, words))
 
 
-def _inline_parts(rich: Rich) -> Iterator[str]:
-    in_code = False
+def _inline_parts(rich: Rich, words: Words) -> Iterator[str]:
+    in_code, end = False, 0
     for event in events(rich):
         if event[0] == "text":
             ticks = _backticks(event[1], 1) if in_code else ""
             padding = " " * (len(ticks) > 1)
-            text = event[1] if in_code else _SPECIAL.sub(r"\\\g<0>", event[1])
+            start, end = end, end + len(event[1])
+            text = event[1] if in_code else words(start, end)
             yield f"{ticks}{padding}{text}{padding}{ticks}"
             continue
         style, target = event[1]

@@ -84,15 +84,33 @@ def _update(folder: Path, draft: Path, earlier: dict[str, str], digests: dict[st
         for name in earlier.keys() | digests.keys()
         if (folder / name).exists()
     }
-    for name, digest in sorted(present.items()):
-        if name in digests and digest not in (earlier.get(name), digests[name]):
-            raise RulebinderError(
-                f"{folder / name} was written or changed by someone else. "
-                "Move it away, or name another folder with -o."
-            )
-    for name, digest in present.items():
-        if name not in digests and digest == earlier[name]:
-            (folder / name).unlink()
+    # Where case is ignored, a file whose name changes only in case is found under both names.
+    ours = {(name.casefold(), digest) for name, digest in (*earlier.items(), *digests.items())}
+    in_the_way = [
+        folder / name
+        for name, digest in present.items()
+        if name in digests and (name.casefold(), digest) not in ours
+    ]
+    in_the_way += [
+        path
+        for path in _subfolders(folder, digests)
+        if path.is_symlink() or (path.exists() and not path.is_dir())
+    ]
+    if in_the_way:
+        raise RulebinderError(
+            f"{min(in_the_way)} was written or changed by someone else. "
+            "Move it away, or name another folder with -o."
+        )
+    stale = [name for name in present if name not in digests and present[name] == earlier[name]]
+    for name in stale:
+        (folder / name).unlink()
+    for path in sorted(_subfolders(folder, stale), reverse=True):
+        with suppress(OSError):  # It still holds something.
+            path.rmdir()
     for name in [*digests, MANIFEST]:
         (folder / name).parent.mkdir(parents=True, exist_ok=True)
         (draft / name).replace(folder / name)
+
+
+def _subfolders(folder: Path, names: Iterable[str]) -> set[Path]:
+    return {folder / parent for name in names for parent in Path(name).parents[:-1]}

@@ -1,0 +1,50 @@
+"""What the formats for reading have in common: headings, labels and credits."""
+
+from collections.abc import Iterable
+
+from kb._catalog import Catalog
+from kb._types import Book, EntryRef, Game
+from kb._views import EntryView, Section
+
+_LAYER_LABELS = {"summary": "Unofficial summary", "errata": "Errata", "house": "House rule"}
+
+
+def views_of(catalog: Catalog, game: Game) -> Iterable[EntryView]:
+    return (catalog.view(ref["id"]) for ref in catalog.refs("game = ? order by id", game["id"]))
+
+
+def books_of(catalog: Catalog, game: Game) -> list[Book]:
+    return [book for book in catalog.books.values() if book["game"] == game["id"]]
+
+
+def books_shown(sections: Iterable[Section]) -> list[Book]:
+    return list({section.book["id"]: section.book for section in sections}.values())
+
+
+def layer_label(book: Book) -> str:
+    """Empty for the rules themselves."""
+    return _LAYER_LABELS.get(book["as"], "")
+
+
+def heading(view: EntryView) -> str:
+    title = view.entry["title"]
+    return f"{title} ({view.qualifier})" if view.qualifier else title
+
+
+def related(view: EntryView) -> list[tuple[str, list[EntryRef]]]:
+    """The lists of other entries that follow a rule, with their captions."""
+    parts = {part.entry for part in view.parts}
+    lists = {
+        "Part of": view.breadcrumbs[-1:],
+        "In this section": [child for child in view.children if child["id"] not in parts],
+    }
+    return [(caption, refs) for caption, refs in lists.items() if refs]
+
+
+def source(section: Section) -> str:
+    return f"{section.book['title']}, {section.place}"
+
+
+def notices(book: Book) -> list[str]:
+    licence = book["licence"] and f"Licence: {book['licence']}"
+    return [notice for notice in (book["credit"], licence) if notice]
