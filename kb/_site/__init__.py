@@ -14,7 +14,9 @@ _FOLDER = Path(__file__).parent
 
 def render(template: str, links: Links, context: Mapping[str, object]) -> str:
     def asset(name: str) -> str:
-        return links.page(f"/-/static/{name}", v=fingerprint(name))
+        if not links.served:
+            return links.asset(name)
+        return f"{links.asset(name)}?v={fingerprint(name)}"
 
     shared = {"links": links, "asset": asset, "game": None}
     name = template if "." in template else f"{template}.html"

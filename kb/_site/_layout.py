@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from itertools import groupby
+from typing import ClassVar
 from urllib.parse import quote, urlencode
 
 from markupsafe import Markup
@@ -18,11 +19,16 @@ class Links:
     """Builds every address of the site. `path` puts `base_url` before a path."""
 
     path: Callable[[str], str]
+    # An export has no server, so its templates leave out the links that need one.
+    served: ClassVar[bool] = True
 
     def page(self, route: str = "", /, **arguments: object) -> str:
         """A path under /-/rules, with those of the arguments that have a value."""
         query = urlencode({key: value for key, value in arguments.items() if value})
         return self.path(ROOT + route) + (f"?{query}" if query else "")
+
+    def asset(self, name: str) -> str:
+        return self.page(f"/-/static/{name}")
 
     def game(self, game_id: str) -> str:
         return self.path(game_path(game_id))

@@ -111,5 +111,6 @@
   }, true);
   addEventListener("scroll", (event) => box.contains(event.target) || place(), true);
   addEventListener("resize", place);
+  addEventListener("hashchange", close);
   addEventListener("pagehide", close);
 })();

@@ -106,6 +106,8 @@
     if (current.some((id, at) => id !== ids[at])) return setPins(current);
     const focused = document.activeElement;
     board.replaceChildren(...elements);
+    const credits = new Map([...board.querySelectorAll(".credit")].map((each) => [each.dataset.book, each.cloneNode(true)]));
+    document.querySelector(".screen-credits").replaceChildren(...credits.values());
     if (board.contains(focused)) focused.focus();
     empty.hidden = ids.length > 0;
     actions.hidden = !ids.length;

@@ -100,7 +100,8 @@
 
   function row(hit, index) {
     const game = games.length > 1 && !scope.value && games.find((each) => each.id === hit.game);
-    const where = [game?.name, hit.qualifier || hit.path?.at(-1)].filter(Boolean).join(" › ");
+    const layer = { errata: "Errata", house: "House rule" }[hit.layer];
+    const where = [layer, game?.name, hit.qualifier || hit.path?.at(-1)].filter(Boolean).join(" › ");
     const item = make("li", { id: `finder-hit-${index}`, role: "option" },
       make("b", {}, hit.title), " ", make("small", {}, where),
       make("span", {}, ...marked(hit.snippet ?? hit.summary, hit.marks ?? [])));
@@ -116,7 +117,7 @@
     list.hidden = pane.hidden = !hits.length;
     const address = Rulebinder.source.searchUrl(query, scope.value);
     everything.hidden = !address || !results.hits?.length;
-    everything.href = address;
+    if (address) everything.href = address;
     if (panel.hidden) pane.replaceChildren();
     panel.hidden = false;
     place();

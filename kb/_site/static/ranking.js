@@ -1,0 +1,177 @@
+/* Search with no server: exact names, then half-typed names, then slips, then the text. */
+(() => {
+  "use strict";
+  const HITS = 30;
+  const MOST_WORDS = 12;
+  const SNIPPET = 160;
+  const [EXACT, BEGUN, WORDS_BEGUN, SLIP, TEXT] = [0, 1, 2, 3, 4];
+  const PLAIN = { ß: "ss", æ: "ae", œ: "oe", ø: "o", ł: "l", đ: "d", ı: "i", ς: "σ" };
+  // Scripts that put no space around a word, so that it may start anywhere.
+  const UNSPACED = /[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Thai}\p{sc=Lao}\p{sc=Khmer}]/u;
+
+  const fold = (text) => text.normalize("NFKD").toLowerCase()
+    .replace(/[\u0300-\u036f\u00ad'‘’ʼ`]/g, "")
+    .replace(/[ßæœøłđıς]/g, (letter) => PLAIN[letter])
+    .replace(/[ァ-ヶ]/g, (kana) => String.fromCharCode(kana.charCodeAt(0) - 0x60))
+    .replace(/[^\p{L}\p{N}\p{M}]+/gu, " ");
+  const stem = (word) => word.replace(/^(.{4,}?)(?:ing|ed|ies|es|e|y)$|^(.{2,}[^s])s$/, "$1$2");
+  const needle = (word) => (UNSPACED.test(word) ? word : ` ${word}`);
+  const slipsAllowed = (text) => (text.length < 4 ? 0 : text.length < 8 ? 1 : 2);
+
+  /** Edits from one string to the other, a swap being one. Anything over `most` is Infinity. */
+  function distance(a, b, most) {
+    if (Math.abs(a.length - b.length) > most) return Infinity;
+    let before;
+    let above = Array.from({ length: b.length + 1 }, (_, at) => at);
+    for (let i = 1; i <= a.length; i++) {
+      const row = [i];
+      for (let j = 1; j <= b.length; j++) {
+        row[j] = Math.min(above[j] + 1, row[j - 1] + 1, above[j - 1] + (a[i - 1] !== b[j - 1]));
+        if (i > 1 && j > 1 && a[i - 1] === b[j - 2] && a[i - 2] === b[j - 1]) {
+          row[j] = Math.min(row[j], before[j - 2] + 1);
+        }
+      }
+      if (Math.min(...row) > most) return Infinity;
+      [before, above] = [above, row];
+    }
+    return above[b.length] > most ? Infinity : above[b.length];
+  }
+
+  function count(text, part) {
+    let times = 0;
+    for (let at = text.indexOf(part); at >= 0 && times < 9; at = text.indexOf(part, at + 1)) times++;
+    return times;
+  }
+
+  function snippet(text, needles) {
+    const points = [...text.replace(/\s+/g, " ").trim()];
+    // Folding changes lengths, so each folded unit remembers the code point that it came from.
+    const folds = new Map();
+    const from = [0];
+    let folded = " ";
+    points.forEach((point, at) => {
+      if (!folds.has(point)) folds.set(point, fold(point));
+      folded += folds.get(point);
+      while (from.length < folded.length) from.push(at);
+    });
+    const marks = needles.flatMap((part) => {
+      const at = folded.indexOf(part);
+      if (at < 0) return [];
+      const isWord = part[0] === " ";
+      const end = isWord ? `${folded} `.indexOf(" ", at + 1) : at + part.length;
+      return [[from[at + isWord], from[end - 1] + 1]];
+    }).sort((a, b) => a[0] - b[0]);
+    let start = marks[0]?.[0] > SNIPPET / 3 ? marks[0][0] - 24 : 0;
+    if (start) start += points.slice(start, marks[0][0]).indexOf(" ") + 1;
+    const shown = [...(start ? "…" : ""), ...points.slice(start, start + SNIPPET)];
+    const shift = start && start - 1;
+    return {
+      snippet: shown.join("") + (start + SNIPPET < points.length ? "…" : ""),
+      marks: marks.map((mark) => mark.map((at) => at - shift)).filter(([, end]) => end <= shown.length),
+    };
+  }
+
+  /** `rows` are [id, game, title, where, aliases, standing, text]; `address` gives an id's URL. */
+  function searcher(rows, address) {
+    const entries = rows.map(([id, game, title, qualifier, aliases, standing, text]) => {
+      const names = [title, ...aliases].map((name) => fold(name).trim());
+      return {
+        hit: { id, game, title, qualifier }, game, standing, text, names,
+        joined: names.map((name) => name.replaceAll(" ", "")),
+        named: ` ${names.join(" ")} `, where: ` ${fold(qualifier)} `, body: ` ${fold(text)} `,
+      };
+    });
+    const usual = entries.reduce((sum, entry) => sum + entry.body.length, 1) / entries.length;
+    let vocabulary;
+
+    function nearest(word) {
+      if (!vocabulary) {
+        vocabulary = new Set(entries.flatMap((entry) => entry.named.split(" ")));
+        for (const entry of entries) for (const each of entry.body.split(" ")) vocabulary.add(each);
+      }
+      let [best, most] = [word, slipsAllowed(word)];
+      for (const each of vocabulary) {
+        if (!most) break;
+        const edits = distance(word, each, most);
+        if (edits <= most) [best, most] = [each, edits - 1];
+      }
+      return best;
+    }
+
+    /** The words to look for. One that no rule has is mended, or cut up if it is a whole phrase. */
+    function wordsOf(asked, pool) {
+      const occurs = (part) => pool.some((entry) => entry.named.includes(part) || entry.body.includes(part));
+      return asked.flatMap((word) => {
+        if (occurs(needle(stem(word)))) return [word];
+        if (!UNSPACED.test(word)) return [nearest(word)];
+        if (!Intl.Segmenter) return [word];
+        return [...new Intl.Segmenter("ja", { granularity: "word" }).segment(word)].map((each) => each.segment);
+      }).slice(0, MOST_WORDS);
+    }
+
+    /** BM25, with a name worth more than the text, and rules that have every word well ahead. */
+    function textScores(needles, phrase, pool) {
+      const scores = pool.map(() => 0);
+      const covered = pool.map(() => 0);
+      let whole = 0;
+      for (const part of needles) {
+        const found = pool.map(({ body, named, where }) => {
+          const times = count(body, part);
+          const inText = (2.2 * times) / (times + 0.5 + (0.7 * body.length) / usual);
+          return inText + (named.includes(part) ? 2 : where.includes(part) ? 1 : 0);
+        });
+        const rarity = Math.log(1 + pool.length / (1 + found.filter(Boolean).length));
+        whole += rarity;
+        found.forEach((weight, at) => {
+          scores[at] += weight * rarity;
+          if (weight) covered[at] += rarity;
+        });
+      }
+      return scores.map((score, at) => {
+        const together = score && needles.length > 1 && pool[at].body.includes(phrase) ? 1.5 : 1;
+        return (score * together * (covered[at] / whole) ** 2) / (1 + pool[at].standing);
+      });
+    }
+
+    function nameTier(entry, joined, starts, slips) {
+      if (entry.joined.includes(joined)) return EXACT;
+      if (entry.joined.some((name) => name.startsWith(joined))) return BEGUN;
+      if (starts.every((part) => entry.named.includes(part))) return WORDS_BEGUN;
+      return slips && entry.joined.some((name) => distance(joined, name, slips) <= slips) ? SLIP : TEXT;
+    }
+
+    return (query, game) => {
+      const asked = fold(query.slice(0, 200)).split(" ").filter(Boolean).slice(0, MOST_WORDS);
+      if (!asked.length) return { hits: [] };
+      const pool = game ? entries.filter((entry) => entry.game === game) : entries;
+      const words = wordsOf(asked, pool);
+      const isMended = words.join("") !== asked.join("");
+      const needles = words.map((word) => needle(stem(word)));
+      const scores = textScores(needles, words.join(" "), pool);
+      const joined = asked.join("");
+      const starts = asked.map((word) => needle(stem(word)));
+      // Words that the books use are no slip: "fire" does not mean "Hire".
+      const slips = isMended || !scores.some(Boolean) ? slipsAllowed(joined) : 0;
+      const found = pool.flatMap((entry, at) => {
+        const named = nameTier(entry, joined, starts, slips);
+        if (named === TEXT && !scores[at]) return [];
+        // A mere heading gives way to the rules, unless it is asked for exactly.
+        const tier = entry.standing === 2 && named !== EXACT ? Math.max(named, SLIP) : named;
+        const order = tier === TEXT ? [tier, 0, 0, -scores[at]]
+          : [tier, entry.standing, tier === EXACT ? +(entry.joined[0] !== joined) : entry.joined[0].length, -scores[at]];
+        return [{ entry, order }];
+      });
+      found.sort((a, b) => a.order.reduce((sign, value, at) => sign || value - b.order[at], 0));
+      return {
+        corrected: isMended && found[0]?.order[0] >= SLIP ? words.join(" ") : null,
+        more: found.length > HITS,
+        hits: found.slice(0, HITS).map(({ entry, order }) => ({
+          ...entry.hit, url: address(entry.hit.id), ...snippet(entry.text, order[0] === TEXT ? needles : []),
+        })),
+      };
+    };
+  }
+
+  window.Rulebinder ??= {};
+  Rulebinder.searcher = searcher;
+})();
