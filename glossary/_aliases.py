@@ -48,7 +48,7 @@ def find_aliases(
     found |= {entry: list(pin.aliases) for entry in entries if (pin := entry.pin)}
     for book in tree.books:
         for name, aliases in book.corrections.aliases.items():
-            for passage in finder.find(name, book, "aliases"):
+            for passage in filter(entry_of.__contains__, finder.find(name, book, "aliases")):
                 found[entry_of[passage]] += aliases
     for entry, aliases in found.items():
         names = {name_key(entry.title): entry.title}
@@ -59,6 +59,8 @@ def find_aliases(
 
 def _from_titles(entry: Entry) -> Iterator[str]:
     for passage in entry.every_passage:
+        if passage.effect:
+            continue  # Its title may be a path, or say what it does.
         bare = bare_title(passage.title)
         yield from (passage.title, bare, *passage.aliases)
         if _abbreviates(tag := title_tag(passage.title), bare):

@@ -6,9 +6,10 @@ from dataclasses import dataclass
 from glossary._aliases import find_aliases
 from glossary._finder import Finder
 from glossary._ids import Former, name_entries
+from glossary._layers import lay_over
 from glossary._linking import find_links
 from glossary._merge import merge
-from glossary._model import Book, Dangling, Entry, Link, Note, Passage
+from glossary._model import LAYER_LABELS, Book, Dangling, Entry, Layer, Link, Note, Passage
 from glossary._tree import Tree
 
 SUMMARY_LENGTH = 300
@@ -31,24 +32,53 @@ class Glossary:
 
     def text(self, entry: Entry) -> str:
         """The whole rule: each passage in force with its run-ins, and nothing said twice."""
-        texts = (
-            self.tree.whole_text(passage)
+        if entry.withdrawn:
+            return ""
+        passages = [
+            passage
             for passage in entry.passages
             if not (passage.kind == "run-in" and passage.parent in entry.passages)
-        )
-        return "\n\n".join(dict.fromkeys(filter(None, texts)))
+        ]
+        return self._joined(passages, labelled=passages[0].effect == "amends")
+
+    def layer(self, entry: Entry) -> Layer:
+        return self.tree.book_of[entry.passages[0]].layer
+
+    def _joined(self, passages: list[Passage], labelled: bool) -> str:
+        texts: dict[str, str] = {}
+        for passage in passages:
+            if text := self.tree.whole_text(passage, self._run_in_text):
+                label = LAYER_LABELS.get(self.tree.book_of[passage].layer, "As printed")
+                texts.setdefault(text, f"{label}: {text}" if labelled else text)
+        return "\n\n".join(texts.values())
+
+    def _run_in_text(self, run_in: Passage) -> str:
+        """Within its parent's rule too, a run-in leads with whatever is laid over it."""
+        entry = self.entry_of[run_in]
+        is_plain = self.tree.book_of[run_in].is_overlay and run_in is entry.passages[0]
+        if is_plain or not entry.passages[0].effect:
+            return self.tree.whole_text(run_in)
+        return self._joined([p for p in entry.passages if p.effect or p is run_in], labelled=True)
 
 
 def build_glossary(books: list[Book], former: Former) -> Glossary:
     tree = Tree(books)
     finder = Finder(tree)
     entries = merge(tree, finder)
-    entry_of = {passage: entry for entry in entries for passage in entry.every_passage}
+    if any(book.is_overlay for book in books):
+        # An erratum may use any name of its rule. Notes on aliases come from the second pass.
+        find_aliases(entries, _owners(entries), tree, Finder(tree))
+        lay_over(entries, tree, finder)
+    entry_of = _owners(entries)
     redirects = name_entries(entries, tree, former)
     find_aliases(entries, entry_of, tree, finder)
     links, dangling = find_links(entries, entry_of, tree, finder)
     parents = _parents(entries, entry_of)
     return Glossary(tree, entries, entry_of, parents, links, redirects, finder.notes, dangling)
+
+
+def _owners(entries: list[Entry]) -> dict[Passage, Entry]:
+    return {passage: entry for entry in entries for passage in entry.every_passage}
 
 
 def _parents(entries: list[Entry], entry_of: dict[Passage, Entry]) -> dict[Entry, Entry]:

@@ -19,3 +19,6 @@ class Corrections:
     unlink: dict[str, list[str]] = field(default_factory=dict)
     # From an entry to words in it, and from those to the entry that they mean.
     link: dict[str, dict[str, str]] = field(default_factory=dict)
+    # In errata and house rules: what these passages do to the rule beneath.
+    replaces: list[str] = field(default_factory=list)
+    amends: list[str] = field(default_factory=list)

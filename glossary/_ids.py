@@ -54,8 +54,9 @@ def name_entries(entries: list[Entry], tree: Tree, former: Former) -> dict[str, 
 
 def generality(entry: Entry) -> tuple[bool, bool, int, int]:
     """Sorts the general rule before the special cases of the same name."""
-    kinds = min(("row", "heading", "run-in").index(passage.kind) for passage in entry.passages)
-    return entry.local, not entry.listed, kinds, -len(entry.passages)
+    passages = entry.printed or entry.passages
+    kinds = min(("row", "heading", "run-in").index(passage.kind) for passage in passages)
+    return entry.local, not entry.listed, kinds, -len(passages)
 
 
 def _choices(wanted: str, entry: Entry) -> Iterator[str]:
@@ -75,7 +76,7 @@ def _qualify(group: list[Entry], tree: Tree) -> None:
     }
     uses = Counter(title for context in contexts.values() for title in set(context))
     openings = {
-        entry: tuple(entry.passages[0].body.text[:300].split()[:_MOST_OPENING_WORDS])
+        entry: tuple(entry.definition.body.text[:300].split()[:_MOST_OPENING_WORDS])
         for entry in group
     }
     starts = Counter(words[:n] for words in openings.values() for n in range(1, len(words) + 1))
@@ -129,7 +130,7 @@ def _heirs(entries: list[Entry], tree: Tree, former: Former) -> dict[str, Entry]
     earlier = earlier_selves(tree, former.tree)
     heirs: dict[str, Entry] = {}
     # Where an entry has split, the general rule inherits.
-    for entry in sorted(entries, key=generality):
+    for entry in sorted(entries, key=lambda e: (tree.book_of[e.home].is_overlay, generality(e))):
         for passage in entry.every_passage:
             if passage in earlier:
                 heirs.setdefault(former.slugs[earlier[passage]], entry)

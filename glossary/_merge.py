@@ -7,7 +7,7 @@ from itertools import combinations
 from glossary._finder import Finder
 from glossary._language import singular
 from glossary._likeness import Likeness
-from glossary._model import Entry, Passage
+from glossary._model import Book, Entry, Passage
 from glossary._names import bare_title, name_key
 from glossary._templates import local_passages
 from glossary._tree import Tree
@@ -15,7 +15,7 @@ from glossary._tree import Tree
 # The likeness from which two passages of one title are one rule. A glossary row is written to
 # restate a rule that stands elsewhere. A run-in often only applies one, in much the same words.
 _SAME_RULE = {"row": 0.08, "run-in": 0.22, "heading": 0.13}
-# A summary or a house rule is worded afresh, so its name has to do most of the work.
+# A summary is worded afresh, so its name has to do most of the work.
 _SAME_RULE_REWORDED = 0.04
 # Pairs grow with the square, and no real rule is defined this many times.
 _MOST_COMPARED = 40
@@ -28,13 +28,13 @@ def rule_key(title: str) -> str:
 
 
 def merge(tree: Tree, finder: Finder) -> list[Entry]:
-    """Every passage in exactly one entry, in the order in which the books first give them."""
+    """Each passage of the books proper in one entry, in the books' order."""
     keys = {passage: rule_key(passage.title) for passage in tree}
     local = local_passages(tree)
     # A passage that repeats its parent's title goes wherever the parent goes.
     root_of: dict[Passage, Passage] = {}
     units: dict[Passage, list[Passage]] = defaultdict(list)
-    for passage in tree:
+    for passage in (each for each in tree if not tree.book_of[each].is_overlay):
         parent = passage.parent
         root_of[passage] = root_of[parent] if parent and keys[parent] == keys[passage] else passage
         units[root_of[passage]].append(passage)
@@ -55,10 +55,14 @@ def _corrected(
     groups: list[list[Passage]], root_of: dict[Passage, Passage], tree: Tree, finder: Finder
 ) -> list[list[Passage]]:
     """The groups, after the splits and then the merges that owners and exports ask for."""
+
+    def found(name: str, book: Book, setting: str) -> list[Passage]:
+        return [passage for passage in finder.find(name, book, setting) if passage in root_of]
+
     group_of = {root: group for group in groups for root in group}
     for book in tree.books:
         for name in book.corrections.split:
-            for root in (root_of[passage] for passage in finder.find(name, book, "split")):
+            for root in (root_of[passage] for passage in found(name, book, "split")):
                 group_of[root].remove(root)
                 group_of[root] = [root]
     pinned: dict[str, list[Passage]] = defaultdict(list)
@@ -66,7 +70,7 @@ def _corrected(
         if root.pin:
             pinned[root.pin.slug].append(root)
     asked = (
-        [root_of[each] for name in names for each in finder.find(name, book, "merge")]
+        [root_of[each] for name in names for each in found(name, book, "merge")]
         for book in tree.books
         for names in book.corrections.merge
     )

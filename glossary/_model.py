@@ -10,6 +10,9 @@ from glossary._corrections import Corrections
 Kind = Literal["heading", "run-in", "row"]
 Layer = Literal["summary", "rules", "errata", "house"]
 LAYERS: tuple[Layer, ...] = get_args(Layer)  # lowest first
+OVERLAYS = ("errata", "house")
+LAYER_LABELS = {"summary": "Unofficial summary", "errata": "Errata", "house": "House rule"}
+Effect = Literal["replaces", "amends"]
 SETTINGS_FILE = "rulebinder.toml"
 
 
@@ -33,6 +36,7 @@ class Pin(NamedTuple):
     slug: str
     aliases: list[str]
     links: list[tuple[str, str]]
+    effect: Effect | None = None
 
 
 @dataclass(slots=True, eq=False)
@@ -40,7 +44,8 @@ class Passage:
     """One titled piece of a book.
 
     `anchor` is how many of the parent's blocks stand before it: a section may go on after its
-    run-in terms. `aliases` are the other names that the source itself lists.
+    run-in terms. `aliases` are the other names that the source itself lists. `effect` is what
+    an erratum or a house rule does to the rule beneath it.
     """
 
     title: str
@@ -54,6 +59,7 @@ class Passage:
     printed_page: str | None = None
     aliases: tuple[str, ...] = ()
     pin: Pin | None = None
+    effect: Effect | None = None
 
     def ancestors(self) -> Iterator["Passage"]:
         """Nearest first."""
@@ -89,6 +95,10 @@ class Book:
     guessed_from: str | None = None
     corrections: Corrections = field(default_factory=Corrections)
 
+    @property
+    def is_overlay(self) -> bool:
+        return self.layer in OVERLAYS
+
 
 @dataclass(slots=True, eq=False)
 class Entry:
@@ -97,6 +107,9 @@ class Entry:
     `covered` holds those that a higher layer displaces. `qualifier` tells it from its namesakes.
     A `local` entry only means something within its `owner`, like one monster's attack. An entry
     that is not `listed` only holds other passages.
+
+    Under errata or house rules, `printed` keeps the passages that were in force without them.
+    Those still name and place it. It is `withdrawn` if it was a run-in of a rule that they replace.
     """
 
     passages: list[Passage]
@@ -107,15 +120,21 @@ class Entry:
     local: bool = False
     owner: Passage | None = field(default=None, repr=False)
     listed: bool = True
+    printed: list[Passage] = field(default_factory=list)
+    withdrawn: bool = False
 
     @property
     def title(self) -> str:
-        return (self.passages[0] if self.passages[0].kind == "row" else self.home).title
+        return (self.definition if self.definition.kind == "row" else self.home).title
+
+    @property
+    def definition(self) -> Passage:
+        return (self.printed or self.passages)[0]
 
     @property
     def home(self) -> Passage:
         """The passage that places it in its book: its own section, if it has one."""
-        return min(self.passages, key=lambda passage: passage.kind != "heading")
+        return min(self.printed or self.passages, key=lambda passage: passage.kind != "heading")
 
     @property
     def pin(self) -> Pin | None:

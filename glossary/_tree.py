@@ -1,18 +1,20 @@
 """One game's books, and how their passages hang together."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import Protocol, TypeVar
 
 from glossary._body import Content, readable_text
 from glossary._model import LAYERS, Book, Passage
+
+_BOOK_ORDER = ("rules", "summary", "errata", "house")
 
 
 class Tree:
     """Books are in a fixed order, so that the order of adding them changes nothing."""
 
     def __init__(self, books: Iterable[Book]) -> None:
-        self.books = sorted(books, key=lambda book: (book.layer != "rules", book.layer, book.slug))
+        self.books = sorted(books, key=lambda book: (_BOOK_ORDER.index(book.layer), book.slug))
         self.book_of = {passage: book for book in self.books for passage in book.passages}
         self.order = {passage: at for at, passage in enumerate(self.book_of)}
         self.depth: dict[Passage, int] = {}
@@ -38,10 +40,12 @@ class Tree:
     def layer(self, passage: Passage) -> int:
         return LAYERS.index(self.book_of[passage].layer)
 
-    def whole_text(self, passage: Passage) -> str:
-        """A passage's text with its run-in terms in their places."""
+    def whole_text(
+        self, passage: Passage, of_run_in: Callable[[Passage], str] | None = None
+    ) -> str:
+        """A passage's text with its run-in terms, as printed or as `of_run_in` has them."""
         parts = (
-            f"{run_in_lead(part.title)} {self.whole_text(part)}".rstrip()
+            f"{run_in_lead(part.title)} {(of_run_in or self.whole_text)(part)}".rstrip()
             if isinstance(part, Passage)
             else readable_text(part)
             for part in interleaved(passage.body.blocks, self.run_ins(passage))

@@ -173,6 +173,12 @@ class _Writer:
         self._write(text)
 
     def _write(self, text: str) -> None:
+        # A line neither ends nor starts with a space.
+        if text == "\n" and self._parts and self._parts[-1].endswith(" "):
+            self._parts[-1] = self._parts[-1][:-1]
+            self._length -= 1
+        elif self._parts[-1:] == ["\n"]:
+            text = text.lstrip(" ")
         if text:
             self._parts.append(text)
             self._length += len(text)

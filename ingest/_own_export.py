@@ -9,7 +9,7 @@ from typing import Any, TypeVar, get_args
 from glossary._body import Body, Paragraph, readable_text
 from glossary._errors import SourceError
 from glossary._language import detect_language, language_code
-from glossary._model import LAYERS, Book, Kind, Passage, Pin
+from glossary._model import LAYERS, Book, Effect, Kind, Passage, Pin
 from glossary._names import slugify
 from glossary._rich import Rich
 from ingest._decode import cleaned, decode
@@ -116,6 +116,7 @@ def _passages(records: list[tuple[_Record, _Record]], file: str) -> list[Passage
         anchor = _optional(record, "anchor", int)
         links = [(_checked(link, "text", str), _slug(link["to"])) for link in record["links"]]
         aliases = [cleaned(alias) for alias in _checked(entry, "aliases", list)]
+        effect = record.get("effect") if record.get("effect") in get_args(Effect) else None
         by_id[record["id"]] = Passage(
             title=_checked(record, "title", str),
             kind=record["kind"],
@@ -126,7 +127,7 @@ def _passages(records: list[tuple[_Record, _Record]], file: str) -> list[Passage
             anchor=len(parent.body.blocks) if parent and anchor is None else anchor or 0,
             page=_optional(record, "page", int),
             printed_page=_optional(record, "printed_page", str),
-            pin=Pin(_slug(entry["id"]), aliases, links),
+            pin=Pin(_slug(entry["id"]), aliases, links, effect),
         )
     return list(by_id.values())
 

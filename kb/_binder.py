@@ -5,7 +5,7 @@ import sqlite3
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
-from typing import TYPE_CHECKING, Self, TextIO
+from typing import TYPE_CHECKING, Literal, Self, TextIO
 
 from glossary._errors import RulebinderError
 from ingest._options import Options, Progress, no_progress
@@ -46,6 +46,7 @@ class Binder:
         game: str | None = None,
         book: str | None = None,
         replace: str | None = None,
+        layer: Literal["rules", "errata", "house"] | None = None,
         language: str | None = None,
         licence: str | None = None,
         credit: str | None = None,
@@ -62,6 +63,8 @@ class Binder:
 
         if not sources:
             raise RulebinderError("There is nothing to add. Name a file or a folder.")
+        if layer not in (None, "rules", "errata", "house"):
+            raise RulebinderError(f"There is no layer {layer!r}. Use rules, errata or house.")
         keeper = _vector_keeper(meaning, model, progress)
         options = Options(
             language, licence, credit, term_column, definition_column, password, progress
@@ -72,7 +75,7 @@ class Binder:
             for each in read_source(Path(source), game=game, options=options)
         ]
         progress("Linking and indexing", 0, 0)
-        return shelve(self.path, found, keeper, book, replace)
+        return shelve(self.path, found, keeper, book, replace, layer)
 
     def add_starter(
         self,

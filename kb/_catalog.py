@@ -6,6 +6,7 @@ from functools import cached_property
 
 from glossary._body import readable_text
 from glossary._errors import NotFound, RulebinderError
+from glossary._model import OVERLAYS
 from glossary._names import name_key, slugify
 from kb._contents import book_tree
 from kb._layout import load_body
@@ -15,9 +16,7 @@ from kb._types import Book, Entry, EntryRef, Game, Passage, ShelvedGame
 from kb._urls import RESERVED_IDS, entry_path
 from kb._views import Anchor, Backlink, Backlinks, Contents, EntryView, Section
 
-# With more sub-rules than this, an entry is a chapter, and none of them is part of its rule.
-_MOST_PARTS = 8
-REF_COLUMNS = "e.ref, e.game, e.title, e.qualifier, e.summary"
+REF_COLUMNS = "e.ref, e.game, e.title, e.qualifier, e.layer, e.summary"
 
 
 def game_id(name: str) -> str:
@@ -33,6 +32,7 @@ def entry_ref(row: sqlite3.Row) -> EntryRef:
         "game": row["game"],
         "title": row["title"],
         "qualifier": row["qualifier"],
+        "layer": row["layer"],
         "summary": row["summary"],
         "url": entry_path(row["ref"]),
     }
@@ -89,6 +89,10 @@ class Catalog:
         """By the id of a book, or of a game, which has the language of its first book."""
         books = dict(self._conn.execute("select id, language from books"))
         return {book["game"]: books[key] for key, book in reversed(self.books.items())} | books
+
+    @cached_property
+    def has_overlays(self) -> bool:
+        return any(book["as"] in OVERLAYS for book in self.books.values())
 
     def book(self, name: str, game: str | None = None) -> Book:
         """By its full id, or by the part after the colon where only one game has such a book."""
@@ -149,7 +153,7 @@ class Catalog:
         def column(sql: str, number: int | None) -> list[str]:
             return [value for (value,) in self._conn.execute(sql, [number])]
 
-        passages = self._passages_of(row)
+        passages = self.passages_of(row)
         parent = column("select ref from entries where id = ?", row["parent"])
         return {
             "id": row["ref"],
@@ -157,6 +161,7 @@ class Catalog:
             "game_name": self._game_names[row["game"]],
             "title": row["title"],
             "qualifier": row["qualifier"],
+            "layer": row["layer"],
             "aliases": column("select alias from aliases where entry = ? order by id", row["id"]),
             "summary": row["summary"],
             "text": row["text"],
@@ -171,10 +176,10 @@ class Catalog:
         rows = self.rows(f"select * from passages where {where} order by id", [book, start, stop])
         return [self._passage(row) for row in rows]
 
-    def _passages_of(self, entry: sqlite3.Row) -> list[sqlite3.Row]:
+    def passages_of(self, entry: sqlite3.Row) -> list[sqlite3.Row]:
         return self.rows("select * from passages where entry = ? order by rank", [entry["id"]])
 
-    def _lineage(self, passage: int | None) -> list[sqlite3.Row]:
+    def lineage(self, passage: int | None) -> list[sqlite3.Row]:
         """A passage and its ancestors, the top one first."""
         if passage is None:
             return []
@@ -185,7 +190,7 @@ class Catalog:
                 " from passages where id = ?",
                 [passage],
             )
-            self._lineages[passage] = [*self._lineage(row["parent"]), row]
+            self._lineages[passage] = [*self.lineage(row["parent"]), row]
         return self._lineages[passage]
 
     def _anchors(self, passage: sqlite3.Row) -> list[Anchor]:
@@ -197,13 +202,14 @@ class Catalog:
         return [Anchor(start, start + len(text), ref) for start, text, ref in links]
 
     def _passage(self, row: sqlite3.Row) -> Passage:
-        ancestors, body = self._lineage(row["parent"]), load_body(row["text"], row["layout"])
+        ancestors, body = self.lineage(row["parent"]), load_body(row["text"], row["layout"])
         return {
             "id": f"{row['book']}:{row['position']}",
             "parent": f"{row['book']}:{ancestors[-1]['position']}" if ancestors else None,
             "position": row["position"],
             "anchor": row["anchor"],
             "in_force": bool(row["in_force"]),
+            "effect": row["effect"],
             "book": row["book"],
             "title": row["title"],
             "kind": row["kind"],
@@ -220,46 +226,9 @@ class Catalog:
         }
 
     def view(self, ref: str) -> EntryView:
-        row = self.entry_row(ref)
-        in_force = [passage for passage in self._passages_of(row) if passage["in_force"]]
-        own = {passage["id"] for passage in in_force}
-        sections = [
-            self.section(passage, row["ref"])
-            for passage in in_force
-            if not (passage["kind"] == "run-in" and passage["parent"] in own)
-        ]
-        sections = [each for each in sections if each.body.blocks or each.run_ins] or sections[:1]
-        shown = {run_in.entry for section in sections for run_in in section.run_ins}
-        home = min(in_force, key=lambda passage: passage["kind"] != "heading")
-        owners = dict.fromkeys(owner["entry"] for owner in self._lineage(home["parent"]))
-        owners.pop(row["id"], None)
-        beneath = (
-            "from passages p join entries e on e.id = p.entry where e.id != ?1"
-            " and p.parent in (select id from passages where entry = ?1 and in_force)"
-        )
-        rows = self.rows(
-            f"select {REF_COLUMNS} {beneath} group by e.id order by min(p.id)", [row["id"]]
-        )
-        children = [entry_ref(child) for child in rows if child["ref"] not in shown]
-        parts = self.rows(
-            f"select p.*, e.ref {beneath} and p.kind = 'heading' and (e.local or not e.listed)"
-            " and exists (select 1 from passages where parent = p.id and kind = 'run-in')"
-            " and p.in_force and ?2 order by p.id",
-            [row["id"], len(children) <= _MOST_PARTS],
-        )
-        return EntryView(
-            parts=[self.section(part, part["ref"]) for part in parts],
-            entry=self._entry(row),
-            game=self.game(row["game"]),
-            sections=sections,
-            breadcrumbs=[crumb for owner in owners for crumb in self.refs("id = ?", owner)],
-            children=children,
-            namesakes=self.refs(
-                "id in (select entry from names where key = ?) and +game = ? and id != ?"
-                " and listed order by local, id",
-                *(name_key(row["title"]), row["game"], row["id"]),
-            ),
-        )
+        from kb._viewing import entry_view
+
+        return entry_view(self, ref)
 
     def refs(self, where: str, *parameters: object) -> list[EntryRef]:
         rows = self.rows(f"select {REF_COLUMNS} from entries e where {where}", parameters)
@@ -277,9 +246,9 @@ class Catalog:
             links=self._anchors(row),
             run_ins=[self.section(run_in, run_in["ref"]) for run_in in run_ins],
             book=self.books[row["book"]],
-            path=[ancestor["title"] for ancestor in self._lineage(row["parent"])],
+            path=[ancestor["title"] for ancestor in self.lineage(row["parent"])],
             **{key: row[key] for key in ("title", "kind", "anchor", "file", "line")},
-            **{key: row[key] for key in ("page", "printed_page", "position")},
+            **{key: row[key] for key in ("page", "printed_page", "position", "effect")},
             in_force=bool(row["in_force"]),
             language=self.languages[row["book"]],
         )

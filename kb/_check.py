@@ -16,6 +16,8 @@ FINDING_TITLES = {
     "undefined-term": "Used like rules, and never defined",
     "dangling-reference": "References that lead nowhere",
     "defined-twice": "Titles defined more than once",
+    "ambiguous-layer": "Errata and house rules that could mean several entries",
+    "new-layer-entry": "Errata and house rules that match no entry",
     "unused-correction": "Corrections that match nothing",
     "symbol": "Icons without text",
     "damaged-page": "Pages that cannot be read",

@@ -5,6 +5,7 @@ from html import escape
 from itertools import groupby, pairwise
 
 from glossary._body import Content, Paragraph, Table
+from glossary._model import OVERLAYS
 from glossary._tree import interleaved, run_in_lead
 from kb._inline import Span, events
 from kb._views import Section
@@ -50,6 +51,8 @@ class _SectionWriter:
     def _run_in(self, run_in: Section) -> str:
         title, address = escape(run_in_lead(run_in.title)), escape(self._href(run_in.entry))
         lead = f'<a class="run-in-title" href="{address}">{title}</a> '
+        if run_in.book["as"] in OVERLAYS and run_in.book != self._section.book:
+            lead += f'<span class="label">{escape(run_in.label)}</span> '
         html = _SectionWriter(run_in, self._href, self._ids, lead).html()
         spot = f' id="p{run_in.position}"' if self._ids else ""
         return f'<div class="run-in"{spot}>{html}</div>'

@@ -27,14 +27,14 @@ _FIRST_TABLES: dict[str, tuple[_Columns, str | tuple[str, ...]]] = {
     "entries": (
         {"id": int, "title": str, "qualifier": str, "summary": str, "game": "games"}
         | {"book": "books", "parent?": "entries", "kind": str, "ref": str, "text": str}
-        | {"path": str, "listed": int, "local": int, "mentions": int},
+        | {"path": str, "listed": int, "local": int, "mentions": int, "layer": str},
         "id",
     ),
     "passages": (
         {"id": int, "title": str, "text": str, "kind": str, "book": "books", "position": int}
         | {"parent?": "passages", "anchor": int, "entry": "entries", "rank": int, "in_force": int}
         | {"file": str, "line?": int, "page?": int, "printed_page?": str}
-        | {"given_aliases": str, "layout": str, "pin?": str},
+        | {"given_aliases": str, "layout": str, "pin?": str, "effect?": str},
         "id",
     ),
     "aliases": ({"id": int, "entry": "entries", "alias": str}, "id"),
@@ -53,6 +53,7 @@ _FIRST_TABLES: dict[str, tuple[_Columns, str | tuple[str, ...]]] = {
         | {"line?": int, "page?": int, "text": str, "printed_page?": str},
         "id",
     ),
+    "revisions": ({"id": int, "book": "books", "ref": str, "replaced": str, "text": str}, "id"),
     "lexicons": ({"game": "games", "stems": str}, "game"),
     "stemmed": ({"entry": "entries", "names": str, "body": str}, "entry"),
     "postings": ({"game": "games", "stem": str, "entries": bytes}, ("game", "stem")),
@@ -75,6 +76,7 @@ def _first_format(db: Database) -> None:
         for column in sorted(references.keys() - {key if isinstance(key, str) else key[0]}):
             db.table(name).create_index([column])
     db.table("entries").create_index(["ref"], unique=True)
+    db.table("revisions").create_index(["ref"])
     # For Datasette's search box.
     db.table("entries").enable_fts(["title", "text"], tokenize="porter")
 

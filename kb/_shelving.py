@@ -2,19 +2,21 @@
 
 from collections import defaultdict
 from dataclasses import asdict
+from dataclasses import replace as replace_fields
 from pathlib import Path
 from typing import cast
 
 from sqlite_utils import Database
 
-from glossary._build import build_glossary
+from glossary._build import Glossary, build_glossary
 from glossary._errors import BookConflict, NotFound, RulebinderError
 from glossary._ids import Former
 from glossary._likeness import mostly_shared, phrases
-from glossary._model import Book, Note
+from glossary._model import OVERLAYS, Book, Layer
 from glossary._names import slugify
+from glossary._revisions import revision
 from ingest._sources import Found, read_source
-from kb import _types
+from kb import _history, _types
 from kb._catalog import Catalog, game_id
 from kb._loading import load_game
 from kb._meaning._keeping import VectorKeeper
@@ -40,6 +42,7 @@ def shelve(
     keeper: VectorKeeper,
     book: str | None = None,
     replace: str | None = None,
+    layer: Layer | None = None,
 ) -> list[_types.Added]:
     """Store all the books or none. `book` or `replace` gives the one book its id."""
     if book is not None and replace is not None:
@@ -53,7 +56,7 @@ def shelve(
         )
     added = keeper.write(
         path,
-        lambda db: _shelve(db, found, book, replace),
+        lambda db: _shelve(db, found, book, replace, layer),
         lambda added: [each["game"]["id"] for each in added],
     )
     for each in added:
@@ -64,12 +67,13 @@ def shelve(
 
 
 def _shelve(
-    db: Database, found: list[Found], book: str | None, replace: str | None
+    db: Database, found: list[Found], book: str | None, replace: str | None, layer: Layer | None
 ) -> list[_types.Added]:
     if book is not None:
         found[0].book.slug = _book_slug(book)
     if replace is not None:
         found = [_aimed_at(Catalog(db.conn), found[0], replace)]
+    found = [_layered(Catalog(db.conn), each, layer) for each in found]
     _drop_wrong_guesses(db, found)
     by_game: dict[str, list[Found]] = defaultdict(list)
     for each in found:
@@ -131,6 +135,25 @@ def _aimed_at(catalog: Catalog, found: Found, replace: str) -> Found:
     return Found(found.book, target["game"], "the book it replaces", found.source)
 
 
+def _layered(catalog: Catalog, found: Found, layer: Layer | None) -> Found:
+    """A book that is added again stays in its layer. Errata need a game to be laid over."""
+    games = [game["id"] for game in catalog.games()]
+    if found.game_from != "given" and game_id(found.game) not in games:
+        same = "select game from books where origin = ? and layer in (?, ?)"
+        earlier = [row[0] for row in catalog.rows(same, [found.book.origin, *OVERLAYS])]
+        if len(earlier or games) == 1 and (earlier or layer in OVERLAYS):
+            found = replace_fields(found, game=(earlier or games)[0], game_from="the binder")
+        elif layer in OVERLAYS:
+            known = f" The binder has: {', '.join(games)}." if games else ""
+            raise RulebinderError(
+                f"{found.book.title}: say which game it changes, with --game.{known}"
+            )
+    stored = catalog.books.get(f"{game_id(found.game)}:{found.book.slug}")
+    if layer or (stored and stored["as"] in OVERLAYS and not found.restored):
+        found.book.layer = layer or cast(Layer, stored and stored["as"])
+    return found
+
+
 def _shelve_game(
     db: Database, identifier: str, found: list[Found], named: bool, replacing: bool
 ) -> list[_types.Added]:
@@ -140,32 +163,44 @@ def _shelve_game(
         game = {"id": identifier, "name": " ".join(found[0].game.split())}
     former = load_game(db.conn, identifier)
     books = {book.slug: book for book in former.tree.books}
-    stored = set(books)
+    stored = dict(books)
     for each in found:
         if not replacing:
             _check_identity(each.book, books, identifier, named or each.restored)
         books[each.book.slug] = each.book
-    notes = _rebuild(db, game, list(books.values()), former)
+    glossary = _rebuild(db, game, list(books.values()), former)
+    assert glossary
     catalog = Catalog(db.conn)
-    return [
-        {
-            "book": catalog.book(f"{identifier}:{each.book.slug}"),
+
+    def added(each: Found) -> _types.Added:
+        book = catalog.book(f"{identifier}:{each.book.slug}")
+        changes: _types.Changes | None = None
+        if old := stored.get(each.book.slug):
+            revised = revision(old, each.book, former, glossary)
+            _history.record(db.conn, book["id"], revised)
+            new, gone, changed = ([f"{identifier}/{slug}" for slug in slugs] for slugs in revised)
+            changes = {"added": new, "removed": gone, "changed": changed}
+        derived = (note for owner, note in glossary.notes if owner is each.book)
+        return {
+            "book": book,
             "game": game,
             "game_from": each.game_from,
             "passages": len(each.book.passages),
-            "replaced": each.book.slug in stored,
-            "notes": [cast(_types.Note, asdict(note)) for note in _notes_of(each.book, notes)],
+            "replaced": changes is not None,
+            "changes": changes,
+            "notes": [cast(_types.Note, asdict(note)) for note in (*derived, *each.book.notes)],
         }
-        for each in found
-        if books[each.book.slug] is each.book
-    ]
+
+    return [added(each) for each in found if books[each.book.slug] is each.book]
 
 
 def _check_identity(book: Book, shelf: dict[str, Book], game: str, named: bool) -> None:
     """Refuse to guess whether a book is a new version of another."""
     file = book.passages[0].file if len({p.file for p in book.passages}) == 1 else book.title
     if namesake := shelf.get(book.slug):
-        if namesake.origin != book.origin and not mostly_shared(phrases(book), phrases(namesake)):
+        if namesake.origin != book.origin and not (
+            namesake.layer == book.layer and mostly_shared(phrases(book), phrases(namesake))
+        ):
             raise BookConflict(
                 f"{file}: {game} already has a different book with the id {book.slug}. "
                 f"To keep both, give this one another id with --book ID; "
@@ -183,16 +218,10 @@ def _check_identity(book: Book, shelf: dict[str, Book], game: str, named: bool) 
             )
 
 
-def _rebuild(
-    db: Database, game: _types.Game, books: list[Book], former: Former
-) -> list[tuple[Book, Note]]:
+def _rebuild(db: Database, game: _types.Game, books: list[Book], former: Former) -> Glossary | None:
     delete_game(db, game["id"])
-    if not books:
-        return []
-    glossary = build_glossary(books, former)
-    GameWriter(db, game, glossary).write()
-    return glossary.notes
-
-
-def _notes_of(book: Book, derived: list[tuple[Book, Note]]) -> list[Note]:
-    return [*(note for owner, note in derived if owner is book), *book.notes]
+    glossary = build_glossary(books, former) if books else None
+    if glossary:
+        GameWriter(db, game, glossary).write()
+    _history.carry_over(db.conn, game["id"], glossary)
+    return glossary

@@ -138,23 +138,26 @@ class GameWriter:
                 *(self._entry_ids[entry], f"{game}/{entry.slug}", entry.title, entry.qualifier),
                 *(summarize(text), text, game, self._book_id(glossary.tree.book_of[home])),
                 *(parent and self._entry_ids[parent], home.kind, _json(home.path)),
-                *(entry.listed, entry.local, mentions[entry]),
+                *(entry.listed, entry.local, mentions[entry], glossary.layer(entry)),
             )
 
         columns = "id ref title qualifier summary text game book parent kind path"
-        self._insert("entries", f"{columns} listed local mentions", map(row, glossary.entries))
+        self._insert(
+            "entries", f"{columns} listed local mentions layer", map(row, glossary.entries)
+        )
 
     def _write_passages(self) -> None:
         def row(book: Book, position: int, passage: Passage) -> Sequence[object]:
             entry, ids = self._glossary.entry_of[passage], self._passage_ids
             rank = entry.every_passage.index(passage)
+            in_force = rank < len(entry.passages) and not entry.withdrawn
             return (
                 *(ids[passage], passage.title, passage.body.text, passage.kind),
                 *(self._book_id(book), position, passage.parent and ids[passage.parent]),
-                *(passage.anchor, self._entry_ids[entry], rank, rank < len(entry.passages)),
+                *(passage.anchor, self._entry_ids[entry], rank, in_force),
                 *(passage.file, passage.line, passage.page, passage.printed_page),
                 *(_json(passage.aliases), dump_layout(passage.body)),
-                passage.pin and _json(passage.pin),
+                *(passage.pin and _json(passage.pin), passage.effect),
             )
 
         rows = (
@@ -164,7 +167,9 @@ class GameWriter:
         )
         columns = "id title text kind book position parent anchor entry rank in_force"
         self._insert(
-            "passages", f"{columns} file line page printed_page given_aliases layout pin", rows
+            "passages",
+            f"{columns} file line page printed_page given_aliases layout pin effect",
+            rows,
         )
 
 

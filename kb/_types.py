@@ -40,6 +40,7 @@ class Passage(TypedDict):
     position: int
     anchor: int
     in_force: bool
+    effect: str | None
     book: str
     title: str
     kind: str
@@ -59,6 +60,7 @@ class Entry(TypedDict):
     game_name: str
     title: str
     qualifier: str
+    layer: str
     aliases: list[str]
     summary: str
     text: str
@@ -75,6 +77,7 @@ class EntryRef(TypedDict):
     game: str
     title: str
     qualifier: str
+    layer: str
     summary: str
     url: str
 
@@ -86,6 +89,7 @@ class Hit(TypedDict):
     game: str
     title: str
     qualifier: str
+    layer: str
     path: list[str]
     snippet: str
     marks: list[list[int]]
@@ -139,6 +143,14 @@ class Report(TypedDict):
     left_out: list[Finding]
 
 
+class Changes(TypedDict):
+    """The ids of entries."""
+
+    added: list[str]
+    removed: list[str]
+    changed: list[str]
+
+
 class Added(TypedDict):
     """One book that `add` stored. `game_from` says where the game's name was found."""
 
@@ -147,4 +159,5 @@ class Added(TypedDict):
     game_from: str
     passages: int
     replaced: bool
+    changes: Changes | None
     notes: list[Note]

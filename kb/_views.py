@@ -4,7 +4,9 @@ from dataclasses import dataclass
 from typing import NamedTuple, TypedDict
 
 from glossary._body import Body
+from glossary._model import LAYER_LABELS
 from glossary._names import bare_title, slugify
+from kb._differences import Piece
 from kb._types import Book, Entry, EntryRef, Game
 
 
@@ -36,6 +38,13 @@ class Section:
     position: int
     in_force: bool
     language: str
+    effect: str | None
+
+    @property
+    def label(self) -> str:
+        """What sets it apart from the rules as printed, if anything does."""
+        label = LAYER_LABELS.get(self.book["as"], "")
+        return f"{label}, amending the rule" if self.effect == "amends" else label
 
     @property
     def place(self) -> str:
@@ -51,11 +60,21 @@ class Backlink(EntryRef):
     sentence: str
 
 
+class Wording(NamedTuple):
+    """What an entry said in a book until a new version `replaced` it, on that date."""
+
+    book: Book
+    replaced: str
+    text: str
+    changes: list[Piece]
+
+
 @dataclass(frozen=True, slots=True)
 class EntryView:
     """`sections` are the passages in force. `children` leaves out the run-ins shown in them.
 
     `parts` are the children that are no rules by themselves, such as a creature's "Actions".
+    `replaced` is what errata or house rules put out of force, `changes` how they differ.
     """
 
     entry: Entry
@@ -65,6 +84,14 @@ class EntryView:
     children: list[EntryRef]
     namesakes: list[EntryRef]
     parts: list[Section]
+    replaced: list[Section]
+    changes: list[Piece]
+    earlier: list[Wording]
+
+    @property
+    def withdrawn(self) -> bool:
+        """Whether it went out of force with the rule that it was part of."""
+        return not self.sections[0].in_force
 
     @property
     def qualifier(self) -> str:

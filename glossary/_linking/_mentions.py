@@ -69,7 +69,7 @@ def forms_of(words: list[str]) -> tuple[str, ...]:
 
 def name_tree(entries: list[Entry], language: str) -> Node:
     root = Node()
-    for entry in entries:
+    for entry in (entry for entry in entries if not entry.withdrawn):
         pair = (
             _PAIR.fullmatch(bare_title(entry.title))
             if entry.listed and entry.home.kind == "heading"

@@ -204,7 +204,7 @@ class Senses:
 
     def _is_defined_term(self, entry: Entry) -> bool:
         """As against a mere heading, whose word the text beneath it never takes up."""
-        habit, kind = self._usage.habits[entry], entry.passages[0].kind
+        habit, kind = self._usage.habits[entry], entry.definition.kind
         if kind == "row" or (habit.is_defined and entry.home.kind == "heading"):
             return True
         if self._usage.capitalises:
@@ -212,11 +212,11 @@ class Senses:
         return self._is_short or (habit.own > 0 and entry.home.kind == "heading")
 
     def _is_related(self, mention: Mention, entry: Entry, times: float = 1) -> bool:
-        if self._is_short or self._likeness(mention.passage, entry.passages[0]) >= _RELATED * times:
+        if self._is_short or self._likeness(mention.passage, entry.definition) >= _RELATED * times:
             return True
         # It speaks of the entry that speaks of it.
         source = self._entry_of[mention.passage].title.lower()
-        return times == 1 and f" {source}" in entry.passages[0].body.text[:1500].lower()
+        return times == 1 and f" {source}" in entry.definition.body.text[:1500].lower()
 
     def _inflected(self, mention: Mention) -> Entry | None:
         """Graze for "grazed", if Graze uses its own name as a verb or is never used as a noun."""
@@ -248,7 +248,7 @@ class Senses:
             fit += 3 if mention.italic else -3
         if cited:
             fit += 1 / (1 + self._tree.depth[entry.home]) + (entry.title == " ".join(mention.words))
-        return fit + 2 * self._likeness(mention.passage, entry.passages[0])
+        return fit + 2 * self._likeness(mention.passage, entry.definition)
 
     def _standing_of(self, entry: Entry) -> float:
         """How much it looks like the general rule."""
@@ -256,7 +256,7 @@ class Senses:
             habit, family = self._usage.habits[entry], self._usage.family(entry)
             usual = sorted(family.mentions)[len(family.mentions) // 2] if family.mentions else 0
             self._standing[entry] = (
-                {"row": 1.5, "heading": 1, "run-in": 0}[entry.passages[0].kind]
+                {"row": 1.5, "heading": 1, "run-in": 0}[entry.definition.kind]
                 + 0.7 * habit.is_defined
                 + 0.4 * min(len(entry.passages) - 1, 2)
                 + min(usual, 8) / 8 * (family.members >= 5)

@@ -12,6 +12,7 @@ from kb._cli._progress import progress_bar
 from kb._cli._terminal import counted, note_place, say, say_json, tell
 from kb._types import Added, Note, ShelvedGame
 
+_CHANGES_SHOWN = 40
 _KINDS_SHOWN = 10
 _PLACES_SHOWN = 3
 
@@ -21,6 +22,12 @@ _PLACES_SHOWN = 3
 @click.option("--game", metavar="NAME", help="The game. Default: the name that the text gives.")
 @click.option("--book", metavar="ID", help="The book's id. Default: its file or folder name.")
 @click.option("--replace", metavar="ID", help="Put it in the place of this book.")
+@click.option(
+    "--as",
+    "layer",
+    type=click.Choice(["rules", "errata", "house"]),
+    help="Errata and house rules are laid over the game's entries.",
+)
 @click.option("--starter", is_flag=True, help="Add the starter library of unofficial summaries.")
 @click.option("--language", metavar="CODE", help="The book's language. Default: detected.")
 @click.option("--licence", "--license", metavar="TEXT", help="Shown on each of its entries.")
@@ -69,6 +76,7 @@ def _report(binder: Binder, added: list[Added], db: Path | None) -> None:
         say(f"{verb} {book['title']} ({book['id']}): {counted(each['passages'], 'passage')}")
         if each["game_from"] != "given":
             say(f"  Game: {game['name']}, from {each['game_from']}. Use --game to name another.")
+        _report_changes(each)
         _report_notes(each)
     if notes := sum(len(each["notes"]) for each in added):
         tell(f"{counted(notes, 'note')} in all. For the list: {command_line(db, 'check')}")
@@ -79,8 +87,27 @@ def _report(binder: Binder, added: list[Added], db: Path | None) -> None:
         say(f"  {_game_line(shelved)}")
 
 
+def _report_changes(added: Added) -> None:
+    if (changes := added["changes"]) is None:
+        return
+    lists = {
+        "added": changes["added"],
+        "removed": changes["removed"],
+        "changed": changes["changed"],
+    }
+    if not any(lists.values()):
+        say("  No entry has changed.")
+    for change, ids in lists.items():
+        if ids:
+            more = f" and {len(ids) - _CHANGES_SHOWN:,} more" * (len(ids) > _CHANGES_SHOWN)
+            listed = ", ".join(ids[:_CHANGES_SHOWN])
+            say(f"  {counted(len(ids), 'entry', 'entries')} {change}: {listed}{more}")
+
+
 def _report_notes(added: Added) -> None:
     """A line for each kind of note, with the first places where it applies."""
+    from kb._check import FINDING_TITLES
+
     kinds: dict[str, list[Note]] = defaultdict(list)
     for note in added["notes"]:
         kinds[note["message"]].append(note)
@@ -88,7 +115,8 @@ def _report_notes(added: Added) -> None:
         places = list(dict.fromkeys(map(note_place, notes)))
         where = ", ".join(places[:_PLACES_SHOWN]) + ", …" * (len(places) > _PLACES_SHOWN)
         times = f"{len(notes):,} times: " if len(notes) > 1 else ""
-        tell(f"  {message} ({times}{where})")
+        remedy = f" {notes[0]['remedy']}" * (notes[0]["code"] in FINDING_TITLES)
+        tell(f"  {message} ({times}{where}){remedy}")
     if rest := sum(map(len, list(kinds.values())[_KINDS_SHOWN:])):
         tell(f"  And {counted(rest, 'more note')}.")
 

@@ -3,25 +3,33 @@
 from collections.abc import Iterator
 
 from glossary._body import Content, Paragraph, Table
+from glossary._model import OVERLAYS
 from glossary._tree import interleaved, run_in_lead
 from kb._cli._terminal import inert, say, width, wrapped
+from kb._differences import Piece
 from kb._views import Backlinks, EntryView, Section
 
 _NAMES_SHOWN = 15
 
 
-def print_entry(view: EntryView, backlinks: Backlinks) -> None:
+def print_entry(view: EntryView, backlinks: Backlinks, history: bool) -> None:
     entry = view.entry
     say(entry["title"], bold=True)
     crumbs = [view.game["name"], *(crumb["title"] for crumb in view.breadcrumbs)]
     say(f"{' › '.join(crumbs)}  [{entry['id']}]", dim=True)
     if entry["aliases"]:
         say(f"Also called: {', '.join(entry['aliases'])}", dim=True)
+    if view.withdrawn:
+        say("\nNo longer in force: the rule that it was part of has been replaced.", bold=True)
     for section in view.sections:
-        say()
-        say("\n\n".join(_section(section)))
-        summary = ", unofficial summary" if section.book["as"] == "summary" else ""
-        say(f"— {section.book['title']}{summary}" + f", {section.place}" * (not summary), dim=True)
+        _print_section(section)
+    for part in view.parts:
+        say(f"\n{part.title}", bold=True)
+        say("\n\n".join(_section(part)))
+    if history:
+        _print_history(view)
+    elif view.replaced or view.earlier:
+        say("\nAdd --history for the wording that this replaces, and what changed.", dim=True)
     say()
     _print_names("Under it", [child["title"] for child in view.children], len(view.children))
     _print_names("Mentioned in", [each["title"] for each in backlinks.page], backlinks.total)
@@ -29,6 +37,34 @@ def print_entry(view: EntryView, backlinks: Backlinks) -> None:
     for book in books.values():
         if terms := " ".join(filter(None, [book["credit"], book["licence"]])):
             say(wrapped(terms), dim=True)
+
+
+def _print_section(section: Section) -> None:
+    say()
+    if section.book["as"] in OVERLAYS:
+        say(f"[{section.label}]", bold=True)
+    say("\n\n".join(_section(section)))
+    place = "unofficial summary" if section.book["as"] == "summary" else section.place
+    say(f"— {section.book['title']}, {place}", dim=True)
+
+
+def _print_history(view: EntryView) -> None:
+    if view.replaced:
+        say("\nWhat changed", bold=True)
+        say(wrapped(_marked(view.changes)))
+        say("\nThe wording that it replaces", bold=True)
+        for section in view.replaced:
+            _print_section(section)
+    for wording in view.earlier:
+        say(f"\nIn {wording.book['title']} until {wording.replaced}", bold=True)
+        say(wrapped(_marked(wording.changes)))
+
+
+def _marked(changes: list[Piece]) -> str:
+    forms = {"same": "{}", "removed": "[-{}-]", "added": "{{+{}+}}"}
+    return "".join(
+        forms[change].format(text.rstrip()) + text[len(text.rstrip()) :] for change, text in changes
+    )
 
 
 def _print_names(label: str, names: list[str], total: int) -> None:
@@ -45,7 +81,8 @@ def _section(section: Section, lead: str = "") -> Iterator[str]:
             yield lead.rstrip()
             lead = ""
         if isinstance(part, Section):
-            yield from _section(part, f"{run_in_lead(part.title)} ")
+            is_laid = part.book["as"] in OVERLAYS and part.book != section.book
+            yield from _section(part, f"{run_in_lead(part.title)} " + f"[{part.label}] " * is_laid)
         else:
             yield _blocks(part, lead)
             lead = ""

@@ -6,6 +6,7 @@ from pathlib import Path
 import click
 
 from glossary._errors import NotFound
+from glossary._model import LAYER_LABELS, OVERLAYS
 from kb import _answers, _search
 from kb._catalog import Catalog
 from kb._cli._options import binder_or_starter, db_option, game_option, json_option
@@ -56,9 +57,12 @@ def search(
 @click.command()
 @click.argument("name", nargs=-1, required=True)
 @game_option
+@click.option("--history", is_flag=True, help="Also what it replaces, and its earlier wordings.")
 @json_option
 @db_option
-def show(name: tuple[str, ...], game: str | None, as_json: bool, db: Path | None) -> None:
+def show(
+    name: tuple[str, ...], game: str | None, history: bool, as_json: bool, db: Path | None
+) -> None:
     """Print one rule, by its name, an alias or its id."""
     from kb._cli._entry_text import print_entry
 
@@ -70,7 +74,7 @@ def show(name: tuple[str, ...], game: str | None, as_json: bool, db: Path | None
     if as_json:
         say_json(page)
     else:
-        print_entry(view, Backlinks(page["backlinks"], page["backlinks_total"]))
+        print_entry(view, Backlinks(page["backlinks"], page["backlinks_total"]), history)
     if others:
         tell("\nOthers have this name too. Show one by its id:")
         for other in others[:_NAMESAKES_SHOWN]:
@@ -97,4 +101,6 @@ def _did_you_mean(suggestions: list[EntryRef]) -> str:
 
 
 def _label(entry: EntryRef | Hit) -> str:
-    return f"{entry['title']} ({entry['qualifier']})" if entry["qualifier"] else entry["title"]
+    qualifier = f" ({entry['qualifier']})" if entry["qualifier"] else ""
+    layer = f" [{LAYER_LABELS[entry['layer']]}]" if entry["layer"] in OVERLAYS else ""
+    return entry["title"] + qualifier + layer

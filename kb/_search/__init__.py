@@ -87,7 +87,7 @@ def _books_meant(catalog: Catalog, name: str) -> list[str]:
 
 def _hits(catalog: Catalog, page: list[tuple[int, GameHits]]) -> list[Hit]:
     rows = catalog.rows(
-        "select id, ref, game, title, qualifier, path, text from entries"
+        "select id, ref, game, title, qualifier, layer, path, text from entries"
         " where id in (select value from json_each(?))",
         [json.dumps([number for number, _ in page])],
     )
@@ -97,13 +97,14 @@ def _hits(catalog: Catalog, page: list[tuple[int, GameHits]]) -> list[Hit]:
     }
     hits: list[Hit] = []
     for number, each in page:
-        _, ref, game, title, qualifier, path, text = by_id[number]
+        _, ref, game, title, qualifier, layer, path, text = by_id[number]
         shown, marks = snippet(text, spellings[id(each)])
         hit = Hit(
             id=ref,
             game=game,
             title=title,
             qualifier=qualifier,
+            layer=layer,
             path=json.loads(path),
             snippet=shown,
             marks=marks,

@@ -1,0 +1,193 @@
+"""Laying errata and house rules over the entries of the same name."""
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Iterator
+
+from glossary._finder import Finder
+from glossary._merge import rule_key
+from glossary._model import Book, Effect, Entry, Note, Passage
+from glossary._names import bare_title, title_tag, words
+from glossary._tree import Tree
+
+_REPLACES_TAG = re.compile(r"replace[sd]?|replacement|rewritten|in full", re.IGNORECASE)
+_AMENDS_TAG = re.compile(r"amend(?:s|ed|ment)?|addition|adds", re.IGNORECASE)
+_SAYS_IT_REPLACES = re.compile(
+    r"this (?:rule )?replaces\b|replace (?:the|this) (?:whole |entire )?(?:rule|entry|text) with\b"
+    r"|(?:the|this) (?:rule|entry) now reads\b",
+    re.IGNORECASE,
+)
+_EDITING_WORDS = frozenset(
+    {"change", "replace", "add", "remove", "delete", "strike", "insert", "ignore", "instead"}
+    | {"addition", "additionally", "also", "read", "reads", "sentence", "paragraph", "except"}
+)
+# The share of a rule's words that a restatement keeps: more, if it also speaks of editing.
+_KEPT, _KEPT_WITH_EDITING = 0.5, 0.8
+_NAMES_OFFERED = 3
+
+
+def lay_over(entries: list[Entry], tree: Tree, finder: Finder) -> None:
+    """Put each passage of the upper layers into its entry, or into a new one added to `entries`."""
+    layers = _Layers(entries, tree, finder)
+    for book in tree.books:
+        if book.is_overlay:
+            layers.lay(book)
+
+
+class _Layers:
+    def __init__(self, entries: list[Entry], tree: Tree, finder: Finder) -> None:
+        self._entries, self._tree, self._finder = entries, tree, finder
+        self._entry_of = {passage: entry for entry in entries for passage in entry.every_passage}
+        self._named: dict[str, list[Entry]] = defaultdict(list)
+        for entry in entries:
+            self._index(entry)
+
+    def _index(self, entry: Entry) -> None:
+        for key in dict.fromkeys(map(rule_key, [entry.title, *entry.aliases])):
+            self._named[key].append(entry)
+
+    def lay(self, book: Book) -> None:
+        stated: dict[Passage, Effect] = {}
+        for name in book.corrections.replaces:
+            stated |= dict.fromkeys(self._finder.find(name, book, "replaces"), "replaces")
+        for name in book.corrections.amends:
+            stated |= dict.fromkeys(self._finder.find(name, book, "amends"), "amends")
+        fresh = []
+        for passage in book.passages:
+            candidates = self._candidates(passage)
+            passage.effect = None
+            if len(candidates) == 1:
+                self._apply(passage, candidates[0], stated.get(passage))
+                continue
+            entry = Entry([passage], listed=bool(passage.body.text) or passage.kind != "heading")
+            self._entry_of[passage] = entry
+            fresh.append(entry)
+            if note := self._note(passage, candidates):
+                self._finder.notes.append((book, note))
+        self._entries += fresh
+        for entry in fresh:
+            self._index(entry)
+
+    def _candidates(self, passage: Passage) -> list[Entry]:
+        """The entries that it may mean. Its own place in its book can narrow them to one."""
+        *owners, title = passage.title.split(" > ")
+        found = self._named.get(rule_key(title), [])
+        if passage.pin and any(entry.pin for entry in found):
+            return [entry for entry in found if entry.pin and entry.pin.slug == passage.pin.slug]
+        parent = passage.parent
+        if parent and passage.kind == "run-in" and parent.effect == "replaces":
+            # It is part of the new wording, whatever else in the game has its name.
+            return [entry for entry in found if self._is_under(entry, self._entry_of[parent])]
+        for hint in (*owners, title_tag(title), *passage.path[::-1]):
+            found = [entry for entry in found if _has_ancestor(entry, hint)] or found
+        for is_better in (
+            lambda entry: entry.listed,
+            lambda entry: not entry.local,
+            lambda entry: rule_key(entry.title) == rule_key(title),
+        ):
+            found = list(filter(is_better, found)) or found
+        return [entry for entry in found if entry.title == title] or found
+
+    def _is_under(self, entry: Entry, owner: Entry) -> bool:
+        parents = (passage.parent for passage in entry.every_passage)
+        return any(parent and self._entry_of.get(parent) is owner for parent in parents)
+
+    def _apply(self, passage: Passage, entry: Entry, stated: Effect | None) -> None:
+        self._entry_of[passage] = entry
+        entry.printed = entry.printed or list(entry.passages)
+        passage.effect = (
+            (passage.pin and passage.pin.effect) or stated or self._effect(passage, entry)
+        )
+        if passage.effect is None:
+            entry.covered.append(passage)
+            return
+        if passage.effect == "replaces" or entry.withdrawn:
+            replaced, entry.passages = entry.passages, []
+            entry.covered[:0] = replaced
+            for run_in in (each for old in replaced for each in self._tree.run_ins(old)):
+                self._withdraw(run_in, entry)
+        entry.passages.insert(0, passage)
+        if entry.withdrawn:
+            passage.effect = "replaces"
+        entry.listed, entry.withdrawn = True, False
+
+    def _withdraw(self, run_in: Passage, replaced: Entry) -> None:
+        """A run-in goes with the rule that it is part of, and so does what was laid over it."""
+        entry = self._entry_of.get(run_in)
+        if entry is None or entry is replaced:
+            return
+        entry.printed = entry.printed or list(entry.passages)
+        if entry.printed == [run_in]:
+            entry.withdrawn, entry.listed = True, False
+        elif run_in in entry.passages and len(entry.passages) > 1:
+            entry.passages.remove(run_in)
+            entry.covered.append(run_in)
+
+    def _effect(self, passage: Passage, entry: Entry) -> Effect | None:
+        """When in doubt it amends, which leaves the reader both texts."""
+        tag = title_tag(passage.title)
+        if _REPLACES_TAG.fullmatch(tag) or _SAYS_IT_REPLACES.match(passage.body.text):
+            return "replaces"
+        if _AMENDS_TAG.fullmatch(tag):
+            return "amends"
+        run_ins = self._tree.run_ins(passage)
+        if not passage.body.text:
+            # A heading that only leads to other rules says nothing of its own.
+            is_new = any(rule_key(run_in.title) not in self._named for run_in in run_ins)
+            return "amends" if is_new else None
+        pairs = (
+            pair
+            for old in entry.passages
+            for pair in (
+                (passage.body.text, old.body.text),
+                (self._tree.whole_text(passage), self._tree.whole_text(old)),
+            )
+        )
+        return "replaces" if any(_restates(new, old) for new, old in pairs) else "amends"
+
+    def _note(self, passage: Passage, candidates: list[Entry]) -> Note | None:
+        place = (passage.file, passage.line, passage.page)
+        if candidates:
+            paths = [" > ".join([*e.home.path[-2:], e.title]) for e in candidates[:_NAMES_OFFERED]]
+            message = (
+                f"“{passage.title}” could mean {len(candidates)} entries, so it changes none"
+                " and stands as an entry of its own."
+            )
+            remedy = f"Title it with its path, one of: {'; '.join(paths)}."
+            return Note("ambiguous-layer", message, remedy, *place)
+        is_part = passage.parent and passage.parent.effect and passage.kind == "run-in"
+        is_preface = not passage.parent and self._tree.children(passage)
+        if not passage.body.text or is_part or is_preface:
+            return None
+        near = ", ".join(self._near_titles(passage.title))
+        message = f"“{passage.title}” matches no entry, so it is a new one."
+        remedy = f"If it should change one, use that name. Nearest: {near}." if near else ""
+        return Note("new-layer-entry", message, remedy or "Nothing to do if that is meant.", *place)
+
+    def _near_titles(self, title: str) -> Iterator[str]:
+        from rapidfuzz import fuzz, process
+
+        keys = list(self._named)
+        near = process.extract(
+            rule_key(title), keys, scorer=fuzz.WRatio, limit=_NAMES_OFFERED, score_cutoff=72
+        )
+        return (self._named[key][0].title for key, _, _ in near)
+
+
+def _has_ancestor(entry: Entry, title: str) -> bool:
+    paths = (passage.path for passage in entry.every_passage)
+    return (
+        any(rule_key(title) in map(rule_key, path) for path in paths)
+        if bare_title(title)
+        else False
+    )
+
+
+def _restates(new: str, old: str) -> bool:
+    ours, theirs = Counter(words(new)), Counter(words(old))
+    if not theirs:
+        return False
+    kept = (ours & theirs).total() / theirs.total()
+    speaks_of_editing = not _EDITING_WORDS.isdisjoint(ours - theirs)
+    is_mostly_new = ours.total() > 3 * theirs.total() + 10
+    return kept >= (_KEPT_WITH_EDITING if speaks_of_editing else _KEPT) and not is_mostly_new

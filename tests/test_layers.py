@@ -1,0 +1,204 @@
+import asyncio
+import json
+from datetime import date
+
+import pytest
+from datasette.app import Datasette
+
+from kb import BookConflict, RulebinderError
+
+CORE = """
+    # Falling
+
+    A fall deals 2d6 harm for each storey and leaves you flat on the ground.
+
+    # Drowning
+
+    When your breath runs out, choose one of these:
+
+    **Sink.** You go under and lose your pack.
+
+    **Cling.** You hold a spar until help comes.
+
+    # Spells
+
+    ## Light
+
+    A pebble glows for an hour.
+
+    # Properties
+
+    ## Light
+
+    It may be held in the off hand.
+    """
+PRINTED = "A fall deals 2d6 harm for each storey and leaves you flat on the ground."
+RESTATED = PRINTED.replace("2d6", "3d6")
+
+
+@pytest.fixture
+def lay(binder, write):
+    binder.add(write("core.md", CORE), game="G")
+
+    def lay(text, layer="house"):
+        (added,) = binder.add(write(f"{layer}.md", text), game="G", layer=layer)
+        return added["notes"]
+
+    return lay
+
+
+def page(binder, path):
+    return asyncio.run(Datasette([str(binder.path)]).client.get(f"/-/rules/{path}")).text
+
+
+def standing(entry):
+    return [(p["book"], p["in_force"], p["effect"]) for p in entry["passages"]]
+
+
+def test_a_restatement_replaces_with_the_original_a_step_away(lay, binder, run):
+    assert lay(f"# Falling\n\n{RESTATED}\n") == []
+    entry = binder.entry("g/falling")
+    assert (entry["text"], entry["layer"]) == (RESTATED, "house")
+    assert standing(entry) == [("g:house", True, "replaces"), ("g:core", False, None)]
+    html = page(binder, "g/falling")
+    assert "<del>2d6 </del><ins>3d6 </ins>" in html
+    assert html.index("House rule") < html.index("<details") < html.index(PRINTED)
+    assert "[-2d6-] {+3d6+}" in run("show", "falling", "--history").stdout
+
+
+def test_an_amendment_stands_above_the_original(lay, binder):
+    lay("# Falling\n\nChange 2d6 to 3d6.\n", "errata")
+    entry = binder.entry("g/falling")
+    assert entry["text"] == f"Errata: Change 2d6 to 3d6.\n\nAs printed: {PRINTED}"
+    assert standing(entry) == [("g:errata", True, "amends"), ("g:core", True, None)]
+
+
+@pytest.mark.parametrize(
+    ("text", "settings", "effect"),
+    [
+        ("# Falling\n\nNobody is hurt by heights.", "", "amends"),
+        ("# Falling (replaces)\n\nNobody is hurt by heights.", "", "replaces"),
+        ("# Falling\n\nThis replaces the rule. Heights are harmless.", "", "replaces"),
+        ("# Falling\n\nNobody is hurt by heights.", 'replaces = ["Falling"]', "replaces"),
+        (f"# Falling [amends]\n\n{RESTATED}", "", "amends"),
+        (f"# Falling\n\n{RESTATED}", 'amends = ["Falling"]', "amends"),
+        ("# Falling\n\nChange “deals 2d6 harm for each storey and leaves you”.", "", "amends"),
+    ],
+)
+def test_the_author_can_say_which_is_meant(lay, binder, write, text, settings, effect):
+    write("rulebinder.toml", settings)
+    lay(text)
+    entry = binder.entry("g/falling")
+    assert (entry["title"], entry["passages"][0]["effect"]) == ("Falling", effect)
+
+
+def test_house_is_above_errata_whichever_came_first(lay, binder):
+    lay(f"# Falling\n\n{PRINTED.replace('2d6', '4d6')}\n")
+    lay(f"# Falling\n\n{RESTATED}\n", "errata")
+    assert "4d6" in binder.entry("g/falling")["text"]
+    binder.remove("house")
+    assert binder.entry("g/falling")["text"] == RESTATED
+    binder.remove("errata")
+    assert binder.entry("g/falling")["text"] == PRINTED
+
+
+def test_a_replacement_takes_the_run_ins_with_it(lay, binder, exported):
+    before = exported()
+    lay("# Drowning\n\nWhen your breath runs out, choose one:\n\n**Sink.** You go under and die.\n")
+    assert "Cling" not in binder.entry("g/drowning")["text"]
+    assert binder.entry("g/sink")["text"] == "You go under and die."
+    assert standing(binder.entry("g/cling")) == [("g:core", False, None)]
+    assert binder.search("spar") == []
+    assert "No longer in force" in page(binder, "g/cling")
+    binder.remove("house")
+    assert exported() == before
+
+
+def test_a_changed_run_in_shows_within_its_parent(lay, binder, run):
+    lay("# Our changes\n\n**Cling.** You hold a spar until dawn comes.\n")
+    assert binder.entry("g/drowning")["text"].endswith(
+        "Cling. House rule: You hold a spar until dawn comes."
+    )
+    for shown in (page(binder, "g/drowning"), run("show", "drowning").stdout):
+        assert ("dawn" in shown, "help comes" in shown, "House rule" in shown) == (
+            True,
+            False,
+            True,
+        )
+
+
+def test_an_unknown_name_is_a_new_entry_with_near_names(lay, binder):
+    (note,) = lay("# Faling\n\nIt hurts.\n")
+    assert (note["code"], "Falling" in note["remedy"]) == ("new-layer-entry", True)
+    assert binder.entry("g/faling")["layer"] == "house"
+
+
+def test_an_ambiguous_name_is_reported_until_a_path_settles_it(lay, binder):
+    (note,) = lay("# Light\n\nIt lasts all day.\n")
+    assert (note["code"], "Spells > Light" in note["remedy"]) == ("ambiguous-layer", True)
+    assert binder.entry("g/light")["layer"] == "rules"
+    for text in ("# Spells > Light", "# Spells\n\n## Light"):
+        assert lay(f"{text}\n\nIt lasts all day.\n") == []
+        assert binder.entry("g/light")["text"].startswith("House rule: It lasts all day.")
+
+
+def test_layers_survive_adding_either_book_again(lay, binder, tmp_path, exported):
+    lay(f"# Falling\n\n{RESTATED}\n")
+    before = exported()
+    binder.add(tmp_path / "core.md", game="G")
+    binder.add(tmp_path / "house.md")
+    assert exported() == before
+
+
+def test_a_layer_needs_to_know_its_game(binder, binder_path, write):
+    with pytest.raises(RulebinderError, match="--game"):
+        binder.add(write("house.md", "# Move\n\nTwo rooms.\n"), layer="house")
+
+
+def test_errata_never_take_the_place_of_their_book(lay, binder, write):
+    with pytest.raises(BookConflict):
+        binder.add(write("errata/core.md", CORE), game="G", layer="errata")
+
+
+@pytest.mark.parametrize("form", ["json", "jsonl", "csv", "obsidian", "foundry", "html", "site"])
+def test_every_export_leads_with_the_top_layer_labelled(lay, binder, tmp_path, form):
+    lay(f"# Falling\n\n{RESTATED}\n\n# Cling\n\nChange help to dawn.\n")
+    out = tmp_path / "out"
+    binder.export(out, format=form)
+    files = [out] if out.is_file() else [f for f in out.rglob("*") if f.stem.lower() == "falling"]
+    (text,) = (file.read_text(encoding="utf-8") for file in files)
+    assert "house" in text.lower()
+    assert text.index("3d6") < (text + "2d6").index("2d6")
+
+
+def test_search_and_previews_lead_with_the_top_layer(lay, binder, run):
+    lay(f"# Falling\n\n{RESTATED}\n")
+    (hit,) = binder.search("storey")
+    assert (hit["layer"], hit["snippet"]) == ("house", RESTATED)
+    assert "Falling [House rule]" in run("search", "storey").stdout
+    assert "House rule" in page(binder, "-/card?id=g/falling")
+
+
+def test_layers_come_back_from_an_export(lay, run, write):
+    write("rulebinder.toml", 'replaces = ["Drowning"]')
+    lay("# Falling\n\nChange 2d6 to 3d6.\n\n# Drowning\n\nYou float.\n\n# Luck\n\nReroll.\n")
+    run("add", "-", "--db", "copy.db", input=run("export").stdout)
+    assert json.loads(run("export", "--db", "copy.db").stdout) == json.loads(run("export").stdout)
+
+
+def test_a_new_version_reports_its_changes_and_keeps_the_earlier_wording(lay, binder, write, run):
+    revised = CORE.replace("2d6", "3d6").replace(
+        "**Cling.** You hold a spar", "**Float.** You drift"
+    )
+    write("core.md", revised)
+    report = run("add", "core.md", "--game", "G").stdout
+    assert "1 entry added: g/float" in report
+    assert "1 entry removed: g/cling" in report
+    assert "2 entries changed: g/falling, g/drowning" in report
+    html = page(binder, "g/falling")
+    assert PRINTED in html
+    assert f"<time>{date.today().isoformat()}</time>" in html
+    assert "No entry has changed" in run("add", "core.md", "--game", "G").stdout
+    assert page(binder, "g/falling") == html
+    binder.remove("core")
+    assert b"storey" not in binder.path.read_bytes()
