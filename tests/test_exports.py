@@ -40,6 +40,7 @@ def awkward(binder, write):
         "# Hex Bolt\n\nIt burns.\n",
         "# Spark\n\nDuck!Hex Bolt flies.\n",
         "# Flare\n\n*Cast one Hex Bolt now* or never.\n",
+        "# Ash\n\nA spell \\[Hex Bolt\\] left it.\n",
         "# Ember\n\nOne **Hex** Bolt.\n",
         "# Costs\n\n| Spell | Cost | Range |\n|---|---|---|\n| a Hex Bolt | 1 \\| 2 | 3 |\n",
     ]
@@ -139,6 +140,17 @@ def test_other_layers_are_labelled(binder, write, tmp_path, form, layer, label):
     assert re.search(f"{label}.{{0,30}}Cross a room|Cross a room.{{0,30}}{label}", shown, re.DOTALL)
 
 
+@pytest.mark.parametrize("form", ["csv", "obsidian", "foundry"])
+def test_a_house_rule_is_labelled_within_the_rule_it_changes(binder, write, tmp_path, form):
+    core = "# Mishaps\n\nOne of:\n\n**Stumble.** Trip.\n\n# Rest\n\nPick:\n\n**Nap.** Sleep.\n"
+    house = "# Stumble (replaces)\n\nFall flat.\n\n# Rest (replaces)\n\nNobody may.\n"
+    binder.add(write("core.md", core), game="G")
+    binder.add(write("ours.md", house), game="G", layer="house")
+    shown = whole(binder, form, tmp_path / "out")
+    assert re.search(r"Stumble\..{0,20}House rule:(</em>)? Fall flat", shown)
+    assert "No longer in force" in shown
+
+
 @pytest.mark.parametrize("lead", ["=", "+", "-", "@", " =", "\t=", "\r+", "\n@", "＝"])
 def test_a_cell_never_starts_a_formula(binder, write, lead):
     book = write("core.md", f"# Move\n\n{literal(lead.strip())}A1 rooms\n")
@@ -186,6 +198,7 @@ def test_every_entry_has_a_legally_named_note_and_every_link_resolves(library, e
     [
         ("Spark", r"Duck\![[Odd Game/Hex Bolt|Hex Bolt]] flies."),
         ("Flare", "*Cast one [[Odd Game/Hex Bolt|Hex Bolt]] now* or never."),
+        ("Ash", r"A spell &#91;[[Odd Game/Hex Bolt|Hex Bolt]]\] left it."),
         ("Ember", "One **[[Odd Game/Hex Bolt|Hex Bolt]]**."),
         ("Costs", r"| a [[Odd Game/Hex Bolt\|Hex Bolt]] | 1 \| 2 | 3 |"),
     ],

@@ -9,7 +9,14 @@ from itertools import zip_longest
 from glossary._body import readable_text
 from glossary._tree import interleaved, run_in_lead
 from kb._catalog import Catalog
-from kb._exports._reading import books_shown, layer_label, source, views_of
+from kb._exports._reading import (
+    books_shown,
+    run_in_label,
+    section_label,
+    source,
+    views_of,
+    with_run_ins,
+)
 from kb._types import Game
 from kb._views import EntryView, Section
 
@@ -36,7 +43,7 @@ def chunks(catalog: Catalog, games: list[Game]) -> Iterator[str]:
 
 def _cells(view: EntryView) -> list[str]:
     entry, books = view.entry, books_shown(view.sections)
-    layers = dict.fromkeys(layer_label(book) or "Rules" for book in books)
+    layers = dict.fromkeys(section_label(section) or "Rules" for section in view.sections)
     return [
         view.game["name"],
         entry["title"],
@@ -45,7 +52,7 @@ def _cells(view: EntryView) -> list[str]:
         entry["summary"],
         "\n\n".join(map(_labelled, view.sections)) if len(layers) > 1 else entry["text"],
         entry["parent"] or "",
-        _list(target for section in view.sections for target in _targets(section)),
+        _list(link.to for section in with_run_ins(view.sections) for link in section.links),
         _list(book["id"] for book in books),
         _list(layers),
         _list(map(source, view.sections)),
@@ -58,19 +65,13 @@ def _list(values: Iterable[str | None]) -> str:
     return "\n".join(dict.fromkeys(filter(None, values)))
 
 
-def _targets(section: Section) -> Iterator[str]:
-    yield from (link.to for link in section.links)
-    for run_in in section.run_ins:
-        yield from _targets(run_in)
-
-
 def _labelled(section: Section) -> str:
-    return f"{layer_label(section.book) or 'Rules'}: {_text(section)}"
+    return f"{section_label(section) or 'Rules'}: {_text(section)}"
 
 
 def _text(section: Section) -> str:
     return "\n\n".join(
-        f"{run_in_lead(part.title)} {_text(part)}".rstrip()
+        f"{run_in_lead(part.title)}{run_in_label(part, section)} {_text(part)}".rstrip()
         if isinstance(part, Section)
         else readable_text(part)
         for part in interleaved(section.body.blocks, section.run_ins)

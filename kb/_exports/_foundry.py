@@ -21,6 +21,7 @@ _CREDITS = "Licence and credit"
 
 # These read only our own markup: a book's angle brackets are escaped.
 _ENTRY_LINK = re.compile(r'<a class="(term|run-in-title)" href="(\w{16})">(.*?)</a>', re.DOTALL)
+_RUN_IN_LABEL = re.compile(r'<span class="label">([^<]*)</span>')
 _TAG = re.compile(r"(<[^>]*>)")
 _EMPHASISED = re.compile(r"((?:<\w+>)*)[^<]*((?:</\w+>)*)")
 # The first character of @UUID[…], of [[/r …]] and of a game system's &Reference[…].
@@ -87,8 +88,10 @@ def _entry(view: EntryView) -> Iterator[str]:
 
 
 def _section(section: Section) -> str:
-    label = reading.layer_label(section.book)
-    return (label and f"<p><strong>{label}</strong></p>") + section_html(section, _page_id)
+    label = reading.section_label(section)
+    # Foundry has none of our styles to set a run-in's label apart.
+    html = _RUN_IN_LABEL.sub(r"<em>\1:</em>", section_html(section, _page_id))
+    return (label and f"<p><strong>{label}</strong></p>") + html
 
 
 def _link(ref: str, label: str) -> str:

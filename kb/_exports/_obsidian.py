@@ -10,7 +10,7 @@ import yaml
 from kb._catalog import Catalog
 from kb._exports import _reading as reading
 from kb._exports._wikitext import escaped, link, section_markdown
-from kb._types import Book, Game
+from kb._types import Game
 from kb._views import EntryView, Section
 
 _STAND_INS = str.maketrans('[]<>"`/\\|', "()()''---")
@@ -72,7 +72,7 @@ def _index(catalog: Catalog, game: Game, paths: dict[str, str]) -> Iterator[str]
     yield _front_matter(game["id"], [game["name"]], game)
     for book in reading.books_of(catalog, game):
         yield f"## {escaped(book['title'])}"
-        yield _label(book)
+        yield _bold(reading.layer_label(book))
         yield from map(escaped, reading.notices(book))
     yield "## A–Z"
     yield "\n".join(
@@ -103,11 +103,10 @@ def _note(view: EntryView, paths: dict[str, str]) -> Iterator[str]:
 
 
 def _section(section: Section, paths: dict[str, str]) -> tuple[str, str]:
-    return _label(section.book), section_markdown(section, paths)
+    return _bold(reading.section_label(section)), section_markdown(section, paths)
 
 
-def _label(book: Book) -> str:
-    label = reading.layer_label(book)
+def _bold(label: str) -> str:
     return label and f"**{label}**"
 
 

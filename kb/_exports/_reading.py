@@ -1,12 +1,11 @@
 """What the formats for reading have in common: headings, labels and credits."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 
+from glossary._model import LAYER_LABELS
 from kb._catalog import Catalog
 from kb._types import Book, EntryRef, Game
 from kb._views import EntryView, Section
-
-_LAYER_LABELS = {"summary": "Unofficial summary", "errata": "Errata", "house": "House rule"}
 
 
 def views_of(catalog: Catalog, game: Game) -> Iterable[EntryView]:
@@ -18,12 +17,27 @@ def books_of(catalog: Catalog, game: Game) -> list[Book]:
 
 
 def books_shown(sections: Iterable[Section]) -> list[Book]:
-    return list({section.book["id"]: section.book for section in sections}.values())
+    return list({each.book["id"]: each.book for each in with_run_ins(sections)}.values())
+
+
+def with_run_ins(sections: Iterable[Section]) -> Iterator[Section]:
+    for section in sections:
+        yield section
+        yield from with_run_ins(section.run_ins)
 
 
 def layer_label(book: Book) -> str:
     """Empty for the rules themselves."""
-    return _LAYER_LABELS.get(book["as"], "")
+    return LAYER_LABELS.get(book["as"], "")
+
+
+def section_label(section: Section) -> str:
+    return section.label if section.in_force else "No longer in force"
+
+
+def run_in_label(run_in: Section, parent: Section) -> str:
+    """For an erratum or a house rule that stands within another book's rule."""
+    return f" {run_in.label}:" if run_in.label and run_in.book != parent.book else ""
 
 
 def heading(view: EntryView) -> str:

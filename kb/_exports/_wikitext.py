@@ -8,6 +8,7 @@ from urllib.parse import quote
 from glossary._body import Paragraph
 from glossary._rich import Mark, Rich
 from glossary._tree import interleaved, run_in_lead
+from kb._exports._reading import run_in_label
 from kb._markdown import blocks_markdown, escape_block_start, escape_inline, inline_markdown
 from kb._views import Anchor, Section
 
@@ -50,16 +51,18 @@ def section_markdown(section: Section, paths: Mapping[str, str]) -> str:
         return _BARE_BAR.sub(lambda bar: bar[1] or r"\|", text) if in_table else text
 
     return "\n\n".join(
-        _run_in(part, paths) if isinstance(part, Section) else blocks_markdown(part, inline)
+        _run_in(part, section, paths)
+        if isinstance(part, Section)
+        else blocks_markdown(part, inline)
         for part in interleaved(section.body.blocks, section.run_ins)
     )
 
 
-def _run_in(section: Section, paths: Mapping[str, str]) -> str:
+def _run_in(section: Section, parent: Section, paths: Mapping[str, str]) -> str:
     opening = next(interleaved(section.body.blocks, section.run_ins), None)
     first = opening[0] if isinstance(opening, list) else None
     runs_on = isinstance(first, Paragraph) and first == Paragraph(first.rich)
-    lead = f"**{link(paths[section.entry], run_in_lead(section.title))}**"
+    lead = f"**{link(paths[section.entry], run_in_lead(section.title))}**{run_in_label(section, parent)}"
     return (lead + (" " if runs_on else "\n\n") + section_markdown(section, paths)).rstrip()
 
 
@@ -70,7 +73,9 @@ def _linked(rich: Rich, anchors: list[Anchor]) -> str:
         parts: list[str] = []
         for anchor in anchors[bisect_left(starts, start) : bisect_left(starts, end)]:
             label = rich.text[anchor.start : anchor.end]
-            parts += (_escape(rich.text[start : anchor.start]), link(anchor.to, label))
+            # Even escaped, a bracket just before a wikilink can be taken for its opening.
+            before = re.sub(r"\\\[\Z", "&#91;", _escape(rich.text[start : anchor.start]))
+            parts += (before, link(anchor.to, label))
             start = anchor.end
         return "".join(parts) + _escape(rich.text[start:end])
 
