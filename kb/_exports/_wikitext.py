@@ -62,7 +62,8 @@ def _run_in(section: Section, parent: Section, paths: Mapping[str, str]) -> str:
     opening = next(interleaved(section.body.blocks, section.run_ins), None)
     first = opening[0] if isinstance(opening, list) else None
     runs_on = isinstance(first, Paragraph) and first == Paragraph(first.rich)
-    lead = f"**{link(paths[section.entry], run_in_lead(section.title))}**{run_in_label(section, parent)}"
+    lead = f"**{link(paths[section.entry], run_in_lead(section.title))}**"
+    lead += run_in_label(section, parent)
     return (lead + (" " if runs_on else "\n\n") + section_markdown(section, paths)).rstrip()
 
 
