@@ -99,6 +99,10 @@ def site(tmp_path_factory):
             binder.add(folder / f"{name}.md", game=game)
     with closing(sqlite3.connect(binder.path)) as connection, connection:
         connection.execute(
+            "update books set title = 'Core', credit = 'By Ada Wick', licence = 'CC0 1.0'"
+            " where id = 'lanterns:core'"
+        )
+        connection.execute(
             "insert into redirects (ref, entry)"
             " select 'tides/gust', id from entries where ref = 'tides/squall'"
         )
@@ -382,6 +386,12 @@ def test_search_and_previews_run_from_a_file_with_another_source(browser, tmp_pa
         expect(page.locator(".finder-rule")).to_have_text("All about keel")
         page.keyboard.press("Enter")
         expect(page).to_have_url((tmp_path / "page.html").as_uri() + "#keel")
+
+
+@pytest.mark.parametrize("shared", [False, True])
+def test_the_screen_credits_each_book_once(visit, shared):
+    page = visit(SHARED) if shared else visit("/-/screen", pins=PINS)
+    expect(page.locator(".credit:visible")).to_have_text(["Core · By Ada Wick · Licence: CC0 1.0"])
 
 
 def test_opensearch_leads_to_results(visit):

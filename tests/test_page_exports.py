@@ -76,6 +76,18 @@ def test_an_emptied_binder_still_gives_a_page(binder, write, tmp_path, form):
     assert_links_resolve(export(binder, tmp_path / "out", form))
 
 
+@pytest.mark.parametrize("form", ["html", "site"])
+@pytest.mark.parametrize("title", ["Stumble", "Mishaps"])
+def test_a_house_rule_shows_with_what_it_replaces(filled, write, tmp_path, form, title):
+    house = write("house.md", f"# {title}\n\nDrop whatever you carry.")
+    filled.add(house, game="Lanterns", layer="house")
+    files = export(filled, tmp_path / "out", form)
+    assert_links_resolve(files)
+    page = files[f"lanterns/{title.lower()}.html" if form == "site" else "rules.html"]
+    assert b"Drop whatever you carry" in page
+    assert b"Lose your next" in page
+
+
 def test_every_entry_has_a_page_with_a_name_that_any_disk_takes(filled, exported, tmp_path):
     files = export(filled, tmp_path / "out", "site")
     for part in {part for name in files for part in name.split("/")}:

@@ -4,7 +4,7 @@ import hashlib
 import re
 from base64 import b64encode
 from collections.abc import Iterable, Iterator, Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from urllib.parse import quote
 
 from markupsafe import Markup, escape
@@ -29,7 +29,7 @@ _SCRIPTS = ("ranking.js", "file-source.js", "kit.js", "preview.js", "search.js")
 # Runs before the body is read, so that a phone never lays out every rule at once.
 _FIRST_SCRIPT = 'document.documentElement.classList.add("paged");'
 # A book's own quotation marks are escaped, so only our markup can match.
-_RUN_IN_ID = re.compile(r'<div class="run-in" id="p(\d+)">')
+_RUN_IN = '<div class="run-in">'
 
 _Place = tuple[str, int]
 
@@ -47,21 +47,29 @@ class _FileLinks(OfflineLinks):
     """`anchors` names the passages that stand within another entry's page."""
 
     anchors: Mapping[_Place, str]
+    given: set[_Place] = field(default_factory=set)
 
     def within(self, section: Section) -> str:
         return _address(self.anchors[_place(section)])
 
     def body(self, section: Section, *, ids: bool = False) -> Markup:
-        def opening(place: _Place, kind: str) -> str:
-            return f'<div class="{kind}" id="{escape(self.anchors[place])}">'
-
-        html = _RUN_IN_ID.sub(
-            lambda found: opening((section.book["id"], int(found[1])), "run-in"),
-            section_html(section, self.entry, ids=True),
+        run_ins = _run_ins([section])
+        html = re.sub(
+            _RUN_IN,
+            lambda _: self._opening(next(run_ins), "run-in"),
+            section_html(section, self.entry),
         )
         if _place(section) in self.anchors:
-            html = f"{opening(_place(section), 'part-text')}{html}</div>"
+            html = f"{self._opening(section, 'part-text')}{html}</div>"
         return Markup(html)
+
+    def _opening(self, section: Section, kind: str) -> str:
+        """Replaced wording has no anchor, or repeats a passage that has had its own."""
+        place = _place(section)
+        if place not in self.anchors or place in self.given:
+            return f'<div class="{kind}">'
+        self.given.add(place)
+        return f'<div class="{kind}" id="{escape(self.anchors[place])}">'
 
     def asset(self, name: str) -> str:
         return f"data:image/svg+xml;base64,{b64encode(assets()[name]).decode()}"
@@ -102,9 +110,11 @@ def _place(section: Section) -> _Place:
 
 
 def _run_ins(sections: Iterable[Section]) -> Iterator[Section]:
+    """In the order in which they are written."""
     for section in sections:
-        yield from section.run_ins
-        yield from _run_ins(section.run_ins)
+        for run_in in section.run_ins:
+            yield run_in
+            yield from _run_ins([run_in])
 
 
 def _leaves(views: list[EntryView]) -> tuple[list[_Leaf], dict[_Place, str]]:
@@ -120,7 +130,7 @@ def _leaves(views: list[EntryView]) -> tuple[list[_Leaf], dict[_Place, str]]:
         parts = [part for part in view.parts if own and _place(part) not in written]
         written.update(map(_place, [*own, *parts]))
         anchors |= {_place(part): f"{part.book['id']}/{part.position}" for part in parts}
-        if not own and len(borrowed) == 1 and not view.children:
+        if not own and len(borrowed) == 1 and not (view.children or view.replaced):
             anchors[_place(borrowed[0])] = view.entry["id"]
             continue
         shown = {part.entry for part in parts}

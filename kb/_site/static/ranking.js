@@ -9,6 +9,10 @@
   // Scripts that put no space around a word, so that it may start anywhere.
   const UNSPACED = /[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Thai}\p{sc=Lao}\p{sc=Khmer}]/u;
 
+  // The words of a question that say nothing of its subject.
+  const FILLER = new Set(("a an and are at be can do does for how i if in is it me my of on or the to " +
+    "what when where which who with you").split(" "));
+
   const fold = (text) => text.normalize("NFKD").toLowerCase()
     .replace(/[\u0300-\u036f\u00ad'‘’ʼ`]/g, "")
     .replace(/[ßæœøłđıς]/g, (letter) => PLAIN[letter])
@@ -128,8 +132,13 @@
         });
       }
       return scores.map((score, at) => {
-        const together = score && needles.length > 1 && pool[at].body.includes(phrase) ? 1.5 : 1;
-        return (score * together * (covered[at] / whole) ** 2) / (1 + pool[at].standing);
+        if (!score) return 0;
+        const { body, named, where, standing } = pool[at];
+        const together = needles.length > 1 && body.includes(phrase) ? 1.5 : 1;
+        // A rule asked for along with its owner's name is meant, however local it is.
+        const isAddressed = needles.some((part) => named.includes(part))
+          && needles.every((part) => (named + where).includes(part));
+        return score * together * (covered[at] / whole) ** 2 * (isAddressed ? 2 : 1 / (1 + standing));
       });
     }
 
@@ -146,7 +155,8 @@
       const pool = game ? entries.filter((entry) => entry.game === game) : entries;
       const words = wordsOf(asked, pool);
       const isMended = words.join("") !== asked.join("");
-      const needles = words.map((word) => needle(stem(word)));
+      const telling = words.filter((word) => !FILLER.has(word));
+      const needles = (telling.length ? telling : words).map((word) => needle(stem(word)));
       const scores = textScores(needles, words.join(" "), pool);
       const joined = asked.join("");
       const starts = asked.map((word) => needle(stem(word)));
