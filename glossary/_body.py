@@ -55,6 +55,11 @@ class Body:
             previous = block
         self.text = "".join(parts)
 
+    @property
+    def readable(self) -> str:
+        has_list = any(isinstance(block, Paragraph) and block.depth for block in self.blocks)
+        return readable_text(self.blocks) if has_list else self.text
+
 
 def readable_text(blocks: Iterable[Content]) -> str:
     """Plain text for a reader, in which lists have their bullets and numbers."""
@@ -73,8 +78,8 @@ def readable_text(blocks: Iterable[Content]) -> str:
 def _gap(previous: Content | None, block: Content) -> str:
     if previous is None:
         return ""
-    in_list = all(isinstance(each, Paragraph) and each.depth for each in (previous, block))
-    return "\n" if in_list else "\n\n"
+    is_item = isinstance(block, Paragraph) and block.depth
+    return "\n" if is_item and isinstance(previous, Paragraph) and previous.depth else "\n\n"
 
 
 def _laid_out(block: Content, gap: str) -> Iterable[tuple[str, Rich]]:

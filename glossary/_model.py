@@ -109,7 +109,7 @@ class Entry:
     that is not `listed` only holds other passages.
 
     Under errata or house rules, `printed` keeps the passages that were in force without them.
-    Those still name and place it. It is `withdrawn` if it was a run-in of a rule that they replace.
+    It is `withdrawn` if it was a run-in of a rule that they replace.
     """
 
     passages: list[Passage]
@@ -123,18 +123,16 @@ class Entry:
     printed: list[Passage] = field(default_factory=list)
     withdrawn: bool = False
 
-    @property
-    def title(self) -> str:
-        return (self.definition if self.definition.kind == "row" else self.home).title
+    # These three are settled by the passages that it starts with, whatever is laid over them.
+    definition: Passage = field(init=False, repr=False)
+    home: Passage = field(init=False, repr=False)
+    title: str = field(init=False)
 
-    @property
-    def definition(self) -> Passage:
-        return (self.printed or self.passages)[0]
-
-    @property
-    def home(self) -> Passage:
-        """The passage that places it in its book: its own section, if it has one."""
-        return min(self.printed or self.passages, key=lambda passage: passage.kind != "heading")
+    def __post_init__(self) -> None:
+        self.definition = self.passages[0]
+        # Its own section, if it has one, is what places it in its book.
+        self.home = min(self.passages, key=lambda passage: passage.kind != "heading")
+        self.title = (self.definition if self.definition.kind == "row" else self.home).title
 
     @property
     def pin(self) -> Pin | None:

@@ -19,10 +19,13 @@ class Tree:
         self.order = {passage: at for at, passage in enumerate(self.book_of)}
         self.depth: dict[Passage, int] = {}
         self._children: dict[Passage, list[Passage]] = defaultdict(list)
+        self._run_ins: dict[Passage, list[Passage]] = defaultdict(list)
         for passage in self.book_of:
             self.depth[passage] = self.depth[passage.parent] + 1 if passage.parent else 0
             if passage.parent:
                 self._children[passage.parent].append(passage)
+                if passage.kind == "run-in":
+                    self._run_ins[passage.parent].append(passage)
 
         roots = [[each for each in book.passages if not each.parent] for book in self.books]
         # Headings that span a whole book, and so tell none of its parts from another.
@@ -35,7 +38,7 @@ class Tree:
         return self._children.get(passage, [])
 
     def run_ins(self, passage: Passage) -> list[Passage]:
-        return [child for child in self.children(passage) if child.kind == "run-in"]
+        return self._run_ins.get(passage, [])
 
     def layer(self, passage: Passage) -> int:
         return LAYERS.index(self.book_of[passage].layer)
@@ -44,11 +47,14 @@ class Tree:
         self, passage: Passage, of_run_in: Callable[[Passage], str] | None = None
     ) -> str:
         """A passage's text with its run-in terms, as printed or as `of_run_in` has them."""
+        run_ins = self.run_ins(passage)
+        if not run_ins:
+            return passage.body.readable
         parts = (
             f"{run_in_lead(part.title)} {(of_run_in or self.whole_text)(part)}".rstrip()
             if isinstance(part, Passage)
             else readable_text(part)
-            for part in interleaved(passage.body.blocks, self.run_ins(passage))
+            for part in interleaved(passage.body.blocks, run_ins)
         )
         return "\n\n".join(parts)
 

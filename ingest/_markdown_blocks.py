@@ -13,6 +13,7 @@ from glossary._model import Note
 from glossary._rich import Mark, Rich, joined
 from ingest._blocks import Block, Heading, Term
 from ingest._markdown_inline import InlineReader
+from ingest._markdown_shortcuts import plain_table
 from ingest._markdown_source import BOX_TITLE, Source
 
 _CELL_BAR = re.compile(r"(?<!\\)\|")
@@ -127,6 +128,8 @@ class Walker:
             yield Block(Paragraph(rich, kind, len(self._next_numbers), marker, quoted), line)
 
     def _html(self, html: str, line: int) -> list[Block]:
+        if table := plain_table(html, line):
+            return [table]
         from ingest._html import fragment_blocks
 
         blocks, notes = fragment_blocks(html, self._file, line)

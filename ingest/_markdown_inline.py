@@ -8,6 +8,7 @@ from markdown_it.token import Token
 from glossary._rich import Mark, Rich, Style
 from ingest._limits import MAX_NESTING, too_deep
 from ingest._markdown_parser import inline_parser
+from ingest._markdown_shortcuts import plain_emphasis
 from ingest._shapes import ends_sentence, leads_in
 
 _STYLES: dict[str, Style] = {
@@ -50,6 +51,11 @@ class InlineReader:
             source = _HIGHLIGHT.sub(r"\1", source)
         if not _SPECIAL.search(source):
             return Rich(" ".join(source.split()))
+        rich = plain_emphasis(source) or self.parsed(source)
+        self.found_markup |= bool(rich.marks)
+        return rich
+
+    def parsed(self, source: str) -> Rich:
         if source.count("[") >= MAX_NESTING and _OPEN_BRACKETS.search(source):
             raise too_deep(self._file)
         parser = inline_parser()
@@ -60,9 +66,7 @@ class InlineReader:
         meant = _meant_breaks(tokens)
         for index, token in enumerate(tokens):
             writer.take(token, index in meant)
-        rich = writer.finish()
-        self.found_markup |= bool(rich.marks)
-        return rich
+        return writer.finish()
 
 
 def _meant_breaks(tokens: Sequence[Token]) -> set[int]:

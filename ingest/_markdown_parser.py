@@ -45,10 +45,10 @@ def _raw_table(state: StateBlock, first: int, end: int, silent: bool) -> bool:
     if silent:
         return True
     depth = 0
-    for line in range(first, end):
-        for closing in _TABLE_TAG.findall(state.src, state.bMarks[line], state.eMarks[line]):
-            depth += -1 if closing else 1
+    for tag in _TABLE_TAG.finditer(state.src, opening.start(), state.eMarks[end - 1]):
+        depth += -1 if tag[1] else 1
         if depth <= 0:
+            line = first + state.src.count("\n", opening.start(), tag.start())
             token = state.push("html_block", "", 0)
             token.map = [first, line + 1]
             token.content = state.getLines(first, line + 1, state.blkIndent, True)

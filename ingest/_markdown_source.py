@@ -85,6 +85,8 @@ BOX_TITLE = "\x01"
 
 def _without_hidden(text: str, file: str, notes: list[Note]) -> tuple[str, set[int]]:
     """The text without comments, styles and scripts, and which of its lines are fenced code."""
+    if not any(sign in text for sign in ("```", "~~~", *_CLOSERS)):
+        return text, set()
     parts: list[str] = []
     code_lines: set[int] = set()
     unclosed: set[str] = set()

@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Literal, Self, TextIO
 
 from glossary._errors import RulebinderError
+from ingest._collecting import seldom_collecting
 from ingest._options import Options, Progress, no_progress
 from kb import _search
 from kb._catalog import Catalog
@@ -40,6 +41,7 @@ class Binder:
             self._conn.close()
             self._conn = None
 
+    @seldom_collecting()
     def add(
         self,
         *sources: StrPath,

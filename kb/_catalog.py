@@ -4,7 +4,6 @@ import sqlite3
 from collections.abc import Iterator, Sequence
 from functools import cached_property
 
-from glossary._body import readable_text
 from glossary._errors import NotFound, RulebinderError
 from glossary._model import OVERLAYS
 from glossary._names import name_key, slugify
@@ -219,7 +218,7 @@ class Catalog:
             "page": row["page"],
             "printed_page": row["printed_page"],
             "markdown": body_markdown(body),
-            "text": readable_text(body.blocks),
+            "text": body.readable,
             "links": [
                 {"to": to, "text": row["text"][start:end]} for start, end, to in self._anchors(row)
             ],

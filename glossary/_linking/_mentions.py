@@ -13,8 +13,7 @@ from glossary._names import UNSPACED, bare_title, fold, tokenizer
 _JOINERS = frozenset({" ", "-", "", "‑", "–"})
 _PAIR = re.compile(r"(?:[Tt]he )?(\w+) (?:and|&|or|y|und|et) (\w+)")
 _CONJUNCTIONS = ("and", "or")
-_OPENS = " \"'“‘«([¿¡*"
-_ENDS_CLAUSE = ".!?:\n\t…。"
+_ENDS_CLAUSE = frozenset(".!?:\n\t…。")
 
 
 @dataclass(frozen=True, slots=True)
@@ -93,13 +92,14 @@ def find_mentions(passage: Passage, root: Node, language: str) -> list[Mention]:
     """In order, and outside code. The longest name wins."""
     text = passage.body.text
     tokens = list(tokenizer(text).finditer(text))
-    words = [token[0] for token in tokens]
-    keys = list(map(stemmer(language), words))
+    words = list(map(re.Match.group, tokens))
+    # The empty key ends every name that runs to the end of the text.
+    keys = [*map(stemmer(language), words), ""]
 
     def longest(at: int) -> tuple[Node | None, int]:
         node, end = root.next.get(keys[at]), at + 1
         found = node if node and node.names else None, end
-        while node and end < len(keys) and (node := node.next.get(keys[end])):
+        while node and (node := node.next.get(keys[end])):
             end += 1
             if node.names and _is_phrase(text, tokens[at:end], node, language):
                 found = node, end
@@ -108,7 +108,14 @@ def find_mentions(passage: Passage, root: Node, language: str) -> list[Mention]:
     mentions: list[Mention] = []
     done = 0
     for at in compress(range(len(keys)), map(root.next.__contains__, keys)):
-        node, end = longest(at) if at >= done else (None, 0)
+        if at < done:
+            continue
+        first = root.next[keys[at]]
+        if keys[at + 1] not in first.next:
+            if first.names:
+                mentions.append(_mention(passage, tokens, at, at + 1, first))
+            continue
+        node, end = longest(at)
         # Where two names overlap, as in "melee attack roll", the one with the last word is meant.
         if not node or (end - at > 1 and longest(end - 1)[1] > end):
             continue
@@ -157,11 +164,11 @@ def _mention(
         passage,
         start,
         stop,
-        [token[0] for token in tokens[at:end]],
+        [token[0] for token in tokens[at:end]] if end - at > 1 else [text[start:stop]],
         node,
         before=tokens[at - 1][0] if gap in (" ", "-") else "",
         after=tokens[end][0] if following in (" ", "-") else "",
-        initial=gap != " " and any(mark in gap for mark in _ENDS_CLAUSE),
+        initial=not _ENDS_CLAUSE.isdisjoint(gap),
     )
 
 

@@ -22,10 +22,12 @@ _CUE = re.compile(
 _CLAUSE_END = re.compile(r"[.!?;](?![\"”’»]| ?\d|[a-z])|\n|$")
 _QUOTED = re.compile(r"[\"“„«] ?([^\"“”„«»\n]{2,80}?)[.,;]? ?[\"”“»]")
 _NAMED_SECTION = re.compile(r"[\"“]([^\"“”\n]{2,80}?),?[\"”] (?:section|chapter|sidebar|rules?)\b")
+# It starts with a look at one letter, which spares most places the alternatives.
 _NUMBERED = re.compile(
-    r"§+ ?(?P<section>\d+(?:\.\d+)*)|\b(?:[Ss]ection|[Rr]ule) (?P<dotted>\d+(?:\.\d+)+)"
-    r"|\b(?P<part>(?i:chapter|part|appendix|capítulo|kapitel|chapitre) (?:\d+|[A-Z]))\b"
-    r"|\b(?:[Pp]ages?|pp?\.|pg\.|[Pp]ágina|pág\.|Seite|S\.) ?(?P<page>\d{1,4})\b"
+    r"(?=[§SsRrCcPpAaKk])(?:§+ ?(?P<section>\d+(?:\.\d+)*)"
+    r"|\b(?:(?:[Ss]ection|[Rr]ule) (?P<dotted>\d+(?:\.\d+)+)"
+    r"|(?P<part>(?i:chapter|part|appendix|capítulo|kapitel|chapitre) (?:\d+|[A-Z]))\b"
+    r"|(?:[Pp]ages?|pp?\.|pg\.|[Pp]ágina|pág\.|Seite|S\.) ?(?P<page>\d{1,4})\b))"
 )
 _TITLE_NUMBER = re.compile(r"§? ?(\d+(?:\.\d+)*)[.):]? |([^\W\d]+ (?:\d+|[A-Z]))\b")
 _ADDRESS = re.compile(r"[a-z][a-z+.-]+:(?! )|//", re.IGNORECASE)

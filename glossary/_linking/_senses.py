@@ -1,5 +1,7 @@
 """Whether a mention means a rule, and which."""
 
+from functools import cache
+
 from glossary._ids import generality
 from glossary._language import function_words, singular
 from glossary._likeness import Likeness
@@ -24,6 +26,7 @@ _SIGNPOSTS = frozenset(
     {"example", "overview", "introduction", "summary", "note", "description", "procedure", "credit"}
     | {"rule", "basic", "general", "other", "detail", "content", "glossary", "index", "option"}
 )
+_CLOSE_FIT = 0.3
 # No real name has more general meanings than this.
 _MOST_MEANINGS = 12
 
@@ -70,11 +73,17 @@ class Senses:
         self._likeness = Likeness(tree)
         self._is_short = sum(len(passage.body.text) for passage in tree) < _SHORT_GAME
         self._standing: dict[Entry, float] = {}
+        self._needs_capital = cache(self._is_written_as_a_name)
         self._labels: dict[Entry, set[str]] = {}
 
     def meant(self, mention: Mention, *, cited: bool = False) -> Entry | None:
         """`cited` says that the author is pointing at a rule here, so it surely is one."""
         general, local = self._readings(mention)
+        if general and is_lower(mention) and not (mention.italic or mention.bold):
+            # The bulk of all mentions: the everyday word for something that has a capital.
+            general = [name for name in general if not self._needs_capital(name.entry)]
+            if not general:
+                return None
         own = self._entry_of[mention.passage]
         if local and (cited or has_capitals(mention) or mention.italic or mention.bold):
             for scope in (mention.passage, *mention.passage.ancestors()):
@@ -84,7 +93,7 @@ class Senses:
             return None
         names = [n for n in general if n.entry is not own and (cited or self._is_term(mention, n))]
         if len(names) > 1:
-            return max(names, key=lambda name: self._fit(mention, name.entry, cited)).entry
+            return self._likeliest(mention, [name.entry for name in names], cited)
         if names:
             return names[0].entry
         if not general and len(local) == 1 and (cited or self._is_proper_name(mention)):
@@ -167,7 +176,7 @@ class Senses:
         parent = entry.home.parent
         return parent is not None and (parent is passage or parent is passage.parent)
 
-    def _needs_capital(self, entry: Entry) -> bool:
+    def _is_written_as_a_name(self, entry: Entry) -> bool:
         habit, family = self._usage.habits[entry], self._usage.family(entry)
         # A book that capitalises its terms means the everyday word when it does not.
         share = 1 / 20 if self._usage.capitalises and " " not in bare_title(entry.title) else 1
@@ -233,6 +242,14 @@ class Senses:
                 return entry
         return None
 
+    def _likeliest(self, mention: Mention, entries: list[Entry], cited: bool) -> Entry:
+        """Comparing texts is slow, so it only decides between those that fit about as well."""
+        fits = {entry: self._fit(mention, entry, cited) for entry in entries}
+        close = [entry for entry in fits if fits[entry] > max(fits.values()) - _CLOSE_FIT]
+        if len(close) == 1:
+            return close[0]
+        return max(close, key=lambda e: fits[e] + 2 * self._likeness(mention.passage, e.definition))
+
     def _fit(self, mention: Mention, entry: Entry, cited: bool) -> float:
         """How well one of several namesakes fits here."""
         family = self._usage.family(entry)
@@ -248,7 +265,7 @@ class Senses:
             fit += 3 if mention.italic else -3
         if cited:
             fit += 1 / (1 + self._tree.depth[entry.home]) + (entry.title == " ".join(mention.words))
-        return fit + 2 * self._likeness(mention.passage, entry.definition)
+        return fit
 
     def _standing_of(self, entry: Entry) -> float:
         """How much it looks like the general rule."""

@@ -1,13 +1,11 @@
 """PDF to blocks. A PDF holds only positioned letters, so each book's layout is learnt afresh."""
 
-import gc
 import re
-from collections.abc import Iterator
-from contextlib import contextmanager
 from typing import BinaryIO
 
 from glossary._errors import SourceError
 from ingest._blocks import Document
+from ingest._collecting import seldom_collecting
 from ingest._options import Progress
 from ingest._pdf._asides import units_in_order, with_sidebars_last
 from ingest._pdf._blocks import blocks_of
@@ -27,18 +25,7 @@ _LONGEST_STAMP = 150
 _NOT_A_TITLE = re.compile(r"\.\w{2,4}$|^untitled|^microsoft |^document\d*$|_|^\W*$", re.IGNORECASE)
 
 
-@contextmanager
-def _seldom_collecting() -> Iterator[None]:
-    """Nearly all that is made lives to the end, so looking for garbage in it is time lost."""
-    thresholds = gc.get_threshold()
-    gc.set_threshold(200_000)
-    try:
-        yield
-    finally:
-        gc.set_threshold(*thresholds)
-
-
-@_seldom_collecting()
+@seldom_collecting()
 def read_pdf(
     stream: BinaryIO, file: str, password: str | None, symbols: dict[str, str], progress: Progress
 ) -> Document:

@@ -1,0 +1,16 @@
+"""Keeping Python's garbage collector out of the way of long work."""
+
+import gc
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+
+@contextmanager
+def seldom_collecting() -> Iterator[None]:
+    """Nearly all that is made lives to the end, so looking for garbage in it is time lost."""
+    thresholds = gc.get_threshold()
+    gc.set_threshold(1_000_000)
+    try:
+        yield
+    finally:
+        gc.set_threshold(*thresholds)
