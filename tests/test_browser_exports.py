@@ -150,6 +150,15 @@ def test_a_hit_opens_and_back_returns(visit):
     expect(heading(page, "Lanterns")).to_be_in_viewport()
 
 
+def test_back_returns_to_the_same_place_in_a_list(visit):
+    page = visit()
+    page.set_viewport_size({"width": 360, "height": 400})
+    page.locator(".letters").get_by_role("link", name="A", exact=True).tap()
+    open_rule(page, "Wasp")
+    page.go_back()
+    expect(page.locator(".letter").get_by_role("link", name="Wasp", exact=True)).to_be_in_viewport()
+
+
 def test_one_tap_previews_with_the_credit_and_a_second_follows(visit):
     page = visit()
     open_rule(page, "Mishaps")

@@ -65,6 +65,12 @@
   addEventListener("hashchange", name);
   addEventListener("load", name);
 
+  // The browser restores a position before the page that had it is shown again, and so loses it.
+  const keepPlace = () => history.replaceState({ top: scrollY }, "");
+  addEventListener("click", (event) => event.target.closest("a, .finder") && keepPlace(), true);
+  addEventListener("keydown", (event) => event.key === "Enter" && keepPlace(), true);
+  addEventListener("hashchange", () => history.state?.top >= 0 && scrollTo(0, history.state.top));
+
   let searcher;
   const ready = () => (searcher ??= Rulebinder.searcher(entries.map((row) => [...row, textOf(row[0])]), address));
   // The reader takes a moment to start typing, which is time enough to index.
