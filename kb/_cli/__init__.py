@@ -6,7 +6,7 @@ import sys
 import click
 
 from glossary._errors import RulebinderError
-from kb._cli import _books, _checking, _publishing, _rules
+from kb._cli import _books, _checking, _dice, _publishing, _rules
 from kb._cli._terminal import tell
 
 
@@ -28,6 +28,7 @@ class _Commands(click.Group):
         *(_books.add, _books.list_books, _books.remove),
         *(_rules.search, _rules.show, _checking.check),
         *(_publishing.export, _publishing.serve),
+        *(_dice.roll, _dice.odds),
     ],
     context_settings={"help_option_names": ["-h", "--help"]},
 )
