@@ -64,6 +64,18 @@ def stemmer(language: str) -> Callable[[str], str]:
     return folded_stem
 
 
+class Stems(dict[str, str]):
+    """Stems by word, each worked out when first asked for. Its keys are the words seen so far."""
+
+    def __init__(self, language: str) -> None:
+        super().__init__()
+        self._stem = stemmer(language)
+
+    def __missing__(self, word: str) -> str:
+        stem = self[word] = self._stem(word)
+        return stem
+
+
 def stems(text: str, language: str) -> list[str]:
     return list(map(stemmer(language), tokenizer(text).findall(text)))
 

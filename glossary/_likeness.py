@@ -2,17 +2,25 @@
 
 import math
 from collections import Counter
-from functools import cached_property
+from collections.abc import Callable
+from functools import cache, cached_property, lru_cache
 
 from glossary._language import function_words, stemmer, stems
 from glossary._model import Book, Passage
-from glossary._names import WORD, fold
+from glossary._names import fold, tokenizer
 from glossary._tree import Tree
 
 # A rule says what it is in its opening, and this keeps a long chapter from costing more.
 _OPENING = 1500
 # Enough passages to tell common words from rare ones.
 _SAMPLE = 1000
+
+
+@cache
+def _telling_stem(language: str) -> Callable[[str], str]:
+    """From a word to its stem, or to nothing for a function word."""
+    stem, common = stemmer(language), function_words(language)
+    return lru_cache(maxsize=1 << 16)(lambda word: "" if fold(word) in common else stem(word))
 
 
 class Likeness:
@@ -37,8 +45,8 @@ class Likeness:
 
     def _terms(self, passage: Passage, text: str) -> list[str]:
         language = self._tree.book_of[passage].language
-        stem, common = stemmer(language), function_words(language)
-        return [stem(word) for word in WORD.findall(text[:_OPENING]) if fold(word) not in common]
+        opening = text[:_OPENING]
+        return list(filter(None, map(_telling_stem(language), tokenizer(opening).findall(opening))))
 
     def _vector(self, passage: Passage) -> dict[str, float]:
         if passage not in self._vectors:

@@ -20,6 +20,9 @@ WORD = re.compile(rf"[^\W_]++(?:[{_MARKS}]++[^\W_]*+|['’ʼ][^\W_]++)*+")
 _UNSPACED = "\u3005\u3040-\u30fa\u30fc-\u30ff\u3400-\u9fff\uf900-\ufaff\uff66-\uff9f"
 UNSPACED = re.compile(f"[{_UNSPACED}]")
 _TOKEN = re.compile(rf"[{_UNSPACED}]|[^\W_{_UNSPACED}]+(?:['’ʼ][a-z]+)?")
+# The same as WORD, and quicker, for text with no underscore, combining mark or unspaced script.
+_PLAIN_WORD = re.compile(r"\w++(?:['’ʼ]\w++)*+")
+_UNUSUAL = re.compile(f"[{_MARKS}{_UNSPACED}]")
 
 _NUMBERING = re.compile(r"^(?:§\s*)?(?:\d+(?:\.\d+)+\.?|\d+[.:)])\s+")
 _NUMBERED_LABEL = re.compile(r"^[^\W\d_]+ (?:\d+|[IVX]+)\s*[:.–—]\s+")
@@ -41,7 +44,9 @@ def words(text: str) -> list[str]:
 
 def tokenizer(text: str) -> re.Pattern[str]:
     """What finds the units of a text that are linked and searched."""
-    return _TOKEN if not text.isascii() and UNSPACED.search(text) else WORD
+    if "_" not in text and (text.isascii() or not _UNUSUAL.search(text)):
+        return _PLAIN_WORD
+    return _TOKEN if UNSPACED.search(text) else WORD
 
 
 @lru_cache(maxsize=1 << 14)

@@ -21,12 +21,12 @@ _STYLES: dict[str | None, tuple[Style, ...]] = {
     "italic": ("italic",),
     "starred": ("italic",),
 }
-_ROW = r"\s*<tr>(?:\s*<td>[^<&]*</td>|\s*<th>[^<&]*</th>)++\s*</tr>"
+_ROW = r"\s*<tr>(?:\s*<td>(?:[^<&]*|<strong>\w+</strong>)</td>|\s*<th>[^<&]*</th>)++\s*</tr>"
 _PLAIN_TABLE = re.compile(
     rf"\s*<table>(?P<head>\s*<thead>(?:{_ROW})++\s*</thead>)?"
     rf"\s*<tbody>(?:{_ROW})++\s*</tbody>\s*</table>\s*"
 )
-_CELL = re.compile(r"<t[dh]>([^<]*)")
+_CELL = re.compile(r"<t[dh]>(<strong>)?([^<]*)")
 
 
 def plain_emphasis(source: str) -> Rich | None:
@@ -46,18 +46,21 @@ def plain_emphasis(source: str) -> Rich | None:
 
 
 def plain_table(html: str, line: int) -> Block | None:
-    """A full rectangle of bare cells, with its header, if any, in a `thead`."""
+    """A full rectangle of bare or bold cells, with its header, if any, in a `thead`."""
     found = _PLAIN_TABLE.fullmatch(html)
-    if not found or (not found["head"] and "<th>" in html):
+    if not found or (not found["head"] and ("<th>" in html or "<strong>" in html)):
         return None
     opening, *sources = html.split("<tr>")
     rows, lines = [], []
     row_line = line + opening.count("\n")
     for source in sources:
-        cells = [" ".join(cell.split()) for cell in _CELL.findall(source)]
-        if not any(cells):
+        cells = [
+            Rich(text, (Mark(0, len(text), "bold"),)) if bold else Rich(" ".join(text.split()))
+            for bold, text in _CELL.findall(source)
+        ]
+        if not any(text for text, _ in cells):
             return None
-        rows.append(tuple([Rich(cell) for cell in cells]))
+        rows.append(tuple(cells))
         lines.append(row_line)
         row_line += source.count("\n")
     if len(set(map(len, rows))) > 1 or not 1 < len(rows[0]) < 40 or max(map(len, sources)) > 2000:

@@ -11,11 +11,11 @@ import sys
 from array import array
 from collections import Counter, defaultdict
 from collections.abc import Iterator
-from itertools import chain
+from functools import cache
 from typing import TYPE_CHECKING
 
 from glossary._errors import BinderError
-from glossary._language import stemmer
+from glossary._language import Stems
 from glossary._model import Entry
 from glossary._names import bare_title, name_key, tokenizer
 
@@ -47,24 +47,24 @@ def write_index(
     texts: dict[Entry, str],
 ) -> None:
     """`ids` must be consecutive."""
-    spellings: dict[str, set[str]] = defaultdict(set)
+    vocabularies = {book.language: Stems(book.language) for book in glossary.tree.books}
     postings: dict[str, array[int]] = defaultdict(lambda: array("I"))
 
-    def stemmed(parts: list[str], language: str) -> str:
-        stem, find = stemmer(language), tokenizer("".join(parts)).findall
-        words = list(map(find, parts))
-        spellings[language].update(chain.from_iterable(words))
-        return BREAK.join([" ".join(map(stem, each)) for each in words if each])
+    @cache
+    def stemmed_title(title: str, language: str) -> str:
+        return " ".join(map(vocabularies[language].__getitem__, tokenizer(title).findall(title)))
 
     def row(place: int, entry: Entry) -> tuple[int, str, str]:
-        language = glossary.tree.book_of[entry.passages[0]].language
-        names = stemmed(
-            list(dict.fromkeys(map(bare_title, [entry.title, *entry.aliases]))), language
-        )
-        body = stemmed(_SENTENCE_END.split(texts[entry]), language)
+        language, text = glossary.tree.book_of[entry.passages[0]].language, texts[entry]
+        titles = dict.fromkeys(map(bare_title, [entry.title, *entry.aliases]))
+        names = BREAK.join([stemmed_title(title, language) for title in titles])
+        path = " ".join([stemmed_title(title, language) for title in entry.home.path[-3:]])
+        stem, find = vocabularies[language].__getitem__, tokenizer(text).findall
+        sentences = filter(None, map(find, _SENTENCE_END.split(text)))
+        body = BREAK.join([" ".join(map(stem, words)) for words in sentences])
         place <<= 8
-        for stem, code in _codes(names, stemmed(entry.home.path[-3:], language), body).items():
-            postings[stem].append(place | code)
+        for found, code in _codes(names, path, body).items():
+            postings[found].append(place | code)
         return ids[entry], f" {names} ", f" {body} "
 
     rows = map(row, range(len(ids)), ids)
@@ -75,9 +75,9 @@ def write_index(
         ((game, stem, _packed(postings[stem], len(ids))) for stem in sorted(postings)),
     )
     words: dict[str, set[str]] = defaultdict(set)
-    for language, found in spellings.items():
-        for word in found:
-            words[stemmer(language)(word)].add(word.lower())
+    for vocabulary in vocabularies.values():
+        for word, stem in vocabulary.items():
+            words[stem].add(word.lower())
     lexicon = {stem: [len(postings[stem]), *sorted(words[stem])] for stem in sorted(words)}
     stored = json.dumps(lexicon, ensure_ascii=False, separators=(",", ":"))
     conn.execute("insert into lexicons (game, stems) values (?, ?)", [game, stored])

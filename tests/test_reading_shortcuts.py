@@ -9,7 +9,15 @@ from ingest._markdown_shortcuts import plain_emphasis, plain_table
 
 PIECES = ["oar", "3", "é", " ", " ", ".", ":", "(", ")", "—", '"', "*", "_", "**"]
 PIECES += [" **a b.** ", " _c:_ ", "**_d._**", " *e* ", "***f***"]
-CELLS = st.sampled_from(["<td>oar</td>", "\n<td> a\n b </td>", "<th>d6</th>", "<td></td>"])
+CELLS = st.sampled_from(
+    [
+        "<td>oar</td>",
+        "\n<td> a\n b </td>",
+        "<th>d6</th>",
+        "<td></td>",
+        "<td><strong>STR</strong></td>",
+    ]
+)
 ROWS = st.lists(st.lists(CELLS, min_size=2, max_size=3), min_size=1, max_size=3).map(
     lambda rows: "".join(f"\n<tr>{''.join(row)}</tr>" for row in rows)
 )

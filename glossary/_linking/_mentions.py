@@ -23,7 +23,8 @@ class Name:
     entry: Entry
     written: str
     forms: tuple[str, ...]
-    part: bool = False
+    part: bool
+    is_abbreviation: bool
 
 
 @dataclass(slots=True, eq=False)
@@ -39,6 +40,7 @@ class Mention:
     """`before` and `after` are the words next to it, if nothing but a space or hyphen parts them.
 
     It is `initial` where any word would have a capital: first in a sentence or in a cell.
+    There it only `has_capitals`, as a name does, if it has more than that one.
     """
 
     passage: Passage
@@ -49,6 +51,8 @@ class Mention:
     before: str
     after: str
     initial: bool
+    is_lower: bool
+    has_capitals: bool
     in_table: bool = False
     italic: bool = False
     bold: bool = False
@@ -84,7 +88,8 @@ def name_tree(entries: list[Entry], language: str) -> Node:
             node = root
             for stem in stems(written, language):
                 node = node.next.get(stem) or node.next.setdefault(stem, Node())
-            node.names.append(Name(entry, written, forms_of(words), written in parts))
+            is_short = written.isupper() and len(written) <= 4 and written != entry.title
+            node.names.append(Name(entry, written, forms_of(words), written in parts, is_short))
     return root
 
 
@@ -160,15 +165,17 @@ def _mention(
     start, stop = tokens[at].start(), tokens[end - 1].end()
     gap = text[tokens[at - 1].end() : start] if at else "\n"
     following = text[stop : tokens[end].start()] if end < len(tokens) else "\n"
+    words = [text[start:stop]] if end == at + 1 else [token[0] for token in tokens[at:end]]
+    initial, first = not _ENDS_CLAUSE.isdisjoint(gap), text[start]
+    is_lower = first.islower()
+    if initial and not is_lower:
+        has_capitals = words[0][1:2].isupper() or any(word[0].isupper() for word in words[1:])
+    else:
+        has_capitals = first.isupper()
+    before = tokens[at - 1][0] if gap in (" ", "-") else ""
+    after = tokens[end][0] if following in (" ", "-") else ""
     return Mention(
-        passage,
-        start,
-        stop,
-        [token[0] for token in tokens[at:end]] if end - at > 1 else [text[start:stop]],
-        node,
-        before=tokens[at - 1][0] if gap in (" ", "-") else "",
-        after=tokens[end][0] if following in (" ", "-") else "",
-        initial=not _ENDS_CLAUSE.isdisjoint(gap),
+        passage, start, stop, words, node, before, after, initial, is_lower, has_capitals
     )
 
 

@@ -14,15 +14,15 @@ from glossary._model import Book, Entry, Passage
 from glossary._names import name_key
 from glossary._tree import Tree
 
+# Like `_NUMBERED`, it starts with a look at one letter, which spares most places the alternatives.
 _CUE = re.compile(
-    r"\b(?:[Ss]ee|[Rr]efer to|[Cc]onsult[ae]?r?|cf\.|"
-    r"(?:described|explained|detailed|defined) (?:\w+ )?(?:in|under)"
+    r"\b(?=[SsRrCcdeVvZzСс])(?:[Ss]ee|[Rr]efer to|[Cc]onsult[ae]?r?|cf\."
+    r"|(?:described|explained|detailed|defined) (?:\w+ )?(?:in|under)"
     r"|[Vv]er|[Vv]éase|[Ss]iehe|vgl\.|[Vv]oir|[Vv]edi|[Vv]eja|[Zz]ie|[Сс]м\.)(?=[ :])"
 )
 _CLAUSE_END = re.compile(r"[.!?;](?![\"”’»]| ?\d|[a-z])|\n|$")
 _QUOTED = re.compile(r"[\"“„«] ?([^\"“”„«»\n]{2,80}?)[.,;]? ?[\"”“»]")
 _NAMED_SECTION = re.compile(r"[\"“]([^\"“”\n]{2,80}?),?[\"”] (?:section|chapter|sidebar|rules?)\b")
-# It starts with a look at one letter, which spares most places the alternatives.
 _NUMBERED = re.compile(
     r"(?=[§SsRrCcPpAaKk])(?:§+ ?(?P<section>\d+(?:\.\d+)*)"
     r"|\b(?:(?:[Ss]ection|[Rr]ule) (?P<dotted>\d+(?:\.\d+)+)"

@@ -7,7 +7,7 @@ from glossary._language import function_words, singular
 from glossary._likeness import Likeness
 from glossary._linking._grammar import is_verb
 from glossary._linking._mentions import Mention, Name, is_caseless
-from glossary._linking._usage import Usage, has_capitals, is_lower
+from glossary._linking._usage import Usage
 from glossary._model import Entry, Passage
 from glossary._names import bare_title, fold, title_tag, words
 from glossary._tree import Tree
@@ -54,7 +54,7 @@ class Readings:
 
 
 def _fits(mention: Mention, name: Name, english: bool) -> bool:
-    if name.written.isupper() and len(name.written) <= 4 and name.written != name.entry.title:
+    if name.is_abbreviation:
         return mention.words[0].startswith(name.written)
     if english or mention.forms == name.forms:
         return mention.forms == name.forms
@@ -79,13 +79,13 @@ class Senses:
     def meant(self, mention: Mention, *, cited: bool = False) -> Entry | None:
         """`cited` says that the author is pointing at a rule here, so it surely is one."""
         general, local = self._readings(mention)
-        if general and is_lower(mention) and not (mention.italic or mention.bold):
+        if general and mention.is_lower and not (mention.italic or mention.bold):
             # The bulk of all mentions: the everyday word for something that has a capital.
             general = [name for name in general if not self._needs_capital(name.entry)]
             if not general:
                 return None
         own = self._entry_of[mention.passage]
-        if local and (cited or has_capitals(mention) or mention.italic or mention.bold):
+        if local and (cited or mention.has_capitals or mention.italic or mention.bold):
             for scope in (mention.passage, *mention.passage.ancestors()):
                 if scope in local and len(self._tree.children(scope)) <= _LARGEST_OWNER:
                     return local[scope]
@@ -101,13 +101,13 @@ class Senses:
         return None if general else self._inflected(mention)
 
     def _is_proper_name(self, mention: Mention) -> bool:
-        return len(mention.words) > 1 and has_capitals(mention) and not mention.in_table
+        return len(mention.words) > 1 and mention.has_capitals and not mention.in_table
 
     def _is_term(self, mention: Mention, name: Name) -> bool:
         entry, single = name.entry, len(mention.words) == 1
         if single and (name.forms[0] in _SIGNPOSTS or not self._stands_alone(mention, entry)):
             return False
-        if has_capitals(mention) or ((mention.italic or mention.bold) and not mention.initial):
+        if mention.has_capitals or ((mention.italic or mention.bold) and not mention.initial):
             if single and self._is_another_kind(mention, entry):
                 return False
             return not single or self._is_known_beyond_its_section(mention, entry)
@@ -120,7 +120,7 @@ class Senses:
         entry, single = name.entry, len(mention.words) == 1
         if is_caseless(mention.words[0]):
             return True
-        if mention.initial and not is_lower(mention):
+        if mention.initial and not mention.is_lower:
             fills_cell = mention.in_table and not mention.after
             if self._needs_capital(entry) or fills_cell:
                 known = not single or self._is_known_beyond_its_section(mention, entry)
@@ -135,7 +135,7 @@ class Senses:
             mention.is_label and not self._usage.habits[entry].own
         ):
             return False
-        if is_lower(mention) or mention.words[0].isupper():
+        if mention.is_lower or mention.words[0].isupper():
             return True
         if mention.after[:1].isupper() and not mention.after.isupper():
             return self._tree.book_of[mention.passage].language == "de"
@@ -237,7 +237,7 @@ class Senses:
                 continue
             is_action = habit.own_verbs > 0 or habit.lower == habit.own_lower
             is_term = self._is_defined_term(entry) or len(mention.words) > 1
-            written_so = has_capitals(mention) == self._needs_capital(entry)
+            written_so = mention.has_capitals == self._needs_capital(entry)
             if is_action and is_term and written_so and self._is_related(mention, entry):
                 return entry
         return None

@@ -60,20 +60,6 @@ class Family:
         return self.mentioned >= 3 and self.italicised >= 0.5 * self.mentioned
 
 
-def has_capitals(mention: Mention) -> bool:
-    """Whether it is written as a name. The first word of a sentence does not show that."""
-    first, *rest = mention.words
-    if first[0].islower():
-        return False
-    if mention.initial:
-        return first[1:2].isupper() or any(word[0].isupper() for word in rest)
-    return first[0].isupper()
-
-
-def is_lower(mention: Mention) -> bool:
-    return mention.words[0][0].islower()
-
-
 class Usage:
     def __init__(
         self,
@@ -85,15 +71,11 @@ class Usage:
         self.habits: dict[Entry, Habit] = defaultdict(Habit)
         ambiguous: set[Entry] = set()
         for mention, names in readings:
-            owner = entry_of[mention.passage]
-            named = {
-                name.entry
-                for name in names
-                if not name.written.isupper() or name.written == name.entry.title
-            }
-            ambiguous.update(named if len(named) > 1 else ())
+            named = {name.entry for name in names if not name.is_abbreviation}
+            if len(named) > 1:
+                ambiguous |= named
             for entry in named:
-                _count(self.habits[entry], mention, entry is owner)
+                _count(self.habits[entry], mention, entry is entry_of[mention.passage])
         self._families: dict[tuple[object, ...], Family] = defaultdict(Family)
         for entry in entries:
             family, habit = self.family(entry), self.habits[entry]
@@ -113,7 +95,7 @@ class Usage:
 
 
 def _count(habit: Habit, mention: Mention, is_own: bool) -> None:
-    lower = is_lower(mention)
+    lower = mention.is_lower
     verb = lower and is_verb(mention)
     if is_own:
         habit.own += 1
@@ -124,7 +106,7 @@ def _count(habit: Habit, mention: Mention, is_own: bool) -> None:
     if not (mention.in_table or mention.is_label):
         habit.lower += lower
         habit.verbs += verb
-        habit.capital += has_capitals(mention) and not in_longer_name
+        habit.capital += mention.has_capitals and not in_longer_name
         habit.italic += mention.italic
         if not lower and mention.after.islower():
             habit.followers.append(mention.after)
