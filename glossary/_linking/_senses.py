@@ -104,6 +104,8 @@ class Senses:
         return len(mention.words) > 1 and mention.has_capitals and not mention.in_table
 
     def _is_term(self, mention: Mention, name: Name) -> bool:
+        if name.is_abbreviation:
+            return True
         entry, single = name.entry, len(mention.words) == 1
         if single and (name.forms[0] in _SIGNPOSTS or not self._stands_alone(mention, entry)):
             return False
