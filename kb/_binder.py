@@ -12,7 +12,7 @@ from ingest._collecting import seldom_collecting
 from ingest._options import Options, Progress, no_progress
 from kb import _search
 from kb._catalog import Catalog
-from kb._connection import FORMAT_VERSION, connect, explained, reading, stored_version
+from kb._connection import FORMAT_VERSION, connect, explained, reading, snapshot, stored_version
 from kb._types import Added, Book, Entry, Hit, Lookup, Report, ShelvedGame
 
 if TYPE_CHECKING:
@@ -142,7 +142,11 @@ class Binder:
         if is_folder and not isinstance(to, str | os.PathLike):
             raise RulebinderError(f"The {format} format is a folder. Name one with -o.")
         books = [books] if isinstance(books, str) else books
-        with self._reading() as conn, _exports.chosen(conn, game, books) as chosen:
+        with (
+            self._reading() as conn,
+            snapshot(conn) as copy,
+            _exports.chosen(copy, game, books) as chosen,
+        ):
             if not isinstance(to, str | os.PathLike):
                 to.writelines(_exports.chunks_of(format)(*chosen))
             elif Path(to).exists() and Path(to).samefile(self.path):

@@ -2,14 +2,19 @@
 
 import sqlite3
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 
-from glossary._errors import BinderError
+from glossary._errors import BinderError, RulebinderError
+from kb._soundness import TABLES, flaw
 
 APPLICATION_ID = int.from_bytes(b"RBND")
 FORMAT_VERSION = 1
 _BUSY_SECONDS = 30
+_FROM_BAD_DATA = (
+    *(TypeError, ValueError, LookupError, AttributeError, ArithmeticError, AssertionError),
+    *(RecursionError, StopIteration, sqlite3.Error),
+)
 
 _REMEDIES = {
     "SQLITE_NOTADB": "is not a binder. Name another file with --db.",
@@ -26,13 +31,37 @@ _REMEDIES = {
 @contextmanager
 def explained(path: Path) -> Iterator[None]:
     """Turn SQLite's errors into ones that name the file and the remedy."""
+    with diagnosed(path):
+        try:
+            yield
+        except sqlite3.DatabaseError as error:
+            code = "_".join(getattr(error, "sqlite_errorname", "").split("_")[:2])
+            if "decode to UTF-8" in str(error):
+                raise damaged(path, "text that is not UTF-8") from error
+            if code not in _REMEDIES:
+                raise
+            raise BinderError(f"{path} {_REMEDIES[code]} (SQLite: {error})") from error
+
+
+@contextmanager
+def diagnosed(path: Path) -> Iterator[None]:
+    """Blame the binder for an error that bad data can cause, but only if it has a flaw."""
     try:
         yield
-    except sqlite3.DatabaseError as error:
-        code = "_".join(getattr(error, "sqlite_errorname", "").split("_")[:2])
-        if code not in _REMEDIES:
-            raise
-        raise BinderError(f"{path} {_REMEDIES[code]} (SQLite: {error})") from error
+    except (RulebinderError, OSError):
+        raise
+    except _FROM_BAD_DATA as error:
+        # Checking every value is slow, so it waits until something has gone wrong.
+        found = None
+        with suppress(sqlite3.Error, BinderError), closing(connect(path)) as conn:
+            found = flaw(conn)
+        if found:
+            raise damaged(path, found) from error
+        raise
+
+
+def damaged(name: object, cause: object) -> BinderError:
+    return BinderError(f"{name} {_REMEDIES['SQLITE_CORRUPT']} (Found: {cause})")
 
 
 def connect(path: Path, *, create: bool = False) -> sqlite3.Connection:
@@ -40,7 +69,9 @@ def connect(path: Path, *, create: bool = False) -> sqlite3.Connection:
     if not create and not path.exists():
         raise BinderError(f"There is no binder at {path}. Make one with: rulebinder add BOOK")
     address = f"{path.resolve().as_uri()}?mode={'rwc' if create else 'rw'}"
-    return sqlite3.connect(address, uri=True, timeout=_BUSY_SECONDS, isolation_level=None)
+    conn = sqlite3.connect(address, uri=True, timeout=_BUSY_SECONDS, isolation_level=None)
+    conn.execute("pragma trusted_schema = off")
+    return conn
 
 
 def is_binder(conn: sqlite3.Connection) -> bool:
@@ -59,6 +90,10 @@ def stored_version(conn: sqlite3.Connection, name: object = "The binder") -> int
             f"{name} has format {version}, from a newer Rulebinder; this one reads up to format "
             f"{FORMAT_VERSION}. Upgrade Rulebinder."
         )
+    # A view in a table's place could run for ever.
+    for (view,) in conn.execute("select lower(name) from sqlite_master where type = 'view'"):
+        if view in TABLES:
+            raise damaged(name, f"a view in place of the table {view}")
     return version
 
 
@@ -75,3 +110,14 @@ def reading(conn: sqlite3.Connection, name: object = "The binder") -> Iterator[N
         yield
     finally:
         conn.rollback()
+
+
+@contextmanager
+def snapshot(conn: sqlite3.Connection) -> Iterator[sqlite3.Connection]:
+    """A temporary copy for a long read. Ends the read on `conn`, so that no writer waits for it."""
+    with closing(sqlite3.connect("", isolation_level=None)) as copy:
+        copy.execute("pragma trusted_schema = off")
+        conn.backup(copy)
+        conn.rollback()
+        copy.row_factory, copy.text_factory = conn.row_factory, conn.text_factory
+        yield copy

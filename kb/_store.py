@@ -1,22 +1,26 @@
 """Writing a game to the binder, whole."""
 
 import json
+import os
 import secrets
+import sqlite3
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
-from contextlib import closing, contextmanager
+from contextlib import closing, contextmanager, suppress
 from dataclasses import asdict, astuple
 from pathlib import Path
 
 from sqlite_utils import Database
 
 from glossary._build import Glossary, summarize
+from glossary._errors import BinderError
 from glossary._model import Book, Entry, Passage
-from kb._connection import connect, explained, stored_version
+from kb._connection import connect, damaged, explained, stored_version
 from kb._index import name_rows, write_index
 from kb._layout import dump_layout
 from kb._loading import BOOK_COLUMNS, NOTE_COLUMNS
 from kb._schema import migrate
+from kb._soundness import has_broken_pages
 from kb._types import Game
 
 
@@ -26,6 +30,7 @@ def writing(path: Path) -> Iterator[Database]:
     existed = path.exists()
     try:
         with explained(path), closing(connect(path, create=True)) as conn:
+            opened = _identity(path)
             conn.execute("pragma foreign_keys = on")
             # Changed pages stay in memory, so readers are only locked out while we commit.
             conn.execute("pragma cache_spill = off")
@@ -33,14 +38,47 @@ def writing(path: Path) -> Iterator[Database]:
             conn.execute("pragma secure_delete = on")
             db = Database(conn, execute_plugins=False)
             # Immediate, so that a second writer waits here and then sees what the first wrote.
-            conn.execute("begin immediate")
+            try:
+                conn.execute("begin immediate")
+            finally:
+                if opened is None or opened != _identity(path):
+                    raise BinderError(f"{path} was removed by another program. Try again.")
             conn.execute("pragma defer_foreign_keys = on")
-            migrate(db, stored_version(conn, path))
+            version = stored_version(conn, path)
+            if conn.execute("select 1 from sqlite_master where type = 'trigger'").fetchone():
+                raise damaged(path, "a trigger, which could change what is written")
+            if version and has_broken_pages(conn):
+                raise damaged(path, "broken pages")
+            migrate(db, version)
             yield db
             conn.commit()
     finally:
-        if not existed and path.is_file() and path.stat().st_size == 0:
-            path.unlink(missing_ok=True)
+        if not existed:
+            _discard_if_empty(path)
+
+
+def _identity(path: Path) -> int | None:
+    try:
+        return path.stat().st_ino
+    except FileNotFoundError:
+        return None
+
+
+def _discard_if_empty(path: Path) -> None:
+    """Under the write lock, since another writer may be about to fill the same file."""
+    with suppress(sqlite3.Error, BinderError, OSError):
+        if path.stat().st_size:
+            return
+        if os.name == "nt":  # Windows itself refuses while anyone has the file open.
+            path.unlink()
+            return
+        with closing(connect(path)) as conn:
+            conn.execute("pragma busy_timeout = 0")
+            # No journal file, so that this works on a full disk.
+            conn.execute("pragma journal_mode = memory")
+            conn.execute("begin immediate")
+            if not path.stat().st_size:
+                path.unlink()
 
 
 def delete_game(db: Database, game: str) -> None:

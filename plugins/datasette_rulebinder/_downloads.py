@@ -15,6 +15,7 @@ from datasette_rulebinder._asked import Asked
 from datasette_rulebinder._replies import Download, Reply
 from glossary._errors import NotFound
 from kb._catalog import Catalog
+from kb._connection import snapshot
 from kb._exports import FORMATS, chosen, chunks_of
 
 DOWNLOADS = {name: form for name, form in FORMATS.items() if form.suffix}
@@ -64,7 +65,8 @@ def spooled(connection: Connection, wanted: Download, *, compress: bool) -> Spoo
     with ExitStack() as on_failure:
         file = on_failure.enter_context(SpooledTemporaryFile(_KEPT_IN_MEMORY))
         with ExitStack() as stack:
-            export = stack.enter_context(chosen(connection, wanted.game, wanted.books))
+            copy = stack.enter_context(snapshot(connection))
+            export = stack.enter_context(chosen(copy, wanted.game, wanted.books))
             packed = compress and stack.enter_context(gzip.GzipFile("", "wb", 5, file, mtime=0))
             for chunk in chunks_of(wanted.format)(*export):
                 (packed or file).write(chunk.encode())
