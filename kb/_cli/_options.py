@@ -9,7 +9,6 @@ import click
 
 from kb._binder import Binder
 from kb._cli._terminal import tell
-from kb._connection import diagnosed
 
 DEFAULT_BINDER = Path("binder.db")
 
@@ -31,7 +30,7 @@ def own_binder(db: Path | None) -> Binder:
 def binder_or_starter(db: Path | None) -> Iterator[Binder]:
     """The starter library stands in when no binder was named and none exists."""
     if db or DEFAULT_BINDER.exists():
-        with own_binder(db) as binder, diagnosed(binder.path):
+        with own_binder(db) as binder:
             yield binder
         return
     from tempfile import TemporaryDirectory

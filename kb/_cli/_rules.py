@@ -11,6 +11,7 @@ from kb import _answers, _search
 from kb._catalog import Catalog
 from kb._cli._options import binder_or_starter, db_option, game_option, json_option
 from kb._cli._terminal import say, say_json, tell, wrapped
+from kb._connection import diagnosed
 from kb._types import EntryRef, Hit
 from kb._views import Backlinks
 
@@ -37,17 +38,18 @@ def search(
             raise click.NoSuchOption(word)
     with binder_or_starter(db) as binder, binder._reading() as conn:
         results = _answers.search_page(conn, " ".join(query), game, limit)
-    if as_json:
-        say_json(results)
-    else:
-        if results["corrected"]:
-            tell(f"Showing results for “{results['corrected']}”.")
-        if results["undefined"]:
-            tell(f"No entry defines “{results['query']}”. These use it:")
-        for hit in results["hits"]:
-            say(_label(hit), bold=True)
-            say("  " + " › ".join([hit["game"], *hit["path"]]) + f"  [{hit['id']}]", dim=True)
-            say(wrapped(hit["snippet"], "  "))
+    with diagnosed(binder.path):
+        if as_json:
+            say_json(results)
+        else:
+            if results["corrected"]:
+                tell(f"Showing results for “{results['corrected']}”.")
+            if results["undefined"]:
+                tell(f"No entry defines “{results['query']}”. These use it:")
+            for hit in results["hits"]:
+                say(_label(hit), bold=True)
+                say("  " + " › ".join([hit["game"], *hit["path"]]) + f"  [{hit['id']}]", dim=True)
+                say(wrapped(hit["snippet"], "  "))
     if not results["hits"]:
         near = _did_you_mean(results["suggestions"])
         tell(f"Nothing found for “{results['query']}”. {near}".strip())
@@ -71,10 +73,11 @@ def show(
         chosen, others = _choose(conn, " ".join(name), game)
         view = catalog.view(chosen)
         page = _answers.entry_page(catalog, view, _BACKLINKS)
-    if as_json:
-        say_json(page)
-    else:
-        print_entry(view, Backlinks(page["backlinks"], page["backlinks_total"]), history)
+    with diagnosed(binder.path):
+        if as_json:
+            say_json(page)
+        else:
+            print_entry(view, Backlinks(page["backlinks"], page["backlinks_total"]), history)
     if others:
         tell("\nOthers have this name too. Show one by its id:")
         for other in others[:_NAMESAKES_SHOWN]:
