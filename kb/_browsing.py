@@ -12,8 +12,9 @@ OTHER = "other"
 
 
 def home_section(view: EntryView) -> Section:
-    """Where an entry stands in its book: a section of its own, rather than a glossary's row."""
-    return min(view.sections, key=lambda section: section.kind != "heading")
+    """Where an entry stands in its book: a section of its own, rather than a row or an erratum."""
+    sections = [*view.sections, *view.replaced]
+    return min(sections, key=lambda each: (each.effect is not None, each.kind != "heading"))
 
 
 def neighbours(catalog: Catalog, view: EntryView) -> tuple[EntryRef | None, EntryRef | None]:

@@ -26,7 +26,9 @@ def differences(old: str, new: str) -> list[Piece]:
     pieces: list[Piece] = []
     for kind, a, b, c, d in matcher.get_opcodes():
         if kind == "equal":
-            pieces.append(Piece("same", "".join(after[c:d])))
+            # Where one text ends and the other goes on, only the longer has the space.
+            same = "".join(after[c:d])
+            pieces.append(Piece("same", same + " " * (before[b - 1][-1] == " " != same[-1])))
         else:
             pieces += (Piece("removed", "".join(before[a:b])), Piece("added", "".join(after[c:d])))
     return [piece for piece in pieces if piece.text]

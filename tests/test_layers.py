@@ -202,3 +202,8 @@ def test_a_new_version_reports_its_changes_and_keeps_the_earlier_wording(lay, bi
     assert page(binder, "g/falling") == html
     binder.remove("core")
     assert b"storey" not in binder.path.read_bytes()
+
+
+def test_a_changed_entry_keeps_its_neighbours_in_the_book(lay, binder):
+    lay(f"# Falling\n\n{RESTATED}\n\n# Luck\n\nReroll once.\n")
+    assert json.loads(page(binder, "g/falling.json"))["next"]["id"] == "g/drowning"

@@ -53,9 +53,8 @@ def game_hits(
         # A slip is corrected once, in the name; the text is searched for what that name says.
         slipped = named and named[0].closeness == Closeness.SLIP
         text = named[0].keys[0] if slipped else query.text
-        found.append(
-            GameHits(index, named, read_terms(index, text, correct=not (named or query.conditions)))
-        )
+        is_loose = not (query.conditions or (named and named[0].closeness != Closeness.PART))
+        found.append(GameHits(index, named, read_terms(index, text, correct=is_loose)))
     # What one game has as typed is no slip for something in another.
     if any(each.closeness > Closeness.SLIP or _is_known(each) for each in found):
         for each in found:
