@@ -12,6 +12,7 @@ from datasette.utils import sqlite_timelimit
 from datasette_rulebinder import _book_pages, _downloads, _http, _openapi, _pages, _script_pages
 from datasette_rulebinder._access import PRIVATE, visible_binder
 from datasette_rulebinder._asked import Asked
+from datasette_rulebinder._recovery import recover
 from datasette_rulebinder._replies import Download, Page, Reply, problem
 from datasette_rulebinder._responses import attachment, not_modified, refuse, respond, static_file
 from glossary._errors import BinderError, NotFound, RulebinderError
@@ -97,7 +98,9 @@ async def _answer(datasette: Any, request: Any, view: _pages.View) -> Any:
         return None if _http.is_held(request, tag) else view(connection, asked)
 
     limit = datasette.setting("sql_time_limit_ms")
-    reply = await database.execute_fn(lambda connection: _read(connection, unless_held, limit))
+    reply = await database.execute_fn(
+        lambda connection: _read(database, connection, unless_held, limit)
+    )
     if isinstance(reply, Download):
         return await _download(datasette, request, database, reply, address)
     response = await respond(datasette, request, reply, database.name) if reply else not_modified()
@@ -114,14 +117,20 @@ async def _download(
         return attachment(datasette, request, spool, tag)
 
     async with _downloads.turn():
-        written = await database.execute_fn(lambda connection: _read(connection, write, None))
+        written = await database.execute_fn(
+            lambda connection: _read(database, connection, write, None)
+        )
     if isinstance(written, Page):
         return _http.finished(request, await respond(datasette, request, written, database.name))
     return written
 
 
 def _read(
-    connection: sqlite3.Connection, read: Callable[[sqlite3.Connection], _Read], limit: int | None
+    database: Any,
+    connection: sqlite3.Connection,
+    read: Callable[[sqlite3.Connection], _Read],
+    limit: int | None,
+    tries: int = 5,
 ) -> _Read | Page:
     in_time = nullcontext() if limit is None else sqlite_timelimit(connection, limit)
     try:
@@ -136,6 +145,10 @@ def _read(
     except RulebinderError as error:
         return problem(400, str(error))
     except sqlite3.DatabaseError as error:
+        if tries and getattr(error, "sqlite_errorname", "") == "SQLITE_READONLY_ROLLBACK":
+            # The writer died while this request was waiting for it.
+            recover(database)
+            return _read(database, connection, read, limit, tries - 1)
         if str(error) == "interrupted":
             return problem(503, "That took too long. Try again, or raise sql_time_limit_ms.")
         return problem(503, f"SQLite says: {error}. Try again, or add the books to a new binder.")
