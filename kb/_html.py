@@ -1,10 +1,12 @@
 """Passages as HTML. Every character of a book is escaped here, and no markup is ever stored."""
 
+from collections import Counter
 from collections.abc import Callable, Iterator
 from html import escape
 from itertools import groupby, pairwise
 
 from glossary._body import Content, Paragraph, Table
+from glossary._dice._expression import parse
 from glossary._model import OVERLAYS
 from glossary._tree import interleaved, run_in_lead
 from kb._inline import Span, events
@@ -20,16 +22,18 @@ _TAGS = {
 }
 
 
-def section_html(section: Section, href: Href, *, ids: bool = False) -> str:
+def section_html(section: Section, href: Href, *, ids: bool = False, dice: bool = False) -> str:
     """A passage with its links and its run-in terms. `href` gives the address of an entry.
 
     `ids` lets an address point at a run-in term, on a page that keeps to one book.
+    `dice` marks the dice in it, for dice.js to roll.
     """
-    return _SectionWriter(section, href, ids).html()
+    return _SectionWriter(section, href, ids, dice).html()
 
 
 class _SectionWriter:
-    def __init__(self, section: Section, href: Href, ids: bool, lead: str = "") -> None:
+    def __init__(self, section: Section, href: Href, ids: bool, dice: bool, lead: str = "") -> None:
+        self._dice = dice
         self._section, self._href, self._ids, self._lead = section, href, ids, lead
         # Blocks are written in order, so each piece of text is simply the next.
         self._pieces = iter(section.body.pieces)
@@ -53,7 +57,7 @@ class _SectionWriter:
         lead = f'<a class="run-in-title" href="{address}">{title}</a> '
         if run_in.book["as"] in OVERLAYS and run_in.book != self._section.book:
             lead += f'<span class="label">{escape(run_in.label)}</span> '
-        html = _SectionWriter(run_in, self._href, self._ids, lead).html()
+        html = _SectionWriter(run_in, self._href, self._ids, self._dice, lead).html()
         spot = f' id="p{run_in.position}"' if self._ids else ""
         return f'<div class="run-in"{spot}>{html}</div>'
 
@@ -109,7 +113,7 @@ class _SectionWriter:
             escape(event[1]).replace("\n", "<br>")
             if event[0] == "text"
             else self._tags(event[1])[event[0] == "close"]
-            for event in events(rich, offset, self._section.links)
+            for event in events(rich, offset, self._section.links, dice=self._dice)
         )
 
     def _tags(self, span: Span) -> tuple[str, str]:
@@ -118,7 +122,21 @@ class _SectionWriter:
             return f'<a class="term" href="{escape(self._href(target))}">', "</a>"
         if style == "link":
             return f'<a href="{escape(target)}" rel="nofollow noreferrer">', "</a>"
+        if style == "dice":
+            return _dice_tag(target), "</span>"
         return _TAGS[style]
+
+
+def _dice_tag(written: str) -> str:
+    """Holds all that a roll needs, so that the browser has no parser of its own."""
+    dice = parse(written)
+    groups = " ".join(
+        f"{die.name},{count},{die.faces[0]},{die.faces[-1]},{die.sign}"
+        for die, count in Counter(dice.dice).items()
+    )
+    modifier = f' data-modifier="{dice.modifier}"' if dice.modifier else ""
+    bounds = f"{dice.lowest} {dice.highest}"
+    return f'<span class="dice" data-dice="{groups}"{modifier} data-range="{bounds}">'
 
 
 def _header_rows(rows: list[list[str]]) -> int:

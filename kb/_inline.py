@@ -5,19 +5,22 @@ from collections.abc import Iterator, Sequence
 from itertools import pairwise
 from typing import Literal, get_args
 
+from glossary._dice._expression import find_dice
 from glossary._rich import Mark, Rich, Style
 from kb._views import Anchor
 
 _WEB_ADDRESS = re.compile(r"https?://[^\s<>]+", re.IGNORECASE)
 # Outermost first. A link must not be cut in two by the emphasis inside it.
-_NESTING = ("term", "link", "bold", "italic", "picture", "code")
+_NESTING = ("term", "link", "dice", "bold", "italic", "picture", "code")
 
-# The style, and the entry or address that it leads to.
+# The style, and the entry or address that it leads to, or the dice that it holds.
 Span = tuple[str, str]
 Event = tuple[Literal["open", "close"], Span] | tuple[Literal["text"], str]
 
 
-def events(rich: Rich, offset: int = 0, links: Sequence[Anchor] = ()) -> Iterator[Event]:
+def events(
+    rich: Rich, offset: int = 0, links: Sequence[Anchor] = (), *, dice: bool = False
+) -> Iterator[Event]:
     """Text, between the opening and closing of spans. `offset` places `rich` among the `links`."""
     length = len(rich.text)
     ranges = [
@@ -31,6 +34,8 @@ def events(rich: Rich, offset: int = 0, links: Sequence[Anchor] = ()) -> Iterato
         if text.strip() and _is_shown(mark, terms):
             start, end = mark.end - len(text.lstrip()), mark.start + len(text.rstrip())
             ranges.append((start, end, (mark.style, mark.target if mark.style == "link" else "")))
+    if dice:
+        ranges += _dice(rich.text, ranges)
     ranges.sort(reverse=True)
     edges = {min(max(edge, 0), length) for start, end, _ in ranges for edge in (start, end)}
     active: list[tuple[int, int, Span]] = []
@@ -49,6 +54,16 @@ def events(rich: Rich, offset: int = 0, links: Sequence[Anchor] = ()) -> Iterato
         yield "text", rich.text[start:end]
     while stack:
         yield "close", stack.pop()
+
+
+def _dice(text: str, ranges: list[tuple[int, int, Span]]) -> list[tuple[int, int, Span]]:
+    """Dice can be rolled only in prose that does nothing else when it is clicked."""
+    found = [(start, end, ("dice", text[start:end])) for start, end, _ in find_dice(text)]
+    taken = bytearray(len(text))
+    for start, end, (style, _) in ranges if found else ():
+        if style not in ("bold", "italic"):
+            taken[start:end] = b"\1" * len(taken[start:end])
+    return [(start, end, span) for start, end, span in found if not any(taken[start:end])]
 
 
 def _is_shown(mark: Mark, terms: list[tuple[int, int, Span]]) -> bool:

@@ -75,6 +75,8 @@ PAGES = [
     "/-/contents/lanterns/caves/0",
     "/-/read/lanterns/caves/3",
     "/-/compare/lanterns/move",
+    "/-/dice?dice=20d6&against=70&seed=1",
+    "/-/dice/cosmere-rpg?against=15&advantage=2&plot_die=1&seed=1",
     "/-/screen",
     SHARED,
 ]

@@ -25,7 +25,7 @@ from kb._site import assets, render
 from kb._types import Game
 from kb._views import EntryView, Section
 
-_SCRIPTS = ("ranking.js", "file-source.js", "kit.js", "preview.js", "search.js")
+_SCRIPTS = ("ranking.js", "file-source.js", "kit.js", "preview.js", "search.js", "dice.js")
 # Runs before the body is read, so that a phone never lays out every rule at once.
 _FIRST_SCRIPT = 'document.documentElement.classList.add("paged");'
 # A book's own quotation marks are escaped, so only our markup can match.
@@ -57,7 +57,7 @@ class _FileLinks(OfflineLinks):
         html = re.sub(
             _RUN_IN,
             lambda _: self._opening(next(run_ins), "run-in"),
-            section_html(section, self.entry),
+            section_html(section, self.entry, dice=True),
         )
         if _place(section) in self.anchors:
             html = f"{self._opening(section, 'part-text')}{html}</div>"

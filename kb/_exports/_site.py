@@ -26,7 +26,7 @@ from kb._views import EntryView
 
 # No id has two hyphens together. Some hosts hide names that start with "_" or ".".
 _ASSETS = "site--assets"
-_SCRIPTS = ("ranking.js", "folder-source.js", "kit.js", "preview.js", "search.js")
+_SCRIPTS = ("ranking.js", "folder-source.js", "kit.js", "preview.js", "search.js", "dice.js")
 _PLAIN = re.compile(r"(?!(con|prn|aux|nul|com\d|lpt\d|index)$)[a-z0-9]+(-[a-z0-9]+)*")
 _LONGEST_NAME = 60
 # Previews load a few rules at a time. folder-source.js knows this number too.

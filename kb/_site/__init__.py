@@ -7,6 +7,9 @@ from pathlib import Path
 
 from jinja2 import Environment, FileSystemLoader
 
+from glossary._dice import CHECKS
+from kb._rolling import percent
+from kb._site._dice import check_explained_by
 from kb._site._layout import Links, marked, runs_of_titles
 
 _FOLDER = Path(__file__).parent
@@ -30,6 +33,9 @@ def _environment() -> Environment:
         loader=loader, autoescape=True, auto_reload=False, trim_blocks=True, lstrip_blocks=True
     )
     environment.globals.update(marked=marked, runs_of_titles=runs_of_titles)
+    environment.globals.update(
+        checks=CHECKS, check_explained_by=check_explained_by, percent=percent
+    )
     return environment
 
 

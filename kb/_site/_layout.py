@@ -54,8 +54,12 @@ class Links:
     def compare(self, entry_id: str) -> str:
         return self.page(f"/-/compare/{quote(entry_id)}")
 
+    def dice(self, game_id: str = "", suffix: str = "", /, **arguments: object) -> str:
+        """The page of a game's check, or with no game that of plain dice."""
+        return self.page(f"/-/dice/{quote(game_id)}".rstrip("/") + suffix, **arguments)
+
     def body(self, section: Section, *, ids: bool = False) -> Markup:
-        return Markup(section_html(section, self.entry, ids=ids))
+        return Markup(section_html(section, self.entry, ids=ids, dice=True))
 
 
 def marked(text: str, marks: Iterable[list[int]]) -> Markup:

@@ -5,11 +5,14 @@ from sqlite3 import Connection
 from typing import NamedTuple
 
 from datasette_rulebinder._asked import BACKLINKS, ENTRIES, HITS, MOST_NAMES, Asked, PageSize
+from datasette_rulebinder._dice_pages import DicePage
 from datasette_rulebinder._downloads import DOWNLOADS
 from datasette_rulebinder._replies import Data, Reply
 from datasette_rulebinder._shapes import Schema, schema_of
+from glossary._dice import BOUNDS, CHECKS
 from kb._answers import Answers, EntryList, EntryPage, Problem, SearchPage, Shelf
 from kb._search import MAX_QUERY
+from kb._site._dice import LABELS
 from kb._types import Report
 from kb._urls import ROOT
 from kb._views import Contents
@@ -63,6 +66,23 @@ def _paging(things: str, size: PageSize) -> tuple[Schema, Schema]:
     )
 
 
+def _option(name: str, about: str) -> Schema:
+    if name not in BOUNDS:
+        return _query(name, about, {"type": "boolean"})
+    low, high = BOUNDS[name]
+    return _query(name, about, {"type": "integer", "minimum": low, "maximum": high})
+
+
+_DICE = (
+    _query("dice", "Such as 2d6+3. The default is an example that suits the check."),
+    _option("against", "The total to reach."),
+    _option("roll", "Roll as well. The reply then has no ETag, and is never cached."),
+    _query(
+        "seed",
+        "Roll, with the same result each time.",
+        {"type": "integer", "minimum": 0, "maximum": 999_999_999},
+    ),
+)
 _GAME = _part("game", "A game's id.")
 _ONLY_GAME = _query("game", "Only this game, by its id or its name.")
 _WORDS = _query("q", "What to search for.", _TEXT | {"maxLength": MAX_QUERY})
@@ -106,6 +126,18 @@ _OPERATIONS = (
         (_GAME, *_paging("entries", ENTRIES)),
     ),
     _Operation("check", "/-/check.json", "What the books lack", Report, (_ONLY_GAME,)),
+    _Operation("dice", "/-/dice.json", "The odds of plain dice, and a roll", DicePage, _DICE),
+    _Operation(
+        "gameDice",
+        "/-/dice/{game}.json",
+        "The odds of a game's check, and a roll",
+        DicePage,
+        (
+            _part("game", "The game whose check it is.", _TEXT | {"enum": list(CHECKS)}),
+            *_DICE,
+            *(_option(name, f"{label}, if the check has that.") for name, label in LABELS.items()),
+        ),
+    ),
     _Operation(
         "download",
         "/-/download/{game}/{format}",

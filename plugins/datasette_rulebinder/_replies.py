@@ -1,6 +1,6 @@
 """What a page can answer, before it becomes HTML or JSON."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 
 from kb._answers import Problem
@@ -43,7 +43,14 @@ class Download:
     books: Sequence[str]
 
 
-Reply = Page | Redirect | Data | Download
+@dataclass(frozen=True, slots=True)
+class Later:
+    """A page that needs no more of the binder, but is too much work for the event loop."""
+
+    page: Callable[[], Page]
+
+
+Reply = Page | Redirect | Data | Download | Later
 
 _TITLES = {
     400: "That request cannot be answered",

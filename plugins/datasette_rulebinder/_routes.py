@@ -1,5 +1,6 @@
 """The site's addresses, and the checks that every request passes on the way to its page."""
 
+import asyncio
 import logging
 import sqlite3
 from collections.abc import Awaitable, Callable
@@ -9,11 +10,19 @@ from typing import Any, TypeVar
 from datasette import Forbidden
 from datasette.utils import sqlite_timelimit
 
-from datasette_rulebinder import _book_pages, _downloads, _http, _openapi, _pages, _script_pages
+from datasette_rulebinder import (
+    _book_pages,
+    _dice_pages,
+    _downloads,
+    _http,
+    _openapi,
+    _pages,
+    _script_pages,
+)
 from datasette_rulebinder._access import PRIVATE, visible_binder
 from datasette_rulebinder._asked import Asked
 from datasette_rulebinder._recovery import recover
-from datasette_rulebinder._replies import Download, Page, Reply, problem
+from datasette_rulebinder._replies import Download, Later, Page, Reply, problem
 from datasette_rulebinder._responses import attachment, not_modified, refuse, respond, static_file
 from glossary._errors import BinderError, NotFound, RulebinderError
 from kb._catalog import Catalog
@@ -35,6 +44,8 @@ _PAGES: tuple[tuple[str, _pages.View], ...] = (
     (r"/-/openapi\.json", _openapi.openapi),
     ("/-/entries/(?P<game>[^/]+?)", _pages.entries),
     ("/-/download/(?P<game>[^/]+)/(?P<format>[^/]+?)", _downloads.download),
+    ("/-/dice", _dice_pages.dice),
+    ("/-/dice/(?P<check>[^/]+?)", _dice_pages.game_dice),
     ("/-/card", _script_pages.card),
     ("/-/screen", _script_pages.screen),
     (r"/-/opensearch\.xml", _script_pages.opensearch),
@@ -94,6 +105,8 @@ async def _answer(datasette: Any, request: Any, view: _pages.View) -> Any:
 
     def unless_held(connection: sqlite3.Connection) -> Reply | None:
         nonlocal tag
+        if _dice_pages.is_roll(view, asked):
+            return view(connection, asked)
         tag = _http.page_tag(connection, address)
         return None if _http.is_held(request, tag) else view(connection, asked)
 
@@ -103,8 +116,11 @@ async def _answer(datasette: Any, request: Any, view: _pages.View) -> Any:
     )
     if isinstance(reply, Download):
         return await _download(datasette, request, database, reply, address)
+    if isinstance(reply, Later):
+        reply = await asyncio.to_thread(reply.page)
     response = await respond(datasette, request, reply, database.name) if reply else not_modified()
-    return _http.finished(request, response, _http.page_caching(datasette, request), tag)
+    caching = _http.page_caching(datasette, request) if tag else _http.NEVER
+    return _http.finished(request, response, caching, tag)
 
 
 async def _download(
