@@ -12,7 +12,9 @@ from glossary._names import WORD, bare_title, fold, name_key, title_tag
 from glossary._tree import Tree
 
 _ABBREVIATION = re.compile(r"[^\W\d_]{2,5}")
-_IN_BRACKETS = re.compile(r"\(([A-ZÀ-ÞА-Я][A-ZÀ-ÞА-Яa-z]{1,4}?)s?\)")
+_IN_BRACKETS = re.compile(
+    r"(?:\(|, or )(?:or )?([A-ZÀ-ÞА-Я][A-ZÀ-ÞА-Яa-z]{1,4}?)s?(?: for short)?[),.]"
+)
 _CALLED = re.compile(
     r"(?:(?:also|sometimes|often|commonly|simply|usually) )?(?:called|known as|referred to as)"
     r"|también (?:llamad[oa]s?|conocid[oa]s? como)|aussi appelée?s?|auch genannt|a\.?k\.?a\.?"
@@ -27,6 +29,7 @@ _THIS_RULE = re.compile(
     r"(?:^|[.!?] )(?:\w+,? )?(?:(?:this|these)(?: \w+)?|it|they)$", re.IGNORECASE
 )
 _HEDGE = re.compile(r"\b(?:also|sometimes|often)\b[^.]*$", re.IGNORECASE)
+_NOT_A_NAME = frozenset({"for", "on", "upon", "to", "by", "in", "out", "off", "when", "if", "as"})
 _LONGEST_NAME = 6
 _OPENING = 400
 
@@ -87,7 +90,9 @@ def _abbreviates(short: str, name: str) -> bool:
         return False
     letters, parts = iter(fold(name)), [fold(word) for word in WORD.findall(name)]
     wanted = fold(short)
-    starts_alike = bool(parts) and parts[0][:1] == wanted[0] and len(wanted) < len(name) - 1
+    # "XP" stands for "experience points".
+    first = parts[0].replace("ex", "x", 1) if parts and wanted[0] == "x" else "".join(parts[:1])
+    starts_alike = first[:1] == wanted[0] and len(wanted) < len(name) - 1
     ends_alike = len(parts) == 1 or any(part[:1] in wanted[1:] for part in parts[-1:])
     return starts_alike and ends_alike and all(letter in letters for letter in wanted)
 
@@ -114,7 +119,7 @@ def _from_text(
         other = _OTHER_NAME.match(text, cue.end())
         start = max(0, cue.start() - 60)
         subject = _BEFORE_CUE.sub("", text[start : cue.start()])
-        if not other or other["name"].count(" ") > 3:
+        if not other or other["name"].count(" ") > 3 or other["name"].split()[0] in _NOT_A_NAME:
             continue
         # Without "also", the words may define a kind of the thing: "a die called the luck die".
         hedged = not cue[0].startswith(("called", "known", "referred"))

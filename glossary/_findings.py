@@ -1,30 +1,28 @@
 """What a game's books lack or get wrong, as a careful reader would notice it."""
 
 import re
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Iterator
+from itertools import combinations
 
 from rapidfuzz import fuzz, process
 
 from glossary._build import Glossary
-from glossary._language import function_words
-from glossary._linking._mentions import styled_ranges
 from glossary._merge import rule_key
 from glossary._model import Book, Entry, Note, Passage
-from glossary._names import WORD, bare_title, fold, name_key
+from glossary._names import bare_title, name_key
+from glossary._undefined import undefined_terms
 
-_CAPITALISED = r"[A-ZÀ-ÖØ-ÞА-Я][^\W\d_A-Z]+(?:-[^\W\d_]+)*"
-# In the middle of a sentence, where a capital is a choice.
-_TERM = re.compile(rf"(?<=[\w,;] ){_CAPITALISED}(?: {_CAPITALISED})*+(?![\w:])")
-_PROSE = re.compile(r"^.*[.!?:][)”\"]?$", re.MULTILINE)
-_PLACE_OR_OWNER = re.compile(r"\b(?:[Ii]n|[Oo]n|of|across|from) $")
-_FEWEST_PASSAGES = 2
+_FIGURE = re.compile(r"\d+")
+# Two passages this alike, but for their figures, are one rule given two ways.
+_SAME_WORDING = 75
 
 
 def findings(glossary: Glossary, game_name: str) -> Iterator[tuple[Book, Note]]:
     for passage, code, message, remedy in (
         *_undefined_terms(glossary, game_name),
         *_dangling_references(glossary),
+        *_contradictions(glossary),
         *_defined_twice(glossary),
     ):
         place = (passage.file, passage.line, passage.page)
@@ -36,42 +34,9 @@ _Finding = tuple[Passage, str, str, str]
 
 
 def _undefined_terms(glossary: Glossary, game_name: str) -> Iterator[_Finding]:
-    """Words that keep getting a capital, as a rule's name does. The most used come first."""
-    tree = glossary.tree
-    titles = [game_name, *(book.title for book in tree.books)]
-    titles += (name for entry in glossary.entries for name in (entry.title, *entry.aliases))
-    names = {rule_key(title) for title in titles}
-    # A piece of a defined name is usually its short form: "Plate" for "Plate Armor".
-    parts = [name.split() for name in names]
-    known = {" ".join(p[a:b]) for p in parts for a in range(len(p[:8])) for b in range(a + 1, 9)}
-    # German capitalises every noun, so there a capital shows nothing.
-    passages = [p for e in glossary.entries for p in e.passages if tree.book_of[p].language != "de"]
-    passages.sort(key=tree.order.__getitem__)
-    uses: dict[str, dict[Passage, str]] = defaultdict(dict)
-    like_places: Counter[str] = Counter()
-    lower = Counter(w for p in passages for w in WORD.findall(p.body.text) if w.islower())
-    for passage in passages:
-        text, common = passage.body.text, function_words(tree.book_of[passage].language)
-        code = [(a, b) for a, b, style in styled_ranges(passage) if style in ("code", "picture")]
-        # Sentences only: a stat block's values have capitals too.
-        for found in (
-            f for line in _PROSE.finditer(text) for f in _TERM.finditer(text, *line.span())
-        ):
-            key = rule_key(found[0])
-            skipped = key in known or fold(found[0]) in common or passage in uses[key]
-            if not (skipped or any(a <= found.start() < b for a, b in code)):
-                uses[key][passage] = found[0]
-                like_places[key] += bool(
-                    _PLACE_OR_OWNER.search(text, found.start() - 8, found.start())
-                )
-    for key, places in sorted(uses.items(), key=lambda use: -len(use[1])):
-        if len(places) < _FEWEST_PASSAGES:
-            break
-        term = min(places.values(), key=len)
-        if like_places[key] <= 0.6 * len(places) and lower[term.lower()] <= 4 * len(places):
-            message = f"“{term}” is used in {len(places)} passages."
-            remedy = "Add the book that defines these, or give an entry such a name as an alias."
-            yield next(iter(places)), "undefined-term", message, remedy
+    remedy = "Add the book that defines these, or give an entry such a name as an alias."
+    for term, places in undefined_terms(glossary, game_name):
+        yield places[0], "undefined-term", f"“{term}” is used in {len(places)} passages.", remedy
 
 
 def _dangling_references(glossary: Glossary) -> Iterator[_Finding]:
@@ -133,6 +98,20 @@ def _defined_twice(glossary: Glossary) -> Iterator[_Finding]:
         message = f"“{first.title}” is also a different rule at {places}."
         remedy = "Retitle one, or list the title under merge or split in rulebinder.toml."
         yield first.home, "defined-twice", message, remedy
+
+
+def _contradictions(glossary: Glossary) -> Iterator[_Finding]:
+    """One entry whose passages have nearly the same words and different figures."""
+    for entry in glossary.entries:
+        printed = [passage for passage in entry.passages if not passage.effect]
+        for one, other in combinations(
+            sorted(printed[:10], key=glossary.tree.order.__getitem__), 2
+        ):
+            texts = one.body.text[:2000], other.body.text[:2000]
+            ours, theirs = (set(_FIGURE.findall(text)) for text in texts)
+            if ours - theirs and theirs - ours and fuzz.ratio(*texts) >= _SAME_WORDING:
+                message = f"“{one.title}” is given again with other figures at {_place(other)}."
+                yield one, "defined-twice", message, "Mend one, or add the later as errata."
 
 
 def _place(passage: Passage) -> str:

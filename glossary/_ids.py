@@ -10,6 +10,7 @@ from glossary._names import bare_title, slugify
 from glossary._tree import Tree
 
 _MOST_OPENING_WORDS = 10
+_MOST_PAIRS = 100
 
 
 @dataclass(slots=True)
@@ -33,10 +34,10 @@ def name_entries(entries: list[Entry], tree: Tree, former: Former) -> dict[str, 
             _qualify(group, tree)
         for entry in group:
             plain = len(group) == 1 or (entry is general and not entry.local)
-            wanted[entry] = base if plain else f"{base}-{slugify(entry.qualifier)}".rstrip("-")
+            wanted[entry] = base if plain else _qualified_slug(base, entry)
 
     wanted |= {entry: pin.slug for entry in entries if (pin := entry.pin)}
-    heirs = _heirs(entries, tree, former)
+    heirs = _heirs(entries, tree, former, wanted)
     # An entry with several former slugs keeps the one it would get today, else the shortest.
     for slug in sorted(heirs, key=lambda slug: (slug != wanted[heirs[slug]], len(slug), slug)):
         heirs[slug].slug = heirs[slug].slug or slug
@@ -50,6 +51,12 @@ def name_entries(entries: list[Entry], tree: Tree, former: Former) -> dict[str, 
     current = {entry.slug: entry for entry in entries}
     leads = {old: heirs[new] for old, new in former.redirects.items() if new in heirs} | heirs
     return {slug: entry for slug, entry in leads.items() if slug not in current}
+
+
+def _qualified_slug(base: str, entry: Entry) -> str:
+    if not entry.qualifier:
+        return slugify(entry.title) or base
+    return f"{base}-{slugify(entry.qualifier)}".rstrip("-")
 
 
 def generality(entry: Entry) -> tuple[bool, bool, int, int]:
@@ -80,10 +87,17 @@ def _qualify(group: list[Entry], tree: Tree) -> None:
         for entry in group
     }
     starts = Counter(words[:n] for words in openings.values() for n in range(1, len(words) + 1))
+    titles = Counter(slugify(entry.title) for entry in group)
     for entry, context in contexts.items():
         words = openings[entry]
         own = next((words[:n] for n in range(3, len(words) + 1) if starts[words[:n]] == 1), words)
         rarest = min(context, key=lambda title: uses[title])
+        if (
+            uses[rarest] > 1
+            and titles[slugify(entry.title)] == 1
+            and entry.title != bare_title(entry.title)
+        ):
+            continue  # Its title says which it is, as in "Rope (Silk)".
         if uses[rarest] == 1 or not own:
             entry.qualifier = rarest
         else:
@@ -91,13 +105,19 @@ def _qualify(group: list[Entry], tree: Tree) -> None:
 
 
 _Identity = Callable[[str, Passage], Hashable]
+
+
+def _by_title(book: str, passage: Passage) -> Hashable:
+    return book, bare_title(passage.title)
+
+
 # Ways to recognise a passage in a new version of its book, surest first.
 _IDENTITIES: tuple[_Identity, ...] = (
     lambda book, passage: (book, *passage.path, passage.title, passage.body.text),
     lambda book, passage: (book, *passage.path, passage.title),
     lambda book, passage: (book, *map(bare_title, [*passage.path[-2:], passage.title])),
     lambda book, passage: (book, bare_title(passage.title), passage.body.text),
-    lambda book, passage: (book, bare_title(passage.title)),
+    _by_title,
     # Retitled, and otherwise the same.
     lambda book, passage: (book, passage.body.text or id(passage)),
 )
@@ -119,19 +139,39 @@ def earlier_selves(tree: Tree, former: Tree) -> dict[Passage, Passage]:
         for before, after in sides.values():
             if len(before) == len(after):
                 found.update(zip(after, before, strict=True))
+            elif identity is _by_title and 0 < len(before) * len(after) <= _MOST_PAIRS:
+                found.update(_likest(before, after))
         matched = set(found.values())
         old = [passage for passage in old if passage not in matched]
         new = [passage for passage in new if passage not in found]
     return found
 
 
-def _heirs(entries: list[Entry], tree: Tree, former: Former) -> dict[str, Entry]:
+def _likest(before: list[Passage], after: list[Passage]) -> dict[Passage, Passage]:
+    """Where a namesake came or went, the edited passages are known by their words."""
+    from rapidfuzz import fuzz
+
+    pairs = [
+        (fuzz.ratio(a.body.text[:1000], b.body.text[:1000]), a, b) for a in after for b in before
+    ]
+    found: dict[Passage, Passage] = {}
+    for ratio, new, old in sorted(pairs, key=lambda pair: -pair[0]):
+        if ratio >= 60 and new not in found and old not in found.values():
+            found[new] = old
+    return found
+
+
+def _heirs(
+    entries: list[Entry], tree: Tree, former: Former, wanted: dict[Entry, str]
+) -> dict[str, Entry]:
     """The entry that each former slug stands for now."""
     earlier = earlier_selves(tree, former.tree)
     heirs: dict[str, Entry] = {}
-    # Where an entry has split, the general rule inherits.
+    # Where an entry has split, the part that is called so inherits, else the general rule.
     for entry in sorted(entries, key=lambda e: (tree.book_of[e.home].is_overlay, generality(e))):
         for passage in entry.every_passage:
             if passage in earlier:
-                heirs.setdefault(former.slugs[earlier[passage]], entry)
+                slug = former.slugs[earlier[passage]]
+                if slug not in heirs or wanted[entry] == slug:
+                    heirs[slug] = entry
     return heirs

@@ -17,12 +17,24 @@ _SAYS_IT_REPLACES = re.compile(
     r"|(?:the|this) (?:rule|entry) now reads\b",
     re.IGNORECASE,
 )
+# Headings that gather changes, and are no rule themselves.
+_GROUPING = re.compile(
+    r"house|errat|change|correction|update|clarif|homebrew|rules|chapter|\bpage\b|\bp\. ?\d",
+    re.IGNORECASE,
+)
+_PAGE = r"(?:pages?|pp?\.?) ?\d+(?:[-–]\d+)?"
+_PLACE = re.compile(
+    rf"^(?:{_PAGE}|house rule|errat(?:a|um)) ?[,:.–—-] *|[,:]? [–—-]? ?{_PAGE}$", re.IGNORECASE
+)
+_QUOTATION = re.compile('["“«„]')
 _EDITING_WORDS = frozenset(
     {"change", "replace", "add", "remove", "delete", "strike", "insert", "ignore", "instead"}
     | {"addition", "additionally", "also", "read", "reads", "sentence", "paragraph", "except"}
+    | {"should", "becomes", "longer", "however", "exception"}
 )
-# The share of a rule's words that a restatement keeps: more, if it also speaks of editing.
+# The share of a rule's words that a restatement keeps in order: more, if it speaks of editing.
 _KEPT, _KEPT_WITH_EDITING = 0.5, 0.8
+_LONGEST_COMPARED = 2000
 _NAMES_OFFERED = 3
 
 
@@ -70,15 +82,15 @@ class _Layers:
 
     def _candidates(self, passage: Passage) -> list[Entry]:
         """The entries that it may mean. Its own place in its book can narrow them to one."""
-        *owners, title = passage.title.split(" > ")
+        *owners, title = _without_place(passage.title).split(" > ")
         found = self._named.get(rule_key(title), [])
         if passage.pin and any(entry.pin for entry in found):
             return [entry for entry in found if entry.pin and entry.pin.slug == passage.pin.slug]
-        parent = passage.parent
-        if parent and passage.kind == "run-in" and parent.effect == "replaces":
-            # It is part of the new wording, whatever else in the game has its name.
-            return [entry for entry in found if self._is_under(entry, self._entry_of[parent])]
-        for hint in (*owners, title_tag(title), *passage.path[::-1]):
+        if owner := self._rule_around(passage):
+            # It is part of that rule's wording, whatever else in the game has its name.
+            return [entry for entry in found if self._is_under(entry, self._entry_of[owner])]
+        found = [entry for entry in found if all(_has_ancestor(entry, each) for each in owners)]
+        for hint in (title_tag(title), *passage.path[::-1]):
             found = [entry for entry in found if _has_ancestor(entry, hint)] or found
         for is_better in (
             lambda entry: entry.listed,
@@ -88,9 +100,17 @@ class _Layers:
             found = list(filter(is_better, found)) or found
         return [entry for entry in found if entry.title == title] or found
 
+    def _rule_around(self, passage: Passage) -> Passage | None:
+        """The replacement or the new rule, such as a creature, that a run-in belongs to."""
+        owner = next((each for each in passage.ancestors() if each.body.text), None)
+        if passage.kind != "run-in" or owner is None or owner.effect == "amends":
+            return None
+        only_groups = owner.body.text.endswith(":") or _GROUPING.search(owner.title)
+        return owner if owner.effect or not only_groups else None
+
     def _is_under(self, entry: Entry, owner: Entry) -> bool:
-        parents = (passage.parent for passage in entry.every_passage)
-        return any(parent and self._entry_of.get(parent) is owner for parent in parents)
+        above = (each for passage in entry.every_passage for each in passage.ancestors())
+        return any(self._entry_of.get(each) is owner for each in above)
 
     def _apply(self, passage: Passage, entry: Entry, stated: Effect | None) -> None:
         self._entry_of[passage] = entry
@@ -102,6 +122,7 @@ class _Layers:
             entry.covered.append(passage)
             return
         if passage.effect == "replaces" or entry.withdrawn:
+            self._note_clash(passage, entry)
             replaced, entry.passages = entry.passages, []
             entry.covered[:0] = replaced
             for run_in in (each for old in replaced for each in self._tree.run_ins(old)):
@@ -110,6 +131,19 @@ class _Layers:
         if entry.withdrawn:
             passage.effect = "replaces"
         entry.listed, entry.withdrawn = True, False
+
+    def _note_clash(self, passage: Passage, entry: Entry) -> None:
+        book = self._tree.book_of[passage]
+        for other in entry.passages:
+            if other.effect and self._tree.book_of[other].layer == book.layer:
+                message = f"“{passage.title}” also puts the change in {other.file} out of force."
+                remedy = (
+                    "The book that was added later wins. Delete the change that you do not want."
+                )
+                note = Note(
+                    "layer-clash", message, remedy, passage.file, passage.line, passage.page
+                )
+                self._finder.notes.append((book, note))
 
     def _withdraw(self, run_in: Passage, replaced: Entry) -> None:
         """A run-in goes with the rule that it is part of, and so does what was laid over it."""
@@ -155,8 +189,12 @@ class _Layers:
             )
             remedy = f"Title it with its path, one of: {'; '.join(paths)}."
             return Note("ambiguous-layer", message, remedy, *place)
-        is_part = passage.parent and passage.parent.effect and passage.kind == "run-in"
-        is_preface = not passage.parent and self._tree.children(passage)
+        is_part = passage.kind == "run-in" and (
+            self._rule_around(passage) or (passage.parent and passage.parent.effect)
+        )
+        is_preface = not passage.parent and not all(
+            map(self._rule_around, self._tree.children(passage))
+        )
         if not passage.body.text or is_part or is_preface:
             return None
         near = ", ".join(self._near_titles(passage.title))
@@ -183,11 +221,20 @@ def _has_ancestor(entry: Entry, title: str) -> bool:
     )
 
 
+def _without_place(title: str) -> str:
+    """`Falling` for `Page 12, Falling` or `House Rule: Falling`."""
+    return _PLACE.sub("", title) or title
+
+
 def _restates(new: str, old: str) -> bool:
-    ours, theirs = Counter(words(new)), Counter(words(old))
-    if not theirs:
+    from rapidfuzz.distance import LCSseq
+
+    ours, theirs = words(new)[:_LONGEST_COMPARED], words(old)[:_LONGEST_COMPARED]
+    if not theirs or len(ours) > 3 * len(theirs) + 10:
         return False
-    kept = (ours & theirs).total() / theirs.total()
-    speaks_of_editing = not _EDITING_WORDS.isdisjoint(ours - theirs)
-    is_mostly_new = ours.total() > 3 * theirs.total() + 10
-    return kept >= (_KEPT_WITH_EDITING if speaks_of_editing else _KEPT) and not is_mostly_new
+    kept = LCSseq.similarity(ours, theirs) / len(theirs)
+    quotes = len(_QUOTATION.findall(new)) > len(_QUOTATION.findall(old))
+    if quotes or not _EDITING_WORDS.isdisjoint(Counter(ours) - Counter(theirs)):
+        # An instruction may quote the whole rule, but it does not begin as the rule does.
+        return kept >= _KEPT_WITH_EDITING and new.split()[:2] == old.split()[:2]
+    return kept >= (_KEPT if set(ours[:3]) & set(theirs[:3]) else _KEPT_WITH_EDITING)

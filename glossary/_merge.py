@@ -1,5 +1,6 @@
 """Which passages define the same rule."""
 
+import re
 from collections import defaultdict
 from functools import lru_cache
 from itertools import combinations
@@ -8,13 +9,16 @@ from glossary._finder import Finder
 from glossary._language import singular
 from glossary._likeness import Likeness
 from glossary._model import Book, Entry, Passage
-from glossary._names import bare_title, name_key
+from glossary._names import bare_title, name_key, title_tag
 from glossary._templates import local_passages
 from glossary._tree import Tree
 
 # The likeness from which two passages of one title are one rule. A glossary row is written to
 # restate a rule that stands elsewhere. A run-in often only applies one, in much the same words.
 _SAME_RULE = {"row": 0.08, "run-in": 0.22, "heading": 0.13}
+_SAME_RULE_AS_PARTICULAR = 0.5
+_CATALOGUE = 30
+_GLOSSARY = re.compile(r"glos+ar|definition|\bterms\b", re.IGNORECASE)
 # A summary is worded afresh, so its name has to do most of the work.
 _SAME_RULE_REWORDED = 0.04
 # Pairs grow with the square, and no real rule is defined this many times.
@@ -111,6 +115,9 @@ class _Judge:
         """Whether their book sets them side by side, which it would not do with one rule."""
         if one.pin and other.pin:
             return one.pin.slug != other.pin.slug
+        tags = {name_key(title_tag(each.title)) for each in (one, other)}
+        if len(tags) == 2 and all(tag.replace(" ", "").isalpha() for tag in tags):
+            return True
         if self._tree.book_of[one] is not self._tree.book_of[other]:
             return False
         siblings = one.parent is other.parent and one.kind == other.kind and one.file == other.file
@@ -120,10 +127,19 @@ class _Judge:
             return True
         if one.kind == other.kind == "row" and one.file == other.file:
             return self._tree.whole_text(one) != self._tree.whole_text(other)
+        if one.kind == other.kind and self._are_parallel(one.parent, other.parent):
+            return True
         # Cousins within a chapter: the same heading for each of two things.
         ours, theirs = (each.parent and each.parent.parent for each in (one, other))
         cousins = ours and ours is theirs and ours not in self._tree.book_titles
         return bool(cousins) and one.kind == other.kind == "heading"
+
+    def _are_parallel(self, one: Passage | None, other: Passage | None) -> bool:
+        """Two classes or two kinds of creature have much the same headings beneath them."""
+        if not (one and other):
+            return False
+        ours, theirs = ({self._keys[c] for c in self._tree.children(each)} for each in (one, other))
+        return len(ours & theirs) >= max(3, 0.2 * len(ours), 0.2 * len(theirs))
 
     def _margin(self, one: Passage, other: Passage, roots: list[Passage]) -> float:
         """How far their likeness is above what makes one rule of them."""
@@ -135,7 +151,25 @@ class _Judge:
         if self._tree.layer(one) != self._tree.layer(other):
             layers = [self._tree.layer(root) for root in roots]
             return likeness - (0 if len(set(layers)) == len(layers) else _SAME_RULE_REWORDED)
-        return likeness - next(_SAME_RULE[k] for k in _SAME_RULE if k in (one.kind, other.kind))
+        return likeness - self._needed(one, other)
+
+    def _needed(self, one: Passage, other: Passage) -> float:
+        pair = (one, other)
+        if any(map(self._is_particular, pair)):
+            return _SAME_RULE_AS_PARTICULAR
+        if any(each.parent and _GLOSSARY.search(each.parent.title) for each in pair):
+            return _SAME_RULE["row"]
+        return next(_SAME_RULE[kind] for kind in _SAME_RULE if kind in (one.kind, other.kind))
+
+    def _is_particular(self, passage: Passage) -> bool:
+        """A creature with its stat block, or one feature of one item in a long catalogue."""
+        tree, parent = self._tree, passage.parent
+        if passage.kind == "run-in":
+            return bool(
+                parent and parent.parent and len(tree.children(parent.parent)) >= _CATALOGUE
+            )
+        parts = [child for each in self._units[passage] for child in tree.children(each)]
+        return any(part in self._local and not part.body.text for part in parts)
 
     def _in_same_place(self, one: Passage, other: Passage) -> bool:
         if not (one.parent and other.parent):

@@ -1,11 +1,13 @@
 """What a new version of a book changed."""
 
 from collections import defaultdict
+from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from glossary._build import Glossary
 from glossary._ids import Former
 from glossary._model import Book, Passage
+from glossary._names import bare_title, title_tag
 from glossary._tree import Tree
 
 
@@ -22,19 +24,39 @@ def revision(old: Book, new: Book, former: Former, glossary: Glossary) -> Revisi
     old_slugs = {p: heirs.get(former.slugs[p], former.slugs[p]) for p in old.passages}
     before = _wordings(old_slugs, former.tree)
     after = _wordings({p: glossary.entry_of[p].slug for p in new.passages}, glossary.tree)
+    # An entry that another book also has was there before, and is there still.
+    existed = {heirs.get(slug, slug) for slug in former.slugs.values()}
+    exists = {entry.slug for entry in glossary.entries}
+    changed = {}
+    for slug in dict.fromkeys([*after, *before]):
+        was, now = before.get(slug, _Wording()), after.get(slug, _Wording())
+        if slug in existed and slug in exists and was.compared != now.compared:
+            changed[slug] = was.text(titled=bool(now.titles) and was.compared[0] != now.compared[0])
     return Revision(
-        added=[slug for slug in after if slug not in before],
-        removed=[slug for slug in before if slug not in after],
-        changed={
-            slug: before[slug]
-            for slug, text in after.items()
-            if slug in before and before[slug].split() != text.split()
-        },
+        added=[slug for slug in after if slug not in existed],
+        removed=[slug for slug in before if slug not in exists],
+        changed=changed,
     )
 
 
-def _wordings(slugs: dict[Passage, str], tree: Tree) -> dict[str, str]:
-    texts: dict[str, list[str]] = defaultdict(list)
+@dataclass(slots=True)
+class _Wording:
+    titles: list[str] = field(default_factory=list)
+    texts: list[str] = field(default_factory=list)
+
+    @property
+    def compared(self) -> tuple[list[str], list[str]]:
+        """A price in a title counts. A section's number does not."""
+        titles = [f"{bare_title(title)} {title_tag(title)}" for title in self.titles]
+        return titles, " ".join(self.texts).split()
+
+    def text(self, titled: bool) -> str:
+        return "\n\n".join(filter(None, [*self.titles[:titled], *self.texts]))
+
+
+def _wordings(slugs: dict[Passage, str], tree: Tree) -> dict[str, _Wording]:
+    wordings: dict[str, _Wording] = defaultdict(_Wording)
     for passage, slug in slugs.items():
-        texts[slug].append(tree.whole_text(passage))
-    return {slug: "\n\n".join(filter(None, parts)) for slug, parts in texts.items()}
+        wordings[slug].titles.append(passage.title)
+        wordings[slug].texts.append(tree.whole_text(passage))
+    return dict(wordings)

@@ -11,10 +11,13 @@ _BOOK_ORDER = ("rules", "summary", "errata", "house")
 
 
 class Tree:
-    """Books are in a fixed order, so that the order of adding them changes nothing."""
+    """Books are in a fixed order, except that a later erratum stands above an earlier."""
 
     def __init__(self, books: Iterable[Book]) -> None:
-        self.books = sorted(books, key=lambda book: (_BOOK_ORDER.index(book.layer), book.slug))
+        self.books = sorted(
+            books,
+            key=lambda book: (_BOOK_ORDER.index(book.layer), "" if book.is_overlay else book.slug),
+        )
         self.book_of = {passage: book for book in self.books for passage in book.passages}
         self.order = {passage: at for at, passage in enumerate(self.book_of)}
         self.depth: dict[Passage, int] = {}

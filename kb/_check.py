@@ -17,6 +17,7 @@ FINDING_TITLES = {
     "dangling-reference": "References that lead nowhere",
     "defined-twice": "Titles defined more than once",
     "ambiguous-layer": "Errata and house rules that could mean several entries",
+    "layer-clash": "Errata and house rules that overrule one another",
     "new-layer-entry": "Errata and house rules that match no entry",
     "unused-correction": "Corrections that match nothing",
     "symbol": "Icons without text",

@@ -1,5 +1,6 @@
 import asyncio
 import json
+import re
 
 import pytest
 from datasette.app import Datasette
@@ -86,3 +87,28 @@ def test_the_site_has_the_same_report(findings, binder):
     page, data = asyncio.run(visit())
     assert "“Mired” is used in 3 passages." in page.text
     assert data.json() == binder.check()
+
+
+def test_gaps_in_lists_italics_and_see_also_and_rules_that_disagree(binder, write):
+    text = """
+        # Unarmed Strike
+
+        You may Strike a *dazed* foe. Ida rolls, so we cheer Ida. See also Mud, Nothingness.
+
+        # Mud
+
+        - No Strike while *dazed*, says Ida
+
+        ## Cover
+
+        A wall gives you +2 against arrows.
+
+        # Sieges
+
+        ## Cover
+
+        A wall gives you +5 against arrows.
+        """
+    binder.add(write("b.md", text), game="G")
+    named = [re.search("“(.*?)”", each["message"])[1] for each in binder.check()["findings"]]
+    assert named == ["dazed", "Strike", "Nothingness", "Cover"]

@@ -1,5 +1,6 @@
 import asyncio
 import json
+import re
 from datetime import date
 
 import pytest
@@ -62,7 +63,9 @@ def test_a_restatement_replaces_with_the_original_a_step_away(lay, binder, run):
     assert standing(entry) == [("g:house", True, "replaces"), ("g:core", False, None)]
     html = page(binder, "g/falling")
     assert "<del>2d6 </del><ins>3d6 </ins>" in html
-    assert html.index("House rule") < html.index("<details") < html.index(PRINTED)
+    in_force, folded = (re.sub("<[^>]+>", "", part) for part in html.split("<details", 1))
+    assert "House rule" in in_force and RESTATED in in_force
+    assert PRINTED in folded and PRINTED not in in_force
     assert "[-2d6-] {+3d6+}" in run("show", "falling", "--history").stdout
 
 
@@ -207,3 +210,55 @@ def test_a_new_version_reports_its_changes_and_keeps_the_earlier_wording(lay, bi
 def test_a_changed_entry_keeps_its_neighbours_in_the_book(lay, binder):
     lay(f"# Falling\n\n{RESTATED}\n\n# Luck\n\nReroll once.\n")
     assert json.loads(page(binder, "g/falling.json"))["next"]["id"] == "g/drowning"
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        f'Change "{PRINTED}" to "3d6".',
+        f"Cambia «{PRINTED}» por «3d6».",
+        "2d6 harm for each storey should be 3d6, and leaves you flat.",
+        "Cats take no harm for each storey and never land flat on the ground.",
+    ],
+)
+def test_an_amendment_may_quote_its_rule(lay, binder, text):
+    lay(f"# Falling\n\n{text}\n", "errata")
+    assert binder.entry("g/falling")["text"].endswith(PRINTED)
+
+
+@pytest.mark.parametrize("title", ["Falling, p. 12", "Page 12, Falling", "House Rule: Falling"])
+def test_a_title_may_say_where_the_rule_is(lay, binder, title):
+    assert lay(f"# {title}\n\n{RESTATED}\n") == []
+    assert binder.entry("g/falling")["text"] == RESTATED
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "# Goblin\n\nIt is small and green.\n\n**Cling.** You hold a spar until it bites.\n",
+        "# Goblin > Cling\n\nYou hold a spar until it bites.\n",
+    ],
+)
+def test_another_owners_term_changes_nothing(lay, binder, text):
+    assert len(lay(text)) == 1
+    assert binder.entry("g/cling")["layer"] == "rules"
+
+
+def test_the_later_erratum_wins_and_the_clash_is_noted(lay, binder, write):
+    for month, dice in (("june", "3d6"), ("august", "4d6")):
+        source = write(f"{month}.md", f"# Falling\n\n{PRINTED.replace('2d6', dice)}\n")
+        (added,) = binder.add(source, game="G", layer="errata", book=month)
+    assert "4d6" in binder.entry("g/falling")["text"]
+    assert [note["code"] for note in added["notes"]] == ["layer-clash"]
+
+
+def test_a_mistyped_game_gets_no_errata(lay, binder, write):
+    with pytest.raises(RulebinderError, match="The binder has: g"):
+        binder.add(write("e.md", "# Falling\n\nOuch.\n"), game="gg", layer="errata")
+
+
+def test_a_new_price_in_a_title_is_a_change_to_the_same_book(binder, write):
+    binder.add(write("gear.md", "# Rope (1 GP)\n\nFifty feet.\n"), game="My Game")
+    (added,) = binder.add(write("gear.md", "# Rope (5 GP)\n\nFifty feet.\n"))
+    assert added["changes"] == {"added": [], "removed": [], "changed": ["my-game/rope"]}
+    assert "Rope (1 GP)" in page(binder, "my-game/rope")

@@ -214,3 +214,17 @@ def test_corrections_add_bar_and_force_links_and_survive_a_re_add(binder, write)
             ("a nap", "short-rest"),
             ("slumber", "long-rest"),
         ]
+
+
+@pytest.mark.parametrize(
+    ("text", "aliases"),
+    [
+        ("# Experience Points\n\nYou earn experience points (XP) by daring.", ["XP"]),
+        ("# Armor Class\n\nEveryone has an Armor Class, or AC, to beat.", ["AC"]),
+        ("# Check\n\nA check is often called for when it matters.", []),
+        ("# Polar Bear\n\nCR 2 (PB +2)", []),
+    ],
+)
+def test_what_makes_an_alias(binder, write, exported, text, aliases):
+    binder.add(write("b.md", text), game="G")
+    assert [entry["aliases"] for entry in exported().values()] == [aliases]

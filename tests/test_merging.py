@@ -172,3 +172,31 @@ def test_a_rule_explained_in_three_chapters_is_one_entry(binder, write, exported
     places = [("Fights", "in a fight"), ("Sieges", "from above"), ("Glossary", "and bolts")]
     binder.add(write("b.md", "".join(chapter.format(*place) for place in places)), game="G")
     assert [len(entry["passages"]) for entry in titled(exported(), "Cover")] == [3]
+
+
+def test_titles_with_different_tags_are_different_rules(binder, write, exported):
+    for name, dice in (("Minor", "1d4"), ("Major", "8d4")):
+        text = f"# Potion ({name})\n\nDrink it to regain {dice} health.\n"
+        binder.add(write(f"{name}.md", text), game="G", book=name)
+    assert sorted(entry["title"] for entry in exported().values()) == [
+        "Potion (Major)",
+        "Potion (Minor)",
+    ]
+
+
+def test_ids_return_to_their_rules_when_a_merge_is_undone(binder, write):
+    source = write("b.md", "# Flee\n\nLeave the fight at a run.\n\n# Running Away\n\nDrop it.\n")
+    for settings in ("", 'merge = [["Flee", "Running Away"]]', ""):
+        write("rulebinder.toml", settings)
+        binder.add(source, game="G")
+    assert [binder.entry(f"g/{slug}")["title"] for slug in ("flee", "running-away")] == [
+        "Flee",
+        "Running Away",
+    ]
+
+
+def test_an_edited_rule_keeps_its_id_when_a_namesake_is_put_before_it(binder, write):
+    binder.add(write("b.md", "# Cover\n\nA wall gives +2 against arrows.\n"), game="G")
+    text = "# Cover\n\nThe front of a spell book.\n\n# Cover\n\nA wall gives +3 against arrows.\n"
+    binder.add(write("b.md", text), game="G")
+    assert "+3" in binder.entry("g/cover")["text"]
