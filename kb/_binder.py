@@ -11,7 +11,7 @@ from glossary._errors import RulebinderError
 from ingest._collecting import seldom_collecting
 from ingest._options import Options, Progress, no_progress
 from kb import _search
-from kb._catalog import Catalog
+from kb._catalog import Catalog, storable
 from kb._connection import FORMAT_VERSION, connect, explained, reading, snapshot, stored_version
 from kb._types import Added, Book, Entry, Hit, Lookup, Report, ShelvedGame
 
@@ -67,6 +67,9 @@ class Binder:
             raise RulebinderError("There is nothing to add. Name a file or a folder.")
         if layer not in (None, "rules", "errata", "house"):
             raise RulebinderError(f"There is no layer {layer!r}. Use rules, errata or house.")
+        game, book, licence, credit = (
+            each and storable(each) for each in (game, book, licence, credit)
+        )
         keeper = _vector_keeper(meaning, model, progress)
         options = Options(
             language, licence, credit, term_column, definition_column, password, progress

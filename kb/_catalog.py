@@ -80,7 +80,7 @@ class Catalog:
                 "credit": row["credit"],
                 "language": row["language"],
             }
-            for row in self.rows("select * from books order by game, layer != 'rules', layer, id")
+            for row in self.rows("select * from books order by game, rowid")
         }
 
     @cached_property

@@ -18,6 +18,7 @@ def load_game(conn: sqlite3.Connection, game: str) -> Former:
     books: list[Book] = []
     slugs: dict[Passage, str] = {}
     query = f"select id, corrections, {', '.join(BOOK_COLUMNS)} from books where game = ?"
+    query += " order by rowid"
     for book_id, corrections, *about in conn.execute(query, [game]).fetchall():
         notes = conn.execute(
             f"select {NOTE_COLUMNS.replace(' ', ', ')} from notes where book = ? order by id",

@@ -3,6 +3,7 @@
 from collections import defaultdict
 from dataclasses import asdict
 from dataclasses import replace as replace_fields
+from difflib import get_close_matches
 from pathlib import Path
 from typing import cast
 
@@ -136,21 +137,30 @@ def _aimed_at(catalog: Catalog, found: Found, replace: str) -> Found:
 
 
 def _layered(catalog: Catalog, found: Found, layer: Layer | None) -> Found:
-    """A book that is added again stays in its layer. Errata need a game to be laid over."""
+    """A book that is added again stays in its game and its layer."""
     games = [game["id"] for game in catalog.games()]
-    if found.game_from != "given" and game_id(found.game) not in games:
-        same = "select game from books where origin = ? and layer in (?, ?)"
-        earlier = [row[0] for row in catalog.rows(same, [found.book.origin, *OVERLAYS])]
-        if len(earlier or games) == 1 and (earlier or layer in OVERLAYS):
-            found = replace_fields(found, game=(earlier or games)[0], game_from="the binder")
-        elif layer in OVERLAYS:
-            known = f" The binder has: {', '.join(games)}." if games else ""
-            raise RulebinderError(
-                f"{found.book.title}: say which game it changes, with --game.{known}"
-            )
+    earlier = [
+        row[0]
+        for row in catalog.rows("select game from books where origin = ?", [found.book.origin])
+    ]
+    is_guess = found.game_from not in ("given", "front matter")
+    if is_guess and len(earlier) == 1 and game_id(found.game) != earlier[0]:
+        found = replace_fields(found, game=earlier[0], game_from="the binder")
+    elif layer in OVERLAYS and game_id(found.game) not in games:
+        found = _game_to_lay_over(found, games, is_guess)
     stored = catalog.books.get(f"{game_id(found.game)}:{found.book.slug}")
     if layer or (stored and stored["as"] in OVERLAYS and not found.restored):
         found.book.layer = layer or cast(Layer, stored and stored["as"])
+    return found
+
+
+def _game_to_lay_over(found: Found, games: list[str], is_guess: bool) -> Found:
+    """Errata may come before their book, but not under a guessed name or a mistyped one."""
+    if is_guess and len(games) == 1:
+        return replace_fields(found, game=games[0], game_from="the binder")
+    if is_guess or get_close_matches(game_id(found.game), games):
+        known = f" The binder has: {', '.join(games)}." if games else ""
+        raise RulebinderError(f"{found.book.title}: say which game it changes, with --game.{known}")
     return found
 
 

@@ -266,3 +266,16 @@ def test_search_sees_a_book_that_was_added_since(game, write):
     assert titles(game, "oar") == []
     game.add(write("boats.md", "# Oar\n\nIt rows.\n"), game="G")
     assert titles(game, "oar") == ["Oar"]
+
+
+def test_a_filter_can_be_negated(bestiary):
+    assert titles(bestiary, "flurry -book:beasts") == ["Flurry", "Parry"]
+    assert titles(bestiary, "flurry -game:g") == titles(bestiary, '"-"') == []
+
+
+@pytest.mark.parametrize("title", ["Strike", "Strike+", "Edge +1", "Edge -1"])
+def test_signs_tell_titles_apart(binder, write, title):
+    names = ["Strike", "Strike+", "Edge +1", "Edge -1"]
+    text = "".join(f"# {name}\n\nThis is rule {at}.\n\n" for at, name in enumerate(names))
+    binder.add(write("b.md", text), game="G")
+    assert titles(binder, title)[0] == binder.lookup(title)["entries"][0]["title"] == title

@@ -2,6 +2,7 @@
 
 import json
 import sqlite3
+from collections import defaultdict
 from itertools import islice
 
 from glossary._errors import NotFound, RulebinderError
@@ -11,7 +12,7 @@ from kb._search._games import GameIndex, game_indexes
 from kb._search._names import Closeness, matching_names, near_names
 from kb._search._ranking import GameHits, game_hits, in_order
 from kb._search._snippets import snippet
-from kb._search._syntax import Query, parse
+from kb._search._syntax import Filter, parse
 from kb._types import EntryRef, Hit, Lookup, Results
 from kb._urls import entry_path
 
@@ -57,15 +58,28 @@ def _found(conn: sqlite3.Connection, typed: str, game: str | None) -> list[GameH
     catalog = Catalog(conn)
     indexes = game_indexes(conn, catalog.game(game)["id"] if game else None)
     query = parse(typed)
-    if query.games:
-        wanted = {_game_meant(catalog, name) for name in query.games}
-        indexes = [index for index in indexes if index.game in wanted]
-    books = [book for name in query.books for book in _books_meant(catalog, name)]
-    if query.books:
+    books = _books_allowed(catalog, query.filters) if query.filters else []
+    if query.filters:
         indexes = [each for each in indexes if any(b.startswith(f"{each.game}:") for b in books)]
-    elif query.games and not query.text and not query.conditions:
-        query, books = Query(""), list(catalog.books)
+    # Whole games need no list of books, unless there is nothing else to search by.
+    if query.text and not any(each.kind == "book" for each in query.filters):
+        books = []
     return game_hits(conn, indexes, typed, query, books)
+
+
+def _books_allowed(catalog: Catalog, filters: list[Filter]) -> list[str]:
+    """Filters of one kind are alternatives."""
+    allowed = set(catalog.books)
+    wanted: dict[str, set[str]] = defaultdict(set)
+    for kind, name, negated in filters:
+        game = _game_meant(catalog, name) if kind == "game" else None
+        in_game = (key for key, book in catalog.books.items() if book["game"] == game)
+        meant = set(in_game if kind == "game" else _books_meant(catalog, name))
+        if negated:
+            allowed -= meant
+        else:
+            wanted[kind] |= meant
+    return sorted(allowed.intersection(*wanted.values()))
 
 
 def _game_meant(catalog: Catalog, name: str) -> str | None:
@@ -175,7 +189,7 @@ def lookup(conn: sqlite3.Connection, name: str, game: str | None = None) -> Look
     catalog, name = Catalog(conn), storable(name)
     indexes = game_indexes(conn, catalog.game(game)["id"] if game else None)
     key = name_key(name[:MAX_QUERY])
-    named = [(index, number) for index in indexes for number in index.names.get(key, ())] or [
+    named = [(index, number) for index in indexes for number in index.named(key, name)] or [
         (index, number)
         for index in indexes
         for each in matching_names(index, key, capitals=False)

@@ -13,7 +13,7 @@ from typing import NamedTuple
 
 from glossary._errors import BinderError
 from glossary._language import function_words, singular, stemmer
-from glossary._names import fold
+from glossary._names import fold, name_key
 
 _GAMES_HELD = 64
 # How much an entry's standing can add to its score, whatever the query.
@@ -30,6 +30,7 @@ class Standing(NamedTuple):
     parent: int | None
     is_run_in: bool
     length: int
+    title: str
 
 
 class GameIndex:
@@ -42,7 +43,7 @@ class GameIndex:
         self.entries: dict[int, Standing] = {}
         self.names: dict[str, list[int]] = defaultdict(list)
         for key, number, local, listed, mentions, *rest in conn.execute(
-            "select key, id, local, listed, mentions, parent, kind = 'run-in', length(text)"
+            "select key, id, local, listed, mentions, parent, kind = 'run-in', length(text), title"
             " from entries join names on entry = id"
             " where game = ? order by local, not listed, not is_title, mentions desc, id",
             [game],
@@ -73,6 +74,19 @@ class GameIndex:
             return max(0, min(255, round(255 * (1 + known + size - minor) / PRIOR_RANGE)))
 
         return bytes(prior(self.entries[number]) for number in sorted(self.entries))
+
+    def named(self, key: str, typed: str) -> list[int]:
+        """A key has no signs or accents, so "Strike+" has to be put before "Strike" here."""
+        numbers, wanted = self.names.get(key, []), typed.strip().casefold()
+        titles = [self.entries[number].title.casefold() for number in numbers[:20]]
+        if len(numbers) < 2 or wanted not in titles or titles[0] == wanted:
+            return numbers
+        literal = numbers[titles.index(wanted)]
+        is_twin = (
+            name_key(titles[0]) == key
+            and self.entries[literal].local <= self.entries[numbers[0]].local
+        )
+        return [literal, *(n for n in numbers if n != literal)] if is_twin else numbers
 
     def frequency(self, stem: str) -> int:
         return int(self._lexicon[stem][0]) if stem in self._lexicon else 0

@@ -97,7 +97,7 @@ def _gather(conn: sqlite3.Connection, hits: GameHits, query: Query, books: list[
     if numbers and allowed is None:
         _prefer_same_spelling(conn, hits, query.text)
     for named in reversed(hits.named):
-        numbers = [number for key in named.keys for number in index.names[key]]
+        numbers = [number for key in named.keys for number in index.named(key, query.text)]
         for at, number in reversed(list(enumerate(numbers))):
             if allowed is None or number in allowed:
                 place = index.entries[number].local + at / len(numbers)

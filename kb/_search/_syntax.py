@@ -6,6 +6,8 @@ from dataclasses import dataclass, field
 from functools import cache
 from typing import Any, NamedTuple
 
+from glossary._names import WORD
+
 _OPERATOR = re.compile(r'"|\w\*|(?:^|\s)-[^\W\d]|\b(?:title|game|book):')
 _CURLY = str.maketrans("“”„", '"""')
 _FILTERS = ("game", "book")
@@ -20,14 +22,21 @@ class Condition(NamedTuple):
     negated: bool = False
 
 
+class Filter(NamedTuple):
+    """A `game` or a `book` to search in, or with `negated` to leave out."""
+
+    kind: str
+    name: str
+    negated: bool
+
+
 @dataclass(slots=True)
 class Query:
     """`text` is what the hits are ranked by."""
 
     text: str
     conditions: list[Condition] = field(default_factory=list)
-    games: list[str] = field(default_factory=list)
-    books: list[str] = field(default_factory=list)
+    filters: list[Filter] = field(default_factory=list)
 
 
 def parse(text: str) -> Query:
@@ -41,15 +50,15 @@ def parse(text: str) -> Query:
         return Query(text)
     query, ranking = Query(""), []
     for where, condition, is_plain in leaves:
-        if where in _FILTERS and not condition.negated:
-            (query.games if where == "game" else query.books).append(condition.text)
+        if where in _FILTERS:
+            query.filters.append(Filter(where, condition.text, condition.negated))
+            continue
+        if not WORD.search(condition.text):
             continue
         if not is_plain or condition.negated or where == "title":
             query.conditions.append(condition)
         if not condition.negated:
-            ranking.append(
-                condition.text if where in ("text", "title") else f"{where} {condition.text}"
-            )
+            ranking.append(condition.text)
     query.text = " ".join(ranking)
     return query
 
