@@ -1,10 +1,11 @@
 """What every reader produces, and the outliner consumes."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 
 from glossary._body import Body, Content, Paragraph, Table
 from glossary._model import Kind, Note
+from glossary._rich import Mark, Rich
 
 
 @dataclass(frozen=True, slots=True)
@@ -49,10 +50,19 @@ class Block:
             return f"{content.title}\t{Body(content.content).text}"
         return content.rich.text if isinstance(content, Paragraph) else Body([content]).text
 
+    def as_content(self) -> Iterator[Content]:
+        """For use inside a definition, which holds no passages: a title becomes a bold line."""
+        content = self.content
+        if isinstance(content, Heading | Term):
+            yield Paragraph(Rich(content.title, (Mark(0, len(content.title), "bold"),)))
+            yield from content.content if isinstance(content, Term) else ()
+        else:
+            yield content
+
 
 @dataclass(slots=True)
 class Document:
-    """One file. `meta` holds what it says of itself: title, game, language, licence, credit.
+    """One file. `meta` holds what it says of itself: title, site, game, licence and so on.
 
     Every piece of the file's text is in a block or in a note. `aliases` are other names for the
     rule that the file as a whole is about.

@@ -140,8 +140,7 @@ def _hinted_game(document: Document) -> str | None:
 
 
 def _texts(document: Document) -> Iterator[str]:
-    if "title" in document.meta:
-        yield document.meta["title"]
+    yield from (document.meta[key] for key in ("title", "site") if key in document.meta)
     for block in document.blocks:
         if isinstance(block.content, Heading):
             yield block.content.title

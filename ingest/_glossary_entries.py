@@ -7,7 +7,7 @@ from dataclasses import dataclass, field, replace
 from glossary._body import Content, Paragraph
 from glossary._model import Note
 from glossary._names import name_key
-from glossary._rich import Mark, Rich, joined
+from glossary._rich import Rich, joined
 from ingest._blocks import Block, Heading, Term
 from ingest._decode import cleaned
 
@@ -99,7 +99,7 @@ def content_of(text: str, file: str) -> list[Content]:
 
         # The blank line keeps a leading rule from being taken for front matter.
         document = markdown_document("\n" + text, file)
-    content = [each for block in document.blocks for each in _flattened(block)]
+    content = [each for block in document.blocks for each in block.as_content()]
     # A cell has no clutter: what a reader of whole pages sets aside is part of the definition.
     return content + [Paragraph(Rich(note.text)) for note in document.notes if note.text]
 
@@ -133,12 +133,3 @@ def _plain(line: str) -> Paragraph:
             Rich(line[item.end() :]), depth=1, marker=f"{item[2]}." if item[2] else "-"
         )
     return Paragraph(Rich(line.strip()))
-
-
-def _flattened(block: Block) -> Iterator[Content]:
-    content = block.content
-    if isinstance(content, Heading | Term):
-        yield Paragraph(Rich(content.title, (Mark(0, len(content.title), "bold"),)))
-        yield from content.content if isinstance(content, Term) else ()
-    else:
-        yield content

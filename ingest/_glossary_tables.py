@@ -8,14 +8,13 @@ from glossary._names import name_key
 from glossary._rich import Rich
 from ingest._blocks import Block
 from ingest._glossary_columns import DEFINITIONS, TERMS
-from ingest._shapes import is_fragment, is_sentence
+from ingest._shapes import is_fragment, is_phrase, is_sentence
 
 # In prose, `Name | Description` heads tables of every kind, so only the plainest names count.
 _TERM_HEADERS = TERMS[0] | TERMS[-1]
 _DEFINITION_HEADERS = DEFINITIONS[0] | {"summary"}
 _KEY_HEADER = re.compile(r"\d*d(?:\d+|%)|roll|result|die|dice|level|total|score", re.IGNORECASE)
 _FIGURE = re.compile(r"^[\W_]*d?\d|\d\W*$")
-_FEWEST_ROWS = 3
 _MOST = 0.8
 
 
@@ -42,10 +41,12 @@ def glossary_rows(block: Block) -> list[Row]:
     if header and _KEY_HEADER.fullmatch(header.term):
         return []
     terms = sum(is_fragment(row.term) and not _FIGURE.search(row.term) for row in rows)
-    sentences = sum(is_sentence(row.definition.text) for row in rows)
+    texts = (row.definition.text for row in rows)
+    sentences = sum(is_sentence(text) or (not header and is_phrase(text)) for text in texts)
     if terms < len(rows) * _MOST:
         return []
-    has_shape = len(rows) >= _FEWEST_ROWS and sentences >= len(rows) * _MOST
+    # A short table with a header of its own is there to compare things.
+    has_shape = len(rows) >= (3 if header else 2) and sentences >= len(rows) * _MOST
     return rows if has_shape or (header and _calls_itself_glossary(header)) else []
 
 

@@ -14,6 +14,7 @@ from ingest._html_blocks import Found, Walker
 from ingest._html_chrome import without_chrome
 from ingest._html_styles import Styles
 from ingest._html_tree import Element, clean, parse
+from ingest._unmarked import with_inferred_structure
 
 _CHARSET = re.compile(rb"<(?:meta|\?xml)[^<>]{0,200}?(?:charset|encoding) ?= ?[\"']?([\w-]+)", re.I)
 # Text that names one of these is as often in Windows-1252 or UTF-8, which decoding tells apart.
@@ -30,9 +31,15 @@ def read_html(data: bytes, file: str) -> Document:
     body = page.find("body") or page
     notes = without_chrome(body, styles, file, site=True)
     walker = Walker(styles)
-    blocks = headed(walker.read(body))
-    if title := _title(page, blocks):
+    blocks = with_inferred_structure(headed(walker.read(body)))
+    element = (page.find("head") or page).find("title")
+    full_title, site = element.text if element else "", _declared(page).get("og:site_name", "")
+    if title := _title(full_title, site, blocks):
         meta["title"] = title
+    if others := [part for part in _TITLE_BREAK.split(full_title) if part not in title]:
+        site = site or others[-1]
+    if site:
+        meta["site"] = site
     anchors = {f"#{name}": text for name, text in walker.anchors.items()}
     return Document(file, with_titled_links(blocks, anchors), notes, meta)
 
@@ -130,12 +137,9 @@ def _meta(page: Element) -> dict[str, str]:
     return {key: value for key, value in meta.items() if value}
 
 
-def _title(page: Element, blocks: list[Block]) -> str:
+def _title(title: str, site: str, blocks: list[Block]) -> str:
     """The page's title without the site's name, which may stand before it or after it."""
-    element = (page.find("head") or page).find("title")
-    title = element.text if element else ""
     headings = [block.content.title for block in blocks if isinstance(block.content, Heading)]
-    site = _declared(page).get("og:site_name")
     parts = _TITLE_BREAK.split(title)
     if len(parts) > 1 and headings and headings[0] != site and headings[0] in title:
         return headings[0]

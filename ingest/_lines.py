@@ -21,8 +21,12 @@ LIST_MARKER = re.compile(
     r"(?:(?P<number>\d{1,3})[.)]|[-*+–])[ \t]+(?=\S)|[•◦▪▫‣●○■□·・\uf0a7\uf0b7][ \t]*(?=\S)"
 )
 SECTION_NUMBER = re.compile(r"(?:§ ?)?(\d{1,3}(?:\.\d{1,3})+)\.?[ \t\u3000]+")
+# Japanese sets a shape before a heading, as well as before a list item.
+SQUARED = re.compile(rf"[■□◆◇●▼] ?(?={UNSPACED.pattern})")
 
 _RULE = re.compile(r"([-=_*~─━])(?: ?\1){2,}")
+_SIGNED = re.compile(r"(?P<hashes>#{1,6})(?P<gap> ?)(?=[^\W\d])|=(?P<bars>={1,5}) ?(?=\w)")
+_UNSPACED_HASHES = re.compile(r"^##+\w", re.MULTILINE)
 _COMPOUND = re.compile(r"[^\W\d_]+(?:-[^\W\d_]+)*")
 _LABEL = re.compile(r"([^.:：。]{2,40})(?:([.:]) |：)")
 _HYPHENS = ("-", "\u2010", "\u00ad")
@@ -36,7 +40,8 @@ _NARROWEST_WRAP = 24
 class Line:
     """`spaced` says that a blank line stands above; `underline` is the character ruled below.
 
-    `padded` says that tabs followed the text, as they follow a title that spans a table.
+    `signs` is the depth of a heading written as `## Title` or `=== Title ===`. `padded` says
+    that tabs followed the text, as they follow a title that spans a table.
     """
 
     text: str
@@ -45,6 +50,7 @@ class Line:
     spaced: bool
     underline: str = ""
     padded: bool = False
+    signs: int = 0
 
     @property
     def is_item(self) -> bool:
@@ -89,6 +95,7 @@ def logical_lines(text: str) -> list[Line]:
 
 def _filled_lines(text: str) -> Iterator[Line]:
     above: Line | None = None
+    needs_gap = not _UNSPACED_HASHES.search(text)  # or else `#Title` is a tag
     for number, raw in enumerate(text.split("\n"), 1):
         content = raw.strip()
         if _RULE.fullmatch(content):
@@ -98,9 +105,19 @@ def _filled_lines(text: str) -> Iterator[Line]:
         elif content:
             indent = raw[: len(raw) - len(raw.lstrip())]
             above = Line(content, number, indent, above is None, padded=raw.endswith("\t"))
+            _take_signs(above, needs_gap)
             yield above
         else:
             above = None
+
+
+def _take_signs(line: Line, needs_gap: bool) -> None:
+    if not (found := _SIGNED.match(line.text)) or "\t" in line.text:
+        return
+    title = line.text[found.end() :].rstrip("= ")
+    is_signed = line.text.endswith("==") if found["bars"] else found["gap"] or not needs_gap
+    if is_signed and opens_with_capital(title) and is_fragment(title):
+        line.text, line.signs = title, len(found["hashes"] or found["bars"])
 
 
 def _columns(text: str) -> int:
@@ -146,7 +163,7 @@ def _continues(
 ) -> bool:
     """`cells_due` is how many cells the group has fewer than the row before it."""
     first, above = group[0], group[-1]
-    if line.underline or above.underline or line.padded:
+    if line.underline or above.underline or line.signs or above.signs or line.padded:
         return False
     full = wrap is not None and not line.spaced and _reach(above, line) >= wrap.least
     if line.is_row:

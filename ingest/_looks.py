@@ -10,7 +10,7 @@ from glossary._body import Paragraph, Table
 from glossary._names import WORD
 from glossary._rich import Rich
 from ingest._blocks import Block, Heading
-from ingest._shapes import LABELLED, MAX_TITLE_LENGTH, is_fragment, is_short
+from ingest._shapes import MAX_TITLE_LENGTH, can_be_bold_title, is_fragment, is_short
 
 _HEADING_WORD = (
     r"(?:sub)*(?:head(?:ing|line)?|section)|title|chapter|überschrift|titre|t[ií]tulo|titolo"
@@ -142,18 +142,10 @@ def _stands_out(blocks: list[Styled], index: int, look: _Look, bold_counts: bool
         return False
     if named:
         return True
-    if not (bold_counts and look.bold and look.size > 0.9 and is_fragment(text)):
+    if not (bold_counts and look.bold and look.size > 0.9 and can_be_bold_title(text)):
         return False
     in_list = paragraph.depth and isinstance(following, Paragraph) and following.depth
-    return not (in_list or "\n" in text or text.endswith("!") or _is_stat(text))
-
-
-def _is_stat(text: str) -> bool:
-    """`Range: 30 feet` or `Armour 12`, but not `Step 1: Roll` or `Magic: The Basics`."""
-    labelled = LABELLED.fullmatch(text)
-    if labelled:
-        return not labelled["value"][0].isupper()
-    return bool(re.search(r"\d ?[,;|/]|\dd\d|[+−=] ?\d", text))
+    return not (in_list or "\n" in text)
 
 
 def _levels(

@@ -15,6 +15,7 @@ from ingest._markdown_source import Source, plain_markdown, refuse_tangled_quote
 from ingest._run_ins import emphasis_end
 from ingest._shapes import is_fragment, is_short
 from ingest._text import text_blocks
+from ingest._unmarked import with_inferred_terms
 
 # Lists are no sign of Markdown: plain text has them too.
 _MARKUP = frozenset(
@@ -35,7 +36,7 @@ def markdown_document(text: str, file: str) -> Document:
     inline = InlineReader(file, env)
     blocks = Walker(tokens, source, inline, file).blocks()
     if inline.found_markup or any(token.type in _MARKUP for token in tokens):
-        blocks = _with_bold_lines_ranked(blocks)
+        blocks = with_inferred_terms(_with_bold_lines_ranked(blocks))
     else:
         blocks = text_blocks(text)
     title = front.meta.get("title")

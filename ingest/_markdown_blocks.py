@@ -10,7 +10,7 @@ from markdown_it.token import Token
 
 from glossary._body import Content, Paragraph, Table
 from glossary._model import Note
-from glossary._rich import Mark, Rich, joined
+from glossary._rich import Rich, joined
 from ingest._blocks import Block, Heading, Term
 from ingest._markdown_inline import InlineReader
 from ingest._markdown_shortcuts import plain_table
@@ -143,7 +143,7 @@ class Walker:
                 title = " ".join(self._next_text().text.split()).rstrip(":")
                 terms.append((title, token.map[0] + 1 if token.map else None, []))
             elif token.type == "dd_open":
-                terms[-1][2].extend(c for b in self._until("dd_close") for c in _as_content(b))
+                terms[-1][2].extend(c for b in self._until("dd_close") for c in b.as_content())
         return [Block(Term(title, tuple(body), "run-in"), line) for title, line, body in terms]
 
     def _take_footnote(self, label: str) -> None:
@@ -184,13 +184,3 @@ class Walker:
 def with_linked_bars_escaped(text: str) -> str:
     """The bar in `[[Note|label]]` would end a table's cell."""
     return _LINKED_BAR.sub(r"\1\\|", text)
-
-
-def _as_content(block: Block) -> Iterator[Content]:
-    """A definition holds no passages, so a title inside one becomes a bold line."""
-    content = block.content
-    if isinstance(content, Heading | Term):
-        yield Paragraph(Rich(content.title, (Mark(0, len(content.title), "bold"),)))
-        yield from content.content if isinstance(content, Term) else ()
-    else:
-        yield content

@@ -9,7 +9,7 @@ from glossary._rich import Mark, Rich, Style
 from ingest._limits import MAX_NESTING, too_deep
 from ingest._markdown_parser import inline_parser
 from ingest._markdown_shortcuts import plain_emphasis
-from ingest._shapes import ends_sentence, leads_in
+from ingest._shapes import LABELLED, ends_sentence, leads_in
 
 _STYLES: dict[str, Style] = {
     "strong": "bold",
@@ -49,6 +49,8 @@ class InlineReader:
     def read(self, source: str) -> Rich:
         if "==" in source:
             source = _HIGHLIGHT.sub(r"\1", source)
+        if "\n" in source and all(map(_is_plain_label, source.split("\n"))):
+            source = source.replace("\n", "  \n")
         if not _SPECIAL.search(source):
             return Rich(" ".join(source.split()))
         rich = plain_emphasis(source) or self.parsed(source)
@@ -69,6 +71,10 @@ class InlineReader:
         return writer.finish()
 
 
+def _is_plain_label(line: str) -> bool:
+    return line[:1].isupper() and not line.endswith("\\") and bool(LABELLED.match(line))
+
+
 def _meant_breaks(tokens: Sequence[Token]) -> set[int]:
     """Markdown ignores a line break, but an author who puts a label on each line meant it."""
     breaks = [index for index, token in enumerate(tokens) if token.type == "softbreak"]
@@ -78,7 +84,7 @@ def _meant_breaks(tokens: Sequence[Token]) -> set[int]:
         return set(breaks)
     stops = {index: _label_stop(tokens[index + 1 : index + 1 + _LABEL_LENGTH]) for index in breaks}
     in_labels = _label_stop(tokens[:_LABEL_LENGTH]) == ":" and ":" in stops.values()
-    meant = set()
+    meant = {breaks[0]} if _is_under_title(tokens, breaks[0]) else set()
     for index, stop in stops.items():
         before = tokens[index - 1].content
         opens_sentence = index + 1 < len(tokens) and not tokens[index + 1].content[:1].islower()
@@ -86,6 +92,13 @@ def _meant_breaks(tokens: Sequence[Token]) -> set[int]:
         if is_label or (in_labels and (stop == ":" or opens_sentence)):
             meant.add(index)
     return meant
+
+
+def _is_under_title(tokens: Sequence[Token], first_break: int) -> bool:
+    """Whether the first line is all in bold, and the second does not go on with its sentence."""
+    kinds = [token.type for token in tokens[:first_break] if token.tag != "em"]
+    goes_on = any(token.content[:1].islower() for token in tokens[first_break + 1 :][:1])
+    return kinds == ["strong_open", "text", "strong_close"] and not goes_on
 
 
 def _label_stop(tokens: Sequence[Token]) -> str:

@@ -25,7 +25,7 @@ _BOX_CLOSES = re.compile(r":{3,}|\}\}")
 _CALLOUT = re.compile(r"([ >]*>) ?\[!([\w-]+)[^\]]*\][+-]?(.*)")
 _SPAN = re.compile(r"\{\{((?:[^\s\"{}]|\"[^\"{}]*\")+)(?: ([^{}]*))?\}\}")
 _ATTRIBUTES = re.compile(
-    r"\{(?::[^{}]*|[ ]?[#.][^\W\d][^{}]*|-|(?:[\w-]+,)*[a-z-]+(?:=|:(?! ))[^{}]+)\}"
+    r"(?<!\{)\{(?::[^{}]*|[ ]?[#.][^\W\d][^{}]*|-|(?:[\w-]+,)*[a-z-]+(?:=|:(?! ))[^{}]+)\}"
 )
 _INJECTION = re.compile(r"(?:^|(?<=[)}*]))\{[a-z][\w,-]*\}")
 _BRACKETED_SPAN = re.compile(r"\[([^\[\]]*)\](?=\{[.#])")
@@ -129,13 +129,15 @@ def _hidden(text: str, file: str, line: int) -> Note:
 
 
 def _without_styling(line: str, is_brew: bool) -> tuple[str, list[str]]:
-    """The line, and the running feet that were taken from it."""
+    """The line, and the running feet and empty spans that were taken from it."""
     dropped: list[str] = []
 
     def span_text(span: re.Match[str]) -> str:
         if is_brew and span[1].startswith(("footnote", "pageNumber")) and span[2]:
             dropped.append(span[2])
             return ""
+        if is_brew and not span[2]:
+            dropped.append(span[0])
         return span[2] or ("" if is_brew else span[0])
 
     def pieces() -> Iterator[str]:

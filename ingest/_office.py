@@ -12,10 +12,10 @@ from ingest._archive import Archive
 from ingest._blocks import Block, Document, Heading
 from ingest._decode import cleaned
 from ingest._looks import Styled, is_wholly, with_headings
-from ingest._office_plain import with_inferred_structure
 from ingest._office_runs import Run, rich_text, usual_size
 from ingest._shapes import is_fragment, is_sentence, is_short
 from ingest._titled_boxes import with_titled_boxes
+from ingest._unmarked import with_inferred_structure
 
 MAX_COLUMNS = 256
 
@@ -122,9 +122,7 @@ class Flow:
         return own + draft.after
 
     def document(self, styled: list[Styled], meta: dict[str, str]) -> Document:
-        blocks = with_headings(styled)
-        if not any(isinstance(block.content, Heading) for block in blocks):
-            blocks = with_inferred_structure(blocks)
+        blocks = with_inferred_structure(with_headings(styled))
         for block in blocks:
             if isinstance(block.content, Heading):
                 self._titles |= dict.fromkeys(self._bookmarks.get(block.line, ()), block.text)

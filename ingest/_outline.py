@@ -10,8 +10,8 @@ from glossary._names import words
 from ingest._blocks import Block, Document, Heading, Term
 from ingest._glossary_tables import glossary_rows
 from ingest._ranks import ranks
-from ingest._run_ins import RunIn, find_run_ins, one_run_in_each
-from ingest._shapes import leads_in
+from ingest._run_ins import RunIn, emphasis_end, find_run_ins, one_run_in_each
+from ingest._shapes import can_be_bold_title, leads_in
 
 _ENDING = re.compile(r"(?<=\w{3})(?:ies|ing|es|ed|[esy])$")
 _STEM_LENGTH = 6
@@ -159,10 +159,13 @@ def _belongs(content: Content, run_in: _Draft, more_run_ins: bool) -> bool:
         # Indentation has said what is inside the item, and a sibling item is not.
         return content.depth > 1 or (content.depth == 1 and not content.marker)
     last = run_in.content[-1] if run_in.content else None
-    if content.depth or (isinstance(last, Paragraph) and leads_in(last.rich.text)):
+    if content.depth or not last or (isinstance(last, Paragraph) and leads_in(last.rich.text)):
         return True
+    text = content.rich.text
+    if can_be_bold_title(text) and emphasis_end(content.rich, ("bold",)) == len(text):
+        return False  # a bold line opens another subject
     assert run_in.passage.parent
-    mentioned = set(_stems(content.rich.text))
+    mentioned = set(_stems(text))
     heading_words = set(_stems(run_in.passage.parent.title))
     own_words = set(_stems(run_in.passage.title))
     # A word that is in both titles speaks for neither, unless the term has no other.

@@ -19,6 +19,8 @@ FORMATS = "PDF, text, Markdown, HTML, DOCX, ODT, EPUB, CSV, TSV, XLSX, JSON or Y
 WHOLE_BOOKS = (".epub", ".pdf")
 
 _MARKDOWN_HEADING = re.compile(r"^#{1,6} \S", re.MULTILINE)
+_BOLD_OPENING = re.compile(r"^(?:[-*] )?\*\*\w[^*\n]{0,80}\*\*", re.MULTILINE)
+_FILLED_LINE = re.compile(r"^[^\n]", re.MULTILINE)
 _ZIPPED = (".docx", ".epub", ".odt", ".xlsx")
 _GLOSSARIES = (".csv", ".tsv", ".xlsx", ".json", ".jsonl", ".ndjson", ".yaml", ".yml")
 _REMEDIES = {
@@ -105,7 +107,8 @@ def read_markdown(data: bytes, file: str) -> Document:
 def read_text(data: bytes, file: str) -> Document:
     text = decode(data, file)
     # Some editors save Markdown as .txt. A single `# ` may be a count, as in `# of players`.
-    if len(_MARKDOWN_HEADING.findall(text)) > 1:
+    often_bold = len(_BOLD_OPENING.findall(text)) * 4 > len(_FILLED_LINE.findall(text))
+    if often_bold or len(_MARKDOWN_HEADING.findall(text)) > 1:
         return _markdown(text, file)
     front = front_matter(text, file)
     return Document(file, text_blocks(front.text), list(front.notes), front.meta, front.aliases)

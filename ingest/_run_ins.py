@@ -2,24 +2,26 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Container, Iterator
 from dataclasses import replace
 from itertools import pairwise
 from typing import NamedTuple
 
 from glossary._body import Paragraph
-from glossary._names import WORD, name_key
+from glossary._names import WORD
 from glossary._rich import Mark, Rich, Style, joined
-from ingest._blocks import Block
-from ingest._shapes import ends_sentence, is_sentence, is_short, leads_in
+from ingest._blocks import Block, Heading
+from ingest._shapes import (
+    can_be_bold_title,
+    ends_sentence,
+    is_aside,
+    is_sentence,
+    is_short,
+    leads_in,
+)
 
 _STOP_AFTER = re.compile(r" ?(?:[.:](?=\s|$)|[：。—]|(?:–|--?)(?=\s))")
 _STOPS = ".:：。—– "
-# These introduce a remark on the rule above; they name no rule of their own.
-_ASIDES = frozenset(
-    {"note", "notes", "example", "examples", "for example", "tip", "hint", "warning", "important"}
-    | {"see", "see also"}
-)
 _UNIT = re.compile(r"\d ?[^\W\d]{1,3}\.$")  # `10 ft.` ends in a stop, but is no sentence
 _QUOTES = tuple('"“„«「')
 _TEMPLATE_USES = 4
@@ -43,6 +45,7 @@ def find_run_ins(blocks: list[Block]) -> dict[int, RunIn]:
             before_list = isinstance(following, Paragraph) and following.depth > block.content.depth
             if run_in := _candidate(block.content, before_list):
                 found[index] = run_in
+    found |= _titles_on_their_own_lines(blocks, found)
     # In an example of play, the same name opens one quotation after another.
     speeches = {index for index, run_in in found.items() if run_in.rest.text.startswith(_QUOTES)}
     turns = Counter(found[index].title for index in speeches)
@@ -51,6 +54,46 @@ def find_run_ins(blocks: list[Block]) -> dict[int, RunIn]:
     uses = Counter(run_in.title for run_in in found.values() if not run_in.certain)
     found = {i: r for i, r in found.items() if r.certain or uses[r.title] < _TEMPLATE_USES}
     return {i: r for i, r in found.items() if r.certain or i - 1 in found or i + 1 in found}
+
+
+def _titles_on_their_own_lines(blocks: list[Block], taken: Container[int]) -> dict[int, RunIn]:
+    """A bold line may be only a stress, so it needs a fellow, or a sentence close beneath it."""
+    sections: list[dict[int, RunIn]] = [{}]
+    for index, block in enumerate(blocks):
+        if isinstance(block.content, Heading):
+            sections.append({})
+        elif index not in taken and isinstance(block.content, Paragraph):
+            below = blocks[index + 1 : index + 2] if index + 1 not in taken else []
+            if run_in := _bold_title(block.content, below[0] if below else None):
+                sections[-1][index] = run_in
+    uses = Counter(run_in.title for section in sections for run_in in section.values())
+    found: dict[int, RunIn] = {}
+    for section in sections:
+        distinct = {i: each for i, each in section.items() if uses[each.title] < _TEMPLATE_USES}
+        found |= {
+            index: each
+            for index, each in distinct.items()
+            if len(distinct) > 1 or is_sentence(each.rest.text.partition("\n")[0])
+        }
+    return found
+
+
+def _bold_title(paragraph: Paragraph, below: Block | None) -> RunIn | None:
+    """A first line all in bold, with prose or stat labels on the next line or in `below`."""
+    if paragraph.kind != "text" or paragraph.depth or not paragraph.rich.marks:
+        return None
+    line = paragraph.rich.text.partition("\n")[0].rstrip()
+    title = line.rstrip(":： ")
+    if not WORD.search(title) or emphasis_end(paragraph.rich, ("bold",)) < len(title):
+        return None
+    rest = text = paragraph.rich.cut(len(line)).stripped()
+    if not rest.text and below and isinstance(content := below.content, Paragraph):
+        text = content.rich if content.kind == "text" else rest
+    if not text.text or is_aside(title) or not can_be_bold_title(title):
+        return None
+    label_end = emphasis_end(text, ("bold",))
+    is_labelled = ":" in text.text[: label_end + 1] and 0 < label_end < len(text.text) - 1
+    return RunIn(title, rest) if is_labelled or (not label_end and _is_prose(text.text)) else None
 
 
 def one_run_in_each(block: Block) -> Iterator[Block]:
@@ -112,13 +155,15 @@ def _candidate(paragraph: Paragraph, before_list: bool) -> RunIn | None:
     elif text[end - 1] not in _STOPS.strip() + "!?":
         return None
     title = " ".join(text[:end].rstrip(_STOPS + "-").split())
-    if not is_short(title) or not WORD.search(title) or name_key(title) in _ASIDES:
+    if not is_short(title) or not WORD.search(title) or is_aside(title):
         return None
     if paragraph.marker not in ("", "-"):
         title = f"{paragraph.marker} {title}"  # a step is nothing without its place in the order
     rest = paragraph.rich.cut(end).stripped()
     if not rest.text:
         return RunIn(title, rest) if before_list else None
+    if text[end - 1] in ":：" and _is_row_of_stats(rest):
+        return None
     if text[end - 1] in ".。!?" or _is_prose(rest.text):
         return RunIn(title, rest)
     # A bullet needs no full stop, so long as it holds a phrase and not a figure.
@@ -136,6 +181,15 @@ def emphasis_end(rich: Rich, styles: tuple[Style, ...] = ("bold", "italic")) -> 
         if mark.style in styles and mark.start <= end:
             end = max(end, mark.end)
     return end
+
+
+def _is_row_of_stats(rest: Rich) -> bool:
+    """Whether a bare value is followed by the next label, as in `Wits **Weight:** 2 lb.`"""
+    label = min((mark for mark in rest.marks if mark.style == "bold"), default=None)
+    if not label or ":" not in rest.text[label.end - 1 : label.end + 1]:
+        return False
+    value = rest.text[: label.start].strip()
+    return 0 < len(value.split()) < _PHRASE_WORDS and not ends_sentence(value)
 
 
 def _is_prose(text: str) -> bool:

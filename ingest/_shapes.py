@@ -2,7 +2,7 @@
 
 import re
 
-from glossary._names import WORD
+from glossary._names import WORD, name_key
 
 MAX_TITLE_LENGTH = 80
 MAX_TITLE_WORDS = 10
@@ -13,6 +13,11 @@ LABELLED = re.compile(r"(?P<label>[^\W\d_][^:：.。]{0,30}?)(?: ?: |： ?)(?P<v
 # Chinese and Japanese, with their punctuation: no spaces, and two columns to a character.
 UNSPACED = re.compile(r"[\u3001-\u30ff\u3400-\u9fff\uff01-\uff60]")
 
+# These introduce a remark on the rule above; they name no rule of their own.
+_ASIDES = frozenset(
+    {"note", "notes", "example", "examples", "for example", "tip", "hint", "warning", "important"}
+    | {"see", "see also"}
+)
 _DIGIT = re.compile(r"\d")
 _STOPS = tuple(".!?…。！？।؟")
 _CLOSERS = "\"'”’“»«)]）」』*_ "
@@ -34,6 +39,11 @@ def is_sentence(text: str, min_words: int = 3) -> bool:
     return text.endswith(tuple("。！？")) or len(text.split(maxsplit=min_words)) >= min_words
 
 
+def is_phrase(text: str) -> bool:
+    """A definition without its full stop, as against a figure or a name."""
+    return text[:1].isalpha() and word_count(text) >= 3 and not is_title_case(text)
+
+
 def word_count(text: str) -> int:
     """Where a script has no spaces, two or three characters make a word."""
     return len(text.split()) + len(UNSPACED.findall(text)) * 2 // 5
@@ -46,6 +56,23 @@ def is_short(text: str) -> bool:
 def is_fragment(text: str) -> bool:
     """Short, and not punctuated as prose is: a heading, a menu item, an item without its bullet."""
     return is_short(text) and not text.rstrip(_CLOSERS).endswith(tuple(".,;:。：，、；।"))
+
+
+def is_aside(title: str) -> bool:
+    return name_key(title) in _ASIDES
+
+
+def _is_stat(text: str) -> bool:
+    """`Range: 30 feet` or `Armour 12`, but not `Step 1: Roll` or `Magic: The Basics`."""
+    labelled = LABELLED.fullmatch(text)
+    if labelled:
+        return not labelled["value"][0].isupper()
+    return bool(re.search(r"\d ?[,;|/]|\dd\d|[+−=] ?\d", text))
+
+
+def can_be_bold_title(text: str) -> bool:
+    """Whether a line that is all in bold may name a rule, and is not a cry or a stat."""
+    return is_fragment(text) and not (text.endswith("!") or _is_stat(text))
 
 
 def opens_with_capital(text: str) -> bool:

@@ -6,8 +6,8 @@ from itertools import groupby, pairwise
 from glossary._body import Paragraph, Table
 from glossary._rich import Rich
 from ingest._blocks import Block, Heading
-from ingest._lines import LIST_MARKER, Line, logical_lines
-from ingest._shapes import is_fragment, leads_in
+from ingest._lines import LIST_MARKER, SQUARED, Line, logical_lines
+from ingest._shapes import is_fragment, is_phrase, leads_in, word_count
 from ingest._text_headings import headings, is_caption
 from ingest._text_levels import heading_levels
 from ingest._text_stats import stat_lines
@@ -69,7 +69,8 @@ def _rich(text: str) -> Rich:
 
 
 def _heading(line: Line, level: int) -> Block:
-    return Block(Heading(_rich(line.text).text, level), line.number)
+    shape = SQUARED.match(line.text)
+    return Block(Heading(_rich(line.text[shape.end() if shape else 0 :]).text, level), line.number)
 
 
 def _paragraphs(lines: list[Line], items: Container[int] = ()) -> Iterator[Block]:
@@ -127,4 +128,5 @@ def _cells(line: Line, width: int) -> tuple[Rich, ...]:
 def _is_header(line: Line) -> bool:
     first, *others = cells = [cell.strip() for cell in line.text.split("\t")]
     has_figures = first.isdigit() or all(cell[:1] in "+-−0123456789" for cell in others)
-    return all(map(is_fragment, cells)) and not has_figures
+    defines = len(others) == 1 and is_phrase(others[0]) and word_count(others[0]) > 3
+    return all(map(is_fragment, cells)) and not has_figures and not defines

@@ -1,15 +1,17 @@
 """Which lines of plain text are headings."""
 
+import re
 from collections import Counter
 from collections.abc import Iterator
 from itertools import groupby
 
 from glossary._names import WORD
-from ingest._lines import LIST_MARKER, SECTION_NUMBER, Line
+from ingest._lines import LIST_MARKER, SECTION_NUMBER, SQUARED, Line
 from ingest._shapes import (
     PERMALINK,
     ends_sentence,
     is_fragment,
+    is_phrase,
     is_short,
     is_title_case,
     leads_in,
@@ -21,6 +23,7 @@ from ingest._text_stats import NUMBERED_LABEL, is_above_prose
 # More short lines in a row than this are a menu or a list, not a part, its chapter and a section.
 _TALLEST_STACK = 3
 _LONGEST_LIST = 30
+_DASH = re.compile(r" [—–-] ")
 
 
 def headings(lines: list[Line], stats: set[int]) -> set[int]:
@@ -31,6 +34,7 @@ def headings(lines: list[Line], stats: set[int]) -> set[int]:
         and index not in evident
         and not (line.is_item or line.is_row or is_caption(lines, index))
         and is_fragment(line.text)
+        and not _is_among_definitions(lines, index)
         for index, line in enumerate(lines)
     ]
     runs = [list(run) for is_bare, run in groupby(range(len(lines)), bare.__getitem__) if is_bare]
@@ -54,10 +58,14 @@ def is_caption(lines: list[Line], index: int) -> bool:
 
 
 def _is_evident(lines: list[Line], index: int) -> bool:
-    """A heading by its own marks: an underline, a permalink or a section number."""
+    """A heading by its own marks: an underline, a sign, a permalink or a section number."""
     line = lines[index]
-    if line.underline or (PERMALINK.search(line.text) and not line.is_row):
+    if line.underline or line.signs or (PERMALINK.search(line.text) and not line.is_row):
         return is_fragment(line.text)
+    if SQUARED.match(line.text):
+        heads_prose = is_above_prose(lines, index) and not lines[index + 1].is_item
+        in_list = index > 0 and not line.spaced and lines[index - 1].is_item
+        return is_fragment(line.text) and heads_prose and not in_list
     number = SECTION_NUMBER.match(line.text) or LIST_MARKER.match(line.text)
     if not number or not number[1]:
         return False
@@ -69,6 +77,16 @@ def _is_evident(lines: list[Line], index: int) -> bool:
         return not ("\t" in line.text and any(other.is_row for other in before + after))
     in_list = any(other.is_item or leads_in(other.text) for other in before)
     return bool(after) and not in_list and not after[0].is_item
+
+
+def _is_among_definitions(lines: list[Line], index: int) -> bool:
+    """Whether the line and a neighbour both read like `Tow - Pull a barge along`."""
+
+    def defines(line: Line) -> bool:
+        dash = _DASH.search(line.text)
+        return dash is not None and is_phrase(line.text[dash.end() :])
+
+    return defines(lines[index]) and sum(map(defines, lines[max(0, index - 1) : index + 2])) > 1
 
 
 def _uses_title_case(lines: list[Line], runs: list[list[int]]) -> bool:

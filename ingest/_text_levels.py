@@ -3,7 +3,7 @@
 import re
 from collections import Counter
 
-from ingest._lines import SECTION_NUMBER, Line
+from ingest._lines import SECTION_NUMBER, SQUARED, Line
 
 _NUMBER = r" (?:\d+|[IVX]+|[A-Z]|one|two|three|four|five|six|seven|eight|nine|ten)\b"
 _PART = re.compile(rf"(?:part|parte|partie|teil|часть){_NUMBER}|第.{{1,3}}部", re.IGNORECASE)
@@ -26,7 +26,7 @@ def heading_levels(lines: list[Line], headings: set[int]) -> dict[int, int]:
     mixed_case = not all(lines[index].text.isupper() for index in ordered)
     uses = Counter(lines[index].text for index in ordered)
     # Numbers that start late, with no subsections, count the steps of one procedure.
-    numbers_chapters = any(lines[index].is_item for index in ordered[:3]) or any(
+    numbers_chapters = any(_is_numbered(lines[index]) for index in ordered[:3]) or any(
         SECTION_NUMBER.match(lines[index].text) for index in ordered
     )
     ranks: dict[int, tuple[int, int]] = {}
@@ -37,7 +37,7 @@ def heading_levels(lines: list[Line], headings: set[int]) -> dict[int, int]:
             ranks[index] = (_MINOR, 0)
         elif stated is not None:
             ranks[index] = (_STATED, stated)
-        elif line.is_item:
+        elif _is_numbered(line):
             ranks[index] = (_MINOR, -1)
         else:
             ranks[index] = (_PLAIN, below[1] - 1 if below and below[0] == _PLAIN else 0)
@@ -45,9 +45,15 @@ def heading_levels(lines: list[Line], headings: set[int]) -> dict[int, int]:
     return {index: level_of[rank] for index, rank in ranks.items()}
 
 
+def _is_numbered(line: Line) -> bool:
+    return line.is_item and not SQUARED.match(line.text)
+
+
 def _stated_rank(line: Line, mixed_case: bool, numbers_chapters: bool) -> int | None:
     if number := SECTION_NUMBER.match(line.text):
         return 1 + number[1].removesuffix(".0").count(".")
+    if line.signs:
+        return line.signs - 1
     if line.underline:
         return 0 if line.underline == "=" else 1
     if _PART.match(line.text):
@@ -56,4 +62,4 @@ def _stated_rank(line: Line, mixed_case: bool, numbers_chapters: bool) -> int | 
         return 0
     # A short word in capitals is more likely an abbreviation than a chapter.
     shouted = mixed_case and line.text.isupper() and len(line.text) > 4
-    return 1 if shouted or (line.is_item and numbers_chapters) else None
+    return 1 if shouted or (_is_numbered(line) and numbers_chapters) else None

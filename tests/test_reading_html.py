@@ -149,6 +149,7 @@ def test_a_link_to_a_heading_targets_its_title():
 def test_a_page_describes_itself(title):
     head = f'<html lang="en-GB"><title>{title}</title><meta name=author content="A. Reed">'
     meta = page(f'{head}{RULES}<footer><a rel=license href="/l">CC0</a></footer>').meta
+    assert meta.pop("site") == "River Wiki"
     assert meta == {"title": "Wading", "language": "en", "credit": "A. Reed", "licence": "CC0"}
 
 

@@ -51,7 +51,11 @@ def tabbed(rows):
         (f"{PROSE}\n\nLocks\n\n{PROSE}", ["Canal Rules", "Locks"]),
         (f"Cargo\nA hold takes these:\nCoal\nSalt\nWool\n{PROSE}", ["Cargo"]),
         (f"Horn\nRange: 30 feet\nCost: 2 favours\n{PROSE}", ["Horn"]),
-        ("Docking\n1. Slow Down. Drop the line.\n2. Tie Up. Find a post.", ["Docking"]),
+        ("Docking\n1. Slow down. Drop the line.\n2. Find a post.", ["Docking"]),
+        (
+            "Docking\n1. Slow Down. Drop the line.\n2. Tie Up. Find a post.",
+            ["Docking", "Docking > 1. Slow Down", "Docking > 2. Tie Up"],
+        ),
         (f"Crews\nThey are proud. {PROSE}\nNote: a crew never works for free.", ["Crews"]),
         (f"Crews\nLast Orders. {PROSE}", ["Crews", "Crews > Last Orders"]),
         (

@@ -91,6 +91,13 @@ def test_a_byline_is_no_heading(book):
     assert found["Tides"].body.text == "Ida Marsh"
 
 
+@pytest.mark.parametrize("date", ["3 May 2019", "May 3rd, 2019", "17. März 2019"])
+def test_the_date_under_a_byline_is_no_heading(book, date):
+    book.draw(column([Text("Tides", CHAPTER), Text("Ida Marsh", HEADING), Text(date, HEADING)]))
+    book.draw(column([prose(1, 8), Text("Boats", HEADING), prose(2, 8)], y=260))
+    assert list(passages(book)) == ["Tides", "Boats"]
+
+
 def test_an_icon_before_a_heading_is_no_bullet(book):
     book.draw(column([Text("Boats", HEADING), prose(1), Text("• Leaks", SUBHEADING), prose(2)]))
     assert parents(book) == {"Boats": None, "Leaks": "Boats"}

@@ -18,6 +18,7 @@ from ingest._pdf._model import Notes, Page
 from ingest._pdf._paragraphs import joined, learn_setting
 from ingest._pdf._symbols import name_symbols
 from ingest._pdf._words import Words
+from ingest._unmarked import with_inferred_structure
 
 _OCR = "Run it through OCR, for example with ocrmypdf, and add the result."
 _LONGEST_STAMP = 150
@@ -43,7 +44,7 @@ def read_pdf(
     units = list(units_in_order(pages, setting))
     mark_headings(units, setting.body, pdf.bookmarks)
     units = list(with_sidebars_last(joined(units)))
-    blocks = blocks_of(units, Words(pages, setting.body), printed)
+    blocks = with_inferred_structure(blocks_of(units, Words(pages, setting.body), printed))
     meta = {} if _NOT_A_TITLE.search(pdf.title) else {"title": pdf.title}
     return Document(file, blocks, sorted(notes, key=lambda note: note.page or 0), meta)
 

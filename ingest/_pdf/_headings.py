@@ -1,5 +1,6 @@
 """Which styles a book uses for headings, and in what rank."""
 
+import re
 from collections import Counter, defaultdict
 from dataclasses import dataclass, field
 from itertools import pairwise, takewhile
@@ -12,6 +13,7 @@ from ingest._shapes import ends_sentence, is_short
 
 _LONGEST = 110
 _MOST_LINES = 3
+_DATE = re.compile(r"(?:\d\d?\w{0,2}\.? )?[^\W\d]+\.? (?:\d\d?\w{0,2}, )?(?:19|20)\d\d")
 
 
 class _Look(NamedTuple):
@@ -64,6 +66,9 @@ def _unmark_bylines(units: list[Unit]) -> None:
     for unit, below in pairwise(opening[1:]):
         if unit.lines[0].page == opening[0].lines[0].page and below.level <= unit.level:
             unit.level = 0
+    # `Season 2020` could head a section, but not under a byline.
+    if len(opening) > 2 and not opening[-2].level and _DATE.fullmatch(opening[-1].text):
+        opening[-1].level = 0
 
 
 def _look(unit: Unit, body: Style) -> _Look | None:
