@@ -62,7 +62,10 @@ def read(binder, exported):
 @pytest.fixture
 def noted(binder):
     return lambda code: [
-        note for kind in ("findings", "left_out") for note in binder.check()[kind] if note["code"] == code
+        note
+        for kind in ("findings", "left_out")
+        for note in binder.check()[kind]
+        if note["code"] == code
     ]
 
 
