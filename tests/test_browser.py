@@ -1,51 +1,28 @@
-"""The site in real Chromium: one browser and one server, and a fresh visitor for each test."""
+"""Search, previews and the pages in real Chromium."""
 
-import json
-import shutil
-import sqlite3
-import textwrap
-import threading
-from contextlib import ExitStack, closing
-from socket import create_server
-from urllib.parse import urlencode
 from xml.etree import ElementTree
 
 import pytest
-import uvicorn
 from axe_playwright_python.sync_playwright import Axe
-from datasette.app import Datasette
-from playwright.sync_api import expect, sync_playwright
+from playwright.sync_api import expect
 
-from conftest import LANTERNS, TIDES, need
-from kb import Binder
+import browsing
+from browsing import (
+    DESKTOP,
+    HOSTILE,
+    PHONE,
+    PINS,
+    SHARED,
+    at_both_widths,
+    box,
+    find,
+    is_on_screen,
+    term,
+)
 from kb._site import assets
 
-PHONE, DESKTOP = 360, 1280
-at_both_widths = pytest.mark.parametrize("width", [PHONE, DESKTOP])
+browser, site, visit = browsing.browser, browsing.site, browsing.visit
 
-HOSTILE = "<img src=x onerror=window.ran=1><script>window.ran=1</script>"
-CAVES = f"""
-    # Torchbearer
-
-    Whoever walks first holds the lamp, and must beware of a Cave Flood.
-
-    # Cave Flood
-
-    The Torchbearer climbs first. Then consult the Depth Chart.
-
-    {" ".join(f"At hour {hour} the water rises a little further up." for hour in range(80))}
-
-    # Depth Chart
-
-    | {" | ".join(f"Fathoms{number}" for number in range(14))} |
-    |{"---|" * 14}
-    |{" wet |" * 14}
-
-    # Cursed Scroll `{HOSTILE}`
-
-    Its runes read `{HOSTILE}` and <script>window.ran=1</script> [press](javascript:window.ran=1)
-    <a href="javascript:window.ran=1">here</a> ![sigil](https://pictures.invalid/sigil.png)
-    """
 WITHOUT_A_SERVER = """<!doctype html><meta charset="utf-8">
     <form class="search"><input name="q"></form><main><a class="term" href="#oar">Oar</a></main>
     <script>window.Rulebinder = {source: {
@@ -58,8 +35,6 @@ WITHOUT_A_SERVER = """<!doctype html><meta charset="utf-8">
     <script src="kit.js"></script><script src="preview.js"></script>
     <script src="search.js"></script>
     """
-PINS = ["lanterns/lantern", "lanterns/move", "tides/squall"]
-SHARED = "/-/screen?" + urlencode({"pin": [*PINS, "lanterns/depth-chart"]}, doseq=True)
 NOT_FOUND = ["/lanterns/no-such-rule", "/" + "w" * 80]
 PAGES = [
     "",
@@ -80,102 +55,6 @@ PAGES = [
     "/-/screen",
     SHARED,
 ]
-
-
-@pytest.fixture(scope="module")
-def browser():
-    chromium = shutil.which("chromium") or shutil.which("chromium-browser")
-    need(chromium, "There is no chromium on PATH.")
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=chromium)
-
-
-@pytest.fixture(scope="module")
-def site(tmp_path_factory):
-    """The address of the home page, under a `base_url` so that every flow must honour it."""
-    folder = tmp_path_factory.mktemp("browser")
-    books = [("core", LANTERNS, "Lanterns"), ("caves", CAVES, "Lanterns"), ("sea", TIDES, "Tides")]
-    with Binder(folder / "binder.db") as binder:
-        for name, text, game in books:
-            (folder / f"{name}.md").write_text(textwrap.dedent(text), encoding="utf-8")
-            binder.add(folder / f"{name}.md", game=game)
-    with closing(sqlite3.connect(binder.path)) as connection, connection:
-        connection.execute(
-            "update books set title = 'Core', credit = 'By Ada Wick', licence = 'CC0 1.0'"
-            " where id = 'lanterns:core'"
-        )
-        connection.execute(
-            "insert into redirects (ref, entry)"
-            " select 'tides/gust', id from entries where ref = 'tides/squall'"
-        )
-    settings = {"base_url": "/club/", "sql_time_limit_ms": 30_000}
-    app = Datasette([str(binder.path)], settings=settings).app()
-    server = uvicorn.Server(uvicorn.Config(app, log_level="error"))
-    with create_server(("127.0.0.1", 0)) as listener:
-        thread = threading.Thread(target=server.run, args=([listener],), daemon=True)
-        thread.start()
-        yield f"http://127.0.0.1:{listener.getsockname()[1]}/club/-/rules"
-        server.should_exit = True
-        thread.join(30)
-
-
-@pytest.fixture
-def visit(browser, site):
-    """Opens a page. Afterwards no script may have failed, and no request left the site."""
-    faults = []
-
-    def logged(message):
-        # The browser logs the status of a page that is rightly not found.
-        is_page = message.location["url"] == message.page.url and "404" in message.text
-        if message.type in ("error", "warning") and not is_page:
-            faults.append(message.text)
-
-    with ExitStack() as contexts:
-
-        def visit(path="", width=DESKTOP, pins=None, **options):
-            viewport = {"width": width, "height": 740}
-            context = browser.new_context(viewport=viewport, has_touch=width == PHONE, **options)
-            page = contexts.enter_context(context).new_page()
-            page.on("console", logged)
-            page.on("pageerror", faults.append)
-            page.on("request", lambda sent: sent.url.startswith(site) or faults.append(sent.url))
-            page.goto(site + path)
-            if pins is not None:
-                page.evaluate("pins => localStorage['rulebinder.pins'] = pins", json.dumps(pins))
-                page.reload()
-            return page
-
-        yield visit
-    assert faults == []
-
-
-def box(page):
-    return page.locator("form.search [name=q]")
-
-
-def find(page, query):
-    box(page).fill(query)
-    expect(page.locator(".finder")).to_be_visible()
-
-
-def term(page, name, within="main"):
-    return page.locator(f"{within} a.term", has_text=name).first
-
-
-def pins_of(page):
-    return page.evaluate("JSON.parse(localStorage['rulebinder.pins'])")
-
-
-def expect_screen(page, titles):
-    expect(page.locator(".screen h2")).to_have_text(titles)
-
-
-def is_on_screen(page, selector):
-    at, size = page.locator(selector).bounding_box(), page.viewport_size
-    return (
-        0 <= at["x"] <= size["width"] - at["width"]
-        and 0 <= at["y"] <= size["height"] - at["height"]
-    )
 
 
 @at_both_widths
@@ -291,62 +170,6 @@ def test_a_second_tap_follows_the_link(visit):
 
 
 @at_both_widths
-def test_pins_come_from_entries_previews_and_results(visit, width):
-    page = visit("/lanterns/torchbearer", width)
-    term(page, "Cave Flood").focus()
-    page.locator(".preview [data-pin]").click()
-    page.keyboard.press("Escape")
-    page.locator("main [data-pin]").click()
-    find(page, "depth chart")
-    page.locator(".finder [data-pin]").click()
-    page.locator(".screen-link").click()
-    expect_screen(page, ["Cave Flood", "Torchbearer", "Depth Chart"])
-    assert page.evaluate("document.documentElement.scrollWidth") <= width
-
-
-@at_both_widths
-def test_the_screen_is_reordered_unpinned_and_printed(visit, width):
-    page = visit("/-/screen", width, PINS)
-    page.get_by_role("button", name="Move Lantern later").click()
-    expect_screen(page, ["Move", "Lantern", "Squall"])
-    expect(page.get_by_role("button", name="Move Lantern later")).to_be_focused()
-    page.locator(".handle").nth(1).drag_to(page.locator(".screen > .card").first)
-    expect_screen(page, ["Lantern", "Move", "Squall"])
-    page.get_by_role("button", name="Unpin Move").click()
-    page.reload()
-    expect_screen(page, ["Lantern", "Squall"])
-    page.emulate_media(media="print")
-    expect(page.locator("button:visible")).to_have_count(0)
-    expect(page.get_by_text("Wind tears")).to_be_visible()
-
-
-def test_a_shared_screen_needs_no_script_and_changes_pins_only_when_asked(visit, site):
-    owner = visit("/-/screen", pins=PINS[:2])
-    owner.get_by_role("button", name="Share").click()
-    path = owner.get_by_label("Link to this screen").input_value().removeprefix(site)
-    expect_screen(visit(path, java_script_enabled=False), ["Lantern", "Move"])
-    guest = visit(path, pins=["tides/squall"])
-    assert pins_of(guest) == ["tides/squall"]
-    guest.get_by_role("button", name="Add to my screen").click()
-    expect_screen(guest, ["Squall", "Lantern", "Move"])
-
-
-def test_merged_pins_become_one_and_stale_ones_are_named(visit, site):
-    pins = ["tides/gust", "tides/gone", "tides/squall"]
-    page = visit("/-/screen", pins=[*pins, 7])
-    expect_screen(page, ["Squall", "tides/gone"])
-    assert pins_of(page) == ["tides/squall", "tides/gone"]
-    page.goto(f"{site}/-/screen?{urlencode({'pin': pins}, doseq=True)}")
-    expect_screen(page, ["Squall"])
-    expect(page.locator(".screen-status")).to_contain_text("tides/gone")
-
-
-@pytest.mark.parametrize("path", ["/-/card", "/-/screen?" + urlencode({"pin": range(201)}, True)])
-def test_a_card_needs_an_id_and_a_screen_has_a_limit(visit, site, path):
-    assert visit().request.get(site + path).status == 400
-
-
-@at_both_widths
 def test_without_javascript_search_and_links_still_work(visit, width):
     page = visit("", width, java_script_enabled=False)
     box(page).fill("torchbearer")
@@ -388,12 +211,6 @@ def test_search_and_previews_run_from_a_file_with_another_source(browser, tmp_pa
         expect(page.locator(".finder-rule")).to_have_text("All about keel")
         page.keyboard.press("Enter")
         expect(page).to_have_url((tmp_path / "page.html").as_uri() + "#keel")
-
-
-@pytest.mark.parametrize("shared", [False, True])
-def test_the_screen_credits_each_book_once(visit, shared):
-    page = visit(SHARED) if shared else visit("/-/screen", pins=PINS)
-    expect(page.locator(".credit:visible")).to_have_text(["Core · By Ada Wick · Licence: CC0 1.0"])
 
 
 def test_opensearch_leads_to_results(visit):

@@ -1,20 +1,15 @@
 """Rolling dice in real Chromium, on the site and in its exports."""
 
-import threading
-from socket import create_server
-
 import pytest
-import uvicorn
 from axe_playwright_python.sync_playwright import Axe
-from datasette.app import Datasette
 from playwright.sync_api import expect
 
-import test_browser
+import browsing
+from browsing import DESKTOP, PHONE, at_both_widths, find, is_on_screen, term
 from kb import Binder
-from test_browser import DESKTOP, PHONE, at_both_widths, find, is_on_screen, term
 from test_site_dice import build_binder
 
-browser, visit = test_browser.browser, test_browser.visit
+browser, visit = browsing.browser, browsing.visit
 
 
 @pytest.fixture(scope="module")
@@ -24,14 +19,8 @@ def path(tmp_path_factory):
 
 @pytest.fixture(scope="module")
 def site(path):
-    app = Datasette([str(path)], settings={"base_url": "/club/", "sql_time_limit_ms": 30_000}).app()
-    server = uvicorn.Server(uvicorn.Config(app, log_level="error"))
-    with create_server(("127.0.0.1", 0)) as listener:
-        thread = threading.Thread(target=server.run, args=([listener],), daemon=True)
-        thread.start()
-        yield f"http://127.0.0.1:{listener.getsockname()[1]}/club/-/rules"
-        server.should_exit = True
-        thread.join(30)
+    with browsing.serving(path) as home:
+        yield home
 
 
 def dice(page, within="main"):

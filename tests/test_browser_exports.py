@@ -1,13 +1,15 @@
 """The one HTML file and the static site in real Chromium, opened from a disk at a phone's width."""
 
-import shutil
 import textwrap
 
 import pytest
-from playwright.sync_api import expect, sync_playwright
+from playwright.sync_api import expect
 
-from conftest import LANTERNS, TIDES, need
+import browsing
+from conftest import LANTERNS, TIDES
 from kb import Binder
+
+browser = browsing.browser
 
 HOSTILE = "</script><img src=x onerror=window.ran=1><!--<script>"
 MORE = f"""
@@ -49,14 +51,6 @@ MORE = f"""
     for name in ("Newt", "Toad", "Vole", "Wasp", "Moth", "Crab")
 )
 ABOUT = 'game = "Lanterns"\nlicence = "CC0 1.0"\ncredit = "By Ada Wick"\n'
-
-
-@pytest.fixture(scope="module")
-def browser():
-    chromium = shutil.which("chromium") or shutil.which("chromium-browser")
-    need(chromium, "There is no chromium on PATH.")
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=chromium)
 
 
 @pytest.fixture(scope="module", params=["html", "site"])
