@@ -99,8 +99,8 @@ def test_the_end_of_a_long_entry_is_found(meant, write):
 @pytest.mark.parametrize("text", ["", "Go. " * 9000, "語" * 9000])
 def test_chunks_are_few_short_and_titled(text):
     found = chunks("Bite", ["Book", "Beasts", "Wolf"], text)
-    assert 1 <= len(found) <= 6
-    assert all(each.startswith("Bite (Wolf, Beasts):") and len(each) < 510 for each in found)
+    assert 1 <= len(found) <= 12
+    assert all(each.startswith("Bite (Wolf):") and len(each) < 220 for each in found)
 
 
 def test_vectors_change_nothing_else(model, binder, write, exported):
