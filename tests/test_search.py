@@ -51,6 +51,13 @@ def test_the_right_entry_comes_first(rules, query, title):
     assert rules.search(query)[0]["title"] == title
 
 
+@pytest.mark.parametrize(("query", "title"), [("dieing", "Dying"), ("xcard", "The X-Card")])
+def test_a_name_need_not_start_as_the_query_does(binder, write, query, title):
+    text = "# Dice\n\nRoll one die.\n\n# Dying\n\nYou fade.\n\n# The X-Card\n\nTap it to stop."
+    binder.add(write("core.md", text), game="G")
+    assert binder.search(query)[0]["title"] == title
+
+
 def test_a_snippet_marks_the_words_found(rules):
     (hit,) = rules.search("hurling")
     assert [hit["snippet"][start:end] for start, end in hit["marks"]] == ["hurled"]

@@ -17,7 +17,7 @@ _lock = Lock()
 def similarities(
     conn: sqlite3.Connection, games: Sequence[str], query: str, limit: int
 ) -> dict[int, float]:
-    """The nearest entries' ids, best first, each with the cosine of its nearest chunk.
+    """The nearest entries' ids, best first, each with its likeness to the query.
 
     A game without vectors, or whose model is not at hand, gives none.
     """
@@ -38,12 +38,15 @@ def similarities(
 
 
 def _nearest(entries: list[int], cosines: "Vectors", limit: int) -> dict[int, float]:
-    nearest: dict[int, float] = {}
-    for row in (-cosines).argsort(kind="stable"):
-        nearest.setdefault(entries[row], float(cosines[row]))
-        if len(nearest) == limit:
-            break
-    return nearest
+    """Midway between the best chunk and the mean, since a long entry has a chunk for any query."""
+    import numpy as np
+
+    numbers, owners = np.unique(entries, return_inverse=True)
+    best = np.full(len(numbers), -1, np.float32)
+    np.maximum.at(best, owners, cosines)
+    likeness = (best + np.bincount(owners, cosines) / np.bincount(owners)) / 2
+    nearest = (-likeness).argsort(kind="stable")[:limit]
+    return dict(zip(numbers[nearest].tolist(), likeness[nearest].tolist(), strict=True))
 
 
 def _matrix(

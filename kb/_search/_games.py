@@ -118,10 +118,11 @@ class GameIndex:
 
     @cached_property
     def loose_names(self) -> dict[str, list[str]]:
-        """Names without their spaces and plurals."""
+        """Names without their spaces, plurals and article."""
         found: dict[str, list[str]] = defaultdict(list)
         for key in self.names:
-            for form in dict.fromkeys([loosened(key.split()), key.replace(" ", "")]):
+            forms = (loosened(key.removeprefix("the ").split()), loosened(key.split()))
+            for form in dict.fromkeys([*forms, key.replace(" ", "")]):
                 found[form].append(key)
         return dict(found)
 

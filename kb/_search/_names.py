@@ -98,9 +98,11 @@ def _shared_ends(one: str, other: str) -> int:
 def _inflected(index: GameIndex, words: list[str]) -> Iterator[str]:
     for stem in index.stemmers if words else ():
         wanted = list(map(stem, words))
-        for word in starting_with(index.sorted_name_words, wanted[0][: max(2, len(wanted[0]) - 2)]):
+        alike = starting_with(index.sorted_name_words, wanted[0][: max(2, len(wanted[0]) - 2)])
+        # A word need not start as its stem does: "dying" and "die".
+        for word in dict.fromkeys([*alike, *index.spellings(wanted[0])]):
             if stem(word) == wanted[0]:
-                for name in index.name_words[word]:
+                for name in index.name_words.get(word, ()):
                     if (
                         name.count(" ") == len(words) - 1
                         and list(map(stem, name.split())) == wanted

@@ -21,8 +21,7 @@ _NAMESAKES_SHOWN = 3
 # Scores for text stay below this, and each step of a name's closeness adds as much.
 _STEP = 100.0
 _MEANINGS_KNOWN = 200
-MEANING_WEIGHT = 24.0
-# Below this cosine, a passage that shares no word with the query is not an answer to it.
+# Below this likeness, a passage that shares no word with the query is not an answer to it.
 _UNRELATED = 0.3
 
 _Hit = TypeVar("_Hit")
@@ -91,9 +90,9 @@ def _gather(conn: sqlite3.Connection, hits: GameHits, query: Query, books: list[
         meanings = similarities(conn, [index.game], query.text, _MEANINGS_KNOWN)
         closest = sorted(meanings, key=meanings.__getitem__, reverse=True)[:_WEIGHED]
         numbers += (number for number in closest if meanings[number] >= _UNRELATED)
-    floor = min(meanings.values(), default=0)
+    floor = min(meanings.values(), default=None)
     for number, evidence in text.weighed(numbers).items() if numbers else ():
-        hits.scores[number] = _text.score(evidence) + MEANING_WEIGHT * meanings.get(number, floor)
+        hits.scores[number] = _text.score(evidence, meanings.get(number, floor))
     if numbers and allowed is None:
         _prefer_same_spelling(conn, hits, query.text)
     for named in reversed(hits.named):

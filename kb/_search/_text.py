@@ -31,6 +31,9 @@ class Evidence(NamedTuple):
 
 # Fitted by a softmax regression on questions about four games, but for `placed`.
 WEIGHTS = Evidence(6.3, 2.5, 1.3, 0.9, 4.0, 1.0, 13.0, 1.5, 2.5, 0.8)
+# The same with vectors, on seven games. Vectors already favour a name, so words count for less.
+_WEIGHTS_BESIDE_MEANING = Evidence(0.9, 2.7, 0.5, 0.3, 1.1, -2.8, 8.4, 0.3, 3.4, 0.7)
+_MEANING_WEIGHT = 18.5
 _ROUGH_NAME_WEIGHT = 2.5
 # The rough score of an entry has to fit one byte.
 _SCALE = 235 / (sum(WEIGHTS[:4]) + _ROUGH_NAME_WEIGHT + PRIOR_RANGE)
@@ -166,6 +169,7 @@ def _sentences_with(body: str, stems: list[str]) -> set[int]:
     return found
 
 
-def score(evidence: Evidence) -> float:
-    total: float = sum(map(mul, WEIGHTS, evidence))
-    return total
+def score(evidence: Evidence, meaning: float | None) -> float:
+    weights = WEIGHTS if meaning is None else _WEIGHTS_BESIDE_MEANING
+    total: float = sum(map(mul, weights, evidence))
+    return total + _MEANING_WEIGHT * (meaning or 0)
