@@ -7,11 +7,13 @@ from xml.etree.ElementTree import Element
 from ingest._limits import MAX_NESTING
 from ingest._office import whole_number
 from ingest._office_runs import Font, is_monospace
+from ingest._scripts import Script
 
 Properties = dict[str, str]
 
 _OFF = ("0", "false", "off")
 _LEVELS = 9
+_SCRIPTS: dict[str, Script] = {"superscript": "sup", "subscript": "sub"}
 
 
 def value(element: Element | None, path: str) -> str:
@@ -58,7 +60,10 @@ class Styles:
         found = self._defaults | self._resolve(paragraph_style)[1] | character | own
         bold, italic, hidden = (found.get(key, "0") not in _OFF for key in ("b", "i", "vanish"))
         code = is_monospace((character | own).get("rFonts", "") if character else "")
-        return Font(bold, italic, code, hidden, whole_number(found.get("sz"), 20) / 2)
+        size = whole_number(found.get("sz"), 20) / 2
+        script = _SCRIPTS.get(found.get("vertAlign", ""), "")
+        struck = any(found.get(key, "0") not in _OFF for key in ("strike", "dstrike"))
+        return Font(bold, italic, code, hidden, size, script=script, struck=struck)
 
     def _resolve(self, key: str) -> tuple[Properties, Properties]:
         if key not in self._resolved:

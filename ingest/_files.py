@@ -17,6 +17,7 @@ from ingest._limits import MAX_FILES, MAX_TEXT_BYTES, MAX_UNPACKED_BYTES, MEGABY
 from ingest._settings import SettingsFile
 
 STANDARD_INPUT = "-"
+_VAULT_SETTINGS = ".obsidian"
 # What operating systems, editors and browsers leave lying about. None of it is the user's text.
 _LITTER = re.compile(r"^\.|^~\$|^__MACOSX$|^Thumbs\.db$|^desktop\.ini$|^node_modules$")
 
@@ -58,6 +59,7 @@ class Source:
     settings: SettingsFile = field(default_factory=SettingsFile)
     is_folder: bool = False
     skipped: list[Note] = field(default_factory=list)
+    is_vault: bool = False
 
 
 def find_files(path: Path) -> Source:
@@ -148,7 +150,9 @@ def _folder(folder: Path) -> Source:
             raise SourceError(f"{folder} holds more than {MAX_FILES:,} files. Name a smaller one.")
     name = _printable(Path(os.path.abspath(folder)).name)
     origin = _digest(os.fsencode(os.path.realpath(folder)))
-    return Source(name, origin, sorted(files, key=_natural), _settings_in(folder), True, skipped)
+    files.sort(key=_natural)
+    is_vault = (folder / _VAULT_SETTINGS).is_dir()
+    return Source(name, origin, files, _settings_in(folder), True, skipped, is_vault)
 
 
 def _zip(path: Path, file: File) -> Source:
@@ -181,7 +185,9 @@ def _zip(path: Path, file: File) -> Source:
     if SETTINGS_FILE in names:
         settings = SettingsFile(archive.read(names[SETTINGS_FILE]), f"{path}: {SETTINGS_FILE}")
     skipped = [skipped_file(name, f"{name} points outside the zip.") for name in outside]
-    return Source(file.stem, file.origin, sorted(files, key=_natural), settings, True, skipped)
+    files.sort(key=_natural)
+    is_vault = any(f"{_VAULT_SETTINGS}/" in member for member in archive.members)
+    return Source(file.stem, file.origin, files, settings, True, skipped, is_vault)
 
 
 def _is_wanted(name: str) -> bool:

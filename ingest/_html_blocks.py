@@ -91,7 +91,7 @@ class Walker:
         if href and href != "#" and not href.lower().startswith(("javascript:", "data:")):
             look = look._replace(link=self._address(href))
         # Without its tildes, struck-out text would read as a rule in force.
-        edge = "~~" if element.tag in ("del", "s", "strike") and element.text else ""
+        edge = "~~" if look.struck and not place.look.struck and element.text.strip() else ""
         opening, closing = ("“", "”") if element.tag == "q" else (edge, edge)
         self._run.add(opening, look, self._line)
         self._children(element, place._replace(look=look))

@@ -6,6 +6,7 @@ from collections import Counter
 from glossary._rich import Mark, Rich, Style
 from ingest._html_styles import Look
 from ingest._html_tree import Element, clean
+from ingest._scripts import scripted
 
 _FILE_NAME = re.compile(r"\.(?:png|jpe?g|gif|svg|webp)$", re.IGNORECASE)
 _ICON_CLASS = re.compile(r"icon|emoji|glyph|symbol")
@@ -26,7 +27,7 @@ class Run:
     def add(self, text: str, look: Look, line: int, picture: bool = False) -> None:
         if text[:1].isspace():
             self._gap = self._gap or " "
-        if not (words := " ".join(text.split())):
+        if not (words := " ".join(scripted(text, look.script).split())):
             return
         if self._parts:
             self._parts.append(self._gap)

@@ -5,10 +5,15 @@ from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from ingest._html_tree import Element
+from ingest._scripts import Script
 
 _COMMENT = re.compile(r"/\*.*?(?:\*/|\Z)", re.DOTALL)
 _SIMPLE_SELECTOR = re.compile(r"[\w-]*(?:[.#][\w-]+)?")
-_PROPERTIES = frozenset({"font-weight", "font-style", "font-size", "display", "visibility"})
+_PROPERTIES = frozenset(
+    {"font-weight", "font-style", "font-size", "display", "visibility"}
+    | {"vertical-align", "text-decoration", "text-decoration-line"}
+)
+_SCRIPTS: dict[str, Script] = {"super": "sup", "sub": "sub"}
 _LENGTH = re.compile(r"(\d{1,4}(?:\.\d+)?|\.\d+)(px|pt|em|rem|%)")
 _NORMAL_SIZE = 16.0
 _PIXELS = {"px": 1.0, "pt": 4 / 3, "rem": _NORMAL_SIZE}
@@ -17,6 +22,9 @@ _NAMED_SIZES |= {"xx-large": 32, "xxx-large": 48}
 _BY_TAG = {
     **{tag: {"font-weight": "bold"} for tag in ("b", "strong")},
     **{tag: {"font-style": "italic"} for tag in ("i", "em", "cite", "dfn", "var")},
+    **{tag: {"text-decoration": "line-through"} for tag in ("del", "s", "strike")},
+    "sup": {"vertical-align": "super"},
+    "sub": {"vertical-align": "sub"},
     "big": {"font-size": "120%"},
 }
 
@@ -27,6 +35,8 @@ class Look(NamedTuple):
     code: bool = False
     link: str = ""
     size: float = _NORMAL_SIZE
+    script: Script = ""
+    struck: bool = False
 
 
 class Styles:
@@ -67,6 +77,8 @@ class Styles:
             bold=weight.startswith(("bold", "6", "7", "8", "9")) if weight else outer.bold,
             italic=slant in ("italic", "oblique") if slant else outer.italic,
             size=_size(declared.get("font-size", ""), outer.size),
+            script=_SCRIPTS.get(declared.get("vertical-align", ""), outer.script),
+            struck=outer.struck or any("line-through" in each for each in declared.values()),
         )
 
     def hides(self, element: Element) -> bool:

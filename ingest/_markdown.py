@@ -40,12 +40,19 @@ def markdown_document(text: str, file: str) -> Document:
     else:
         blocks = text_blocks(text)
     title = front.meta.get("title")
-    has_top_heading = any(isinstance(b.content, Heading) and b.content.level == 1 for b in blocks)
-    if not title and not has_top_heading and (front.aliases or WIKILINK.search(text)):
-        title = PurePosixPath(file).stem  # in a vault, a note's name is its title
     if title and blocks:
         blocks = _under_title(title, blocks)
-    return Document(file, blocks, [*front.notes, *source.notes], front.meta, front.aliases)
+    document = Document(file, blocks, [*front.notes, *source.notes], front.meta, front.aliases)
+    return as_vault_note(document) if front.aliases or WIKILINK.search(text) else document
+
+
+def as_vault_note(document: Document) -> Document:
+    """A note's name is its title, unless it has one of its own."""
+    blocks = document.blocks
+    is_titled = any(isinstance(b.content, Heading) and b.content.level <= 1 for b in blocks)
+    if is_titled or document.meta.get("title") or not blocks:
+        return document
+    return replace(document, blocks=_under_title(PurePosixPath(document.file).stem, blocks))
 
 
 def written_content(markdown: str, file: str) -> list[Content]:

@@ -9,6 +9,7 @@ from glossary._rich import Mark, Rich, Style
 from ingest._limits import MAX_NESTING, too_deep
 from ingest._markdown_parser import inline_parser
 from ingest._markdown_shortcuts import plain_emphasis
+from ingest._scripts import Script, scripted
 from ingest._shapes import LABELLED, ends_sentence, leads_in
 
 _STYLES: dict[str, Style] = {
@@ -18,11 +19,13 @@ _STYLES: dict[str, Style] = {
     "i": "italic",
     "a": "link",
 }
+_SCRIPTS: dict[str, Script] = {"sub": "sub", "sup": "sup"}
+_STRUCK = ("del", "s", "strike")
 # Other words in angle brackets are the author's own, as in `<your name>`.
 _TAG = re.compile(
     r"<(?P<closing>/?)(?P<name>a|abbr|b|blockquote|br|caption|center|code|col|colgroup|details|div"
     r"|em|font|h[1-6]|hr|i|kbd|li|mark|ol|p|section|small|span|strong|sub|summary|sup|table|tbody"
-    r"|td|tfoot|th|thead|tr|u|ul)(?:\s[^<>]*)?/?>",
+    r"|td|tfoot|th|thead|tr|u|ul|del|ins|s|strike)(?:\s[^<>]*)?/?>",
     re.IGNORECASE,
 )
 _IMAGE_TAG = re.compile(r"<img\s", re.IGNORECASE)
@@ -121,6 +124,7 @@ class _Writer:
         self._length = 0
         self._marks: list[Mark] = []
         self._open: dict[Style, list[tuple[int, str]]] = {"bold": [], "italic": [], "link": []}
+        self._script: Script = ""
 
     def take(self, token: Token, meant_break: bool) -> None:
         if token.nesting:
@@ -143,7 +147,7 @@ class _Writer:
         elif token.type == "html_inline":
             self._take_html(token.content)
         else:
-            self._write(_SPACES.sub(" ", token.content))
+            self._write(scripted(_SPACES.sub(" ", token.content), self._script))
 
     def finish(self) -> Rich:
         marks = sorted(self._marks, key=lambda mark: (mark.start, -mark.end))
@@ -151,9 +155,14 @@ class _Writer:
 
     def _take_html(self, source: str) -> None:
         if tag := _TAG.fullmatch(source):
-            if tag["name"].lower() == "br":
+            name = tag["name"].lower()
+            if name == "br":
                 self._write("\n")
-            self._toggle(tag["name"].lower(), not tag["closing"])
+            elif name in _STRUCK:
+                self._write("~~")
+            elif name in _SCRIPTS:
+                self._script = "" if tag["closing"] else _SCRIPTS[name]
+            self._toggle(name, not tag["closing"])
         elif _IMAGE_TAG.match(source):
             attributes = dict(_ATTRIBUTE.findall(source))
             self._write_picture(attributes.get("alt", ""), attributes.get("src", ""))

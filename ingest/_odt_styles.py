@@ -78,6 +78,12 @@ def _applied(style: Element, font: Font) -> Font:
         font = font._replace(italic=slant != "normal")
     if display := found.get("display"):
         font = font._replace(hidden=display == "none")
+    if line := found.get("text-line-through-style"):
+        font = font._replace(struck=line != "none")
+    if position := found.get("text-position"):
+        # A word, or the height as a percentage.
+        is_low, is_level = position.startswith(("sub", "-")), position.startswith("0%")
+        font = font._replace(script="sub" if is_low else "" if is_level else "sup")
     if size := _SIZE.fullmatch(found.get("font-size", "")):
         unit = (font.size or _DEFAULT_SIZE) / 100 if size[2] == "%" else 1
         font = font._replace(size=round(float(size[1]) * unit, 1))

@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from glossary._rich import Mark, Rich, Style
 from ingest._decode import cleaned
+from ingest._scripts import Script, scripted
 
 _SPACES = re.compile(r"\s+")
 _MONOSPACE = re.compile(r"courier|consolas|menlo|\bmono\b", re.IGNORECASE)
@@ -22,6 +23,8 @@ class Font(NamedTuple):
     size: float | None = None
     link: str = ""
     picture: bool = False
+    script: Script = ""
+    struck: bool = False
 
 
 class Run(NamedTuple):
@@ -48,6 +51,8 @@ def usual_size(runs: list[Run]) -> float | None:
 def rich_text(runs: list[Run]) -> Rich:
     """Each stretch of white space becomes one line break, tab or space."""
     pieces = _tidied(runs)
+    if any(piece.font.struck for piece in pieces):
+        pieces = _with_tildes(pieces)
     text = "".join(piece.text for piece in pieces)
     marks = []
     for style in ("bold", "italic", "code", "link", "picture"):
@@ -60,7 +65,7 @@ def _tidied(runs: list[Run]) -> list[Run]:
     gap = ""
     # Editing splits words between runs, and may part a letter from its accent.
     for font, group in groupby(runs, lambda run: run.font):
-        text = cleaned("".join(run.text for run in group))
+        text = scripted(cleaned("".join(run.text for run in group)), font.script)
         if not (core := text.strip()):
             gap = _narrowed(gap + text)
             continue
@@ -69,6 +74,19 @@ def _tidied(runs: list[Run]) -> list[Run]:
             pieces.append(Run(gap))
         pieces.append(Run(_SPACES.sub(lambda found: _narrowed(found[0]), core), font))
         gap = text[len(text.rstrip()) :]
+    return pieces
+
+
+def _with_tildes(pieces: list[Run]) -> list[Run]:
+    """Without them, struck-out text would read as a rule in force."""
+    pieces = list(pieces)
+    worded = [at for at, piece in enumerate(pieces) if not piece.text.isspace()]
+    for struck, group in groupby(worded, lambda at: pieces[at].font.struck):
+        if struck:
+            places = list(group)
+            first, last = places[0], places[-1]
+            pieces[first] = pieces[first]._replace(text=f"~~{pieces[first].text}")
+            pieces[last] = pieces[last]._replace(text=f"{pieces[last].text}~~")
     return pieces
 
 

@@ -48,6 +48,10 @@ class SettingsFile:
         self._shared = _checked(table, name)
         self._files = {file: _checked(own, name) for file, own in files.items()}
 
+    @property
+    def files(self) -> set[str]:
+        return set(self._files)
+
     def settings(self, file: str = "", *, alone: bool = True) -> Settings:
         """The title at the top is only for a book that stands `alone`."""
         shared = {key: value for key, value in self._shared.items() if alone or key != "title"}

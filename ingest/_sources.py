@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path, PurePosixPath
 
 from glossary._errors import SourceError
+from glossary._finder import unused_correction
 from glossary._language import detect_language, language_code
 from glossary._model import Book, Note
 from glossary._names import slugify
@@ -82,6 +83,9 @@ def read_source(
     for each in found:
         each.book.guessed_from = None if each.game_from == "given" else source.origin
     found[0].book.notes[:0] = skipped
+    if path.is_dir():
+        absent = source.settings.files - {file.name for file in source.files}
+        found[0].book.notes += (unused_correction("files", name) for name in sorted(absent))
     return found
 
 
@@ -108,6 +112,10 @@ def _read_files(source: Source, options: Options) -> tuple[dict[File, Document],
             if source.is_folder and is_export(file):
                 raise SourceError(f"{file.name} is a Rulebinder export. Add it by itself.")
             read[file] = read_file(file, source.settings.settings(file.name), options)
+            if source.is_vault and file.suffix == ".md":
+                from ingest._markdown import as_vault_note
+
+                read[file] = as_vault_note(read[file])
         except SourceError as error:
             if not source.is_folder:
                 raise

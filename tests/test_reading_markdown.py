@@ -135,3 +135,10 @@ def test_a_heading_out_of_rank_does_not_swallow_an_alphabet(intruder, later, pat
 
 def test_speakers_in_an_example_of_play_are_no_terms():
     assert list(texts("# Play\n" + f"**Mara:** “{RULE}”\n\n**Host:** “{RULE}”\n\n" * 2)) == ["Play"]
+
+
+def test_every_note_of_a_vault_has_its_name(binder, write, tmp_path):
+    write("vault/.obsidian/app.json", "{}")
+    write("vault/Troll.md", "## Habits\n\nIt sleeps under bridges.\n")
+    binder.add(tmp_path / "vault", game="G")
+    assert binder.entry("g/habits")["passages"][0]["path"] == ["Troll"]

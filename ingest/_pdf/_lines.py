@@ -7,6 +7,7 @@ from itertools import pairwise
 from statistics import median
 
 from ingest._pdf._model import Line, Page, Span, Style
+from ingest._scripts import scripted
 
 # In ems. A wider gap parts two cells or two columns.
 _WIDEST_SPACE = 0.95
@@ -90,6 +91,7 @@ def make_line(spans: list[Span], drawn: int, page: int, extends: Line | None = N
         )
     _mend_spaces(spans)
     _mend_small_caps(spans)
+    _mend_superscripts(spans)
     weights: dict[Style, int] = {}
     for span in spans:
         weights[span.style] = weights.get(span.style, 0) + len(span.text)
@@ -155,6 +157,13 @@ def _mend_small_caps(spans: list[Span]) -> None:
         for span in spans:
             if span.style == small:
                 span.text, span.style = span.text.lower(), full
+
+
+def _mend_superscripts(spans: list[Span]) -> None:
+    for before, span in pairwise(spans):
+        size = before.style.size
+        if span.style.size < 0.9 * size and before.y - span.y > 0.2 * size:
+            span.text = scripted(span.text, "sup")
 
 
 def _with_drop_caps(lines: list[Line]) -> list[Line]:
