@@ -1,13 +1,15 @@
 """Laying errata and house rules over the entries of the same name."""
 
 import re
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Iterator
+from functools import cache
 
 from glossary._finder import Finder
 from glossary._merge import rule_key
 from glossary._model import Book, Effect, Entry, Note, Passage
 from glossary._names import bare_title, title_tag, words
+from glossary._restating import is_instruction, restates
 from glossary._tree import Tree
 
 _REPLACES_TAG = re.compile(r"replace[sd]?|replacement|rewritten|in full", re.IGNORECASE)
@@ -26,15 +28,7 @@ _PAGE = r"(?:pages?|pp?\.?) ?\d+(?:[-–]\d+)?"
 _PLACE = re.compile(
     rf"^(?:{_PAGE}|house rule|errat(?:a|um)) ?[,:.–—-] *|[,:]? [–—-]? ?{_PAGE}$", re.IGNORECASE
 )
-_QUOTATION = re.compile('["“«„]')
-_EDITING_WORDS = frozenset(
-    {"change", "replace", "add", "remove", "delete", "strike", "insert", "ignore", "instead"}
-    | {"addition", "additionally", "also", "read", "reads", "sentence", "paragraph", "except"}
-    | {"should", "becomes", "longer", "however", "exception"}
-)
-# The share of a rule's words that a restatement keeps in order: more, if it speaks of editing.
-_KEPT, _KEPT_WITH_EDITING = 0.5, 0.8
-_LONGEST_COMPARED = 2000
+_LEADS_IN = re.compile(r"(?::|\b(?:following|below)\b[^.!?]*\.)$")
 _NAMES_OFFERED = 3
 
 
@@ -51,6 +45,8 @@ class _Layers:
         self._entries, self._tree, self._finder = entries, tree, finder
         self._entry_of = {passage: entry for entry in entries for passage in entry.every_passage}
         self._named: dict[str, list[Entry]] = defaultdict(list)
+        self._told: set[Passage] = set()
+        self._gathers_changes = cache(self._is_a_list_of_changes)
         for entry in entries:
             self._index(entry)
 
@@ -76,6 +72,8 @@ class _Layers:
             fresh.append(entry)
             if note := self._note(passage, candidates):
                 self._finder.notes.append((book, note))
+        for passage in book.passages:
+            self._note_dropped(passage)
         self._entries += fresh
         for entry in fresh:
             self._index(entry)
@@ -105,8 +103,32 @@ class _Layers:
         owner = next((each for each in passage.ancestors() if each.body.text), None)
         if passage.kind != "run-in" or owner is None or owner.effect == "amends":
             return None
-        only_groups = owner.body.text.endswith(":") or _GROUPING.search(owner.title)
-        return owner if owner.effect or not only_groups else None
+        return owner if owner.effect or not self._gathers_changes(owner) else None
+
+    def _is_a_list_of_changes(self, owner: Passage) -> bool:
+        """A creature's traits can have rules' names too, but they speak of the creature."""
+        if owner.body.text.endswith(":") or _GROUPING.search(owner.title):
+            return True
+        known, run_ins = self._known_run_ins(owner), self._tree.run_ins(owner)
+        itself = {"it", "its", *words(owner.title)[-1:]}
+        if 2 * len(known) <= len(run_ins) or any(
+            itself.intersection(words(each.body.text[:40])[:3]) for each in run_ins
+        ):
+            return False
+        return len(known) > 1 or any(
+            is_instruction(run_in.body.text)
+            or (entry.home.kind != "run-in" and restates(run_in.body.text, entry.home.body.text))
+            for run_in, entry in known.items()
+        )
+
+    def _known_run_ins(self, owner: Passage) -> dict[Passage, Entry]:
+        """Those that have the name of a general rule."""
+        return {
+            run_in: entry
+            for run_in in self._tree.run_ins(owner)
+            for entry in self._named.get(rule_key(_without_place(run_in.title)), [])[::-1]
+            if entry.listed and not entry.local
+        }
 
     def _is_under(self, entry: Entry, owner: Entry) -> bool:
         above = (each for passage in entry.every_passage for each in passage.ancestors())
@@ -115,9 +137,10 @@ class _Layers:
     def _apply(self, passage: Passage, entry: Entry, stated: Effect | None) -> None:
         self._entry_of[passage] = entry
         entry.printed = entry.printed or list(entry.passages)
-        passage.effect = (
-            (passage.pin and passage.pin.effect) or stated or self._effect(passage, entry)
-        )
+        stated = (passage.pin and passage.pin.effect) or stated or _stated_effect(passage)
+        if stated:
+            self._told.add(passage)
+        passage.effect = stated or self._effect(passage, entry)
         if passage.effect is None:
             entry.covered.append(passage)
             return
@@ -145,6 +168,21 @@ class _Layers:
                 )
                 self._finder.notes.append((book, note))
 
+    def _note_dropped(self, passage: Passage) -> None:
+        """Unless the author said so, a replacement may leave out a run-in by oversight."""
+        entry = self._entry_of[passage]
+        if passage.effect != "replaces" or passage in self._told or self._tree.run_ins(passage):
+            return
+        run_ins = (each for old in entry.covered for each in self._tree.run_ins(old))
+        if gone := [each.title for each in run_ins if self._entry_of[each].withdrawn]:
+            names = ", ".join(dict.fromkeys(gone))
+            message = f"“{passage.title}” replaces its whole rule, and so drops: {names}."
+            remedy = (
+                "End its title with (amends) to keep them, or with (replaces) if that is meant."
+            )
+            note = Note("layer-drops", message, remedy, passage.file, passage.line, passage.page)
+            self._finder.notes.append((self._tree.book_of[passage], note))
+
     def _withdraw(self, run_in: Passage, replaced: Entry) -> None:
         """A run-in goes with the rule that it is part of, and so does what was laid over it."""
         entry = self._entry_of.get(run_in)
@@ -159,16 +197,14 @@ class _Layers:
 
     def _effect(self, passage: Passage, entry: Entry) -> Effect | None:
         """When in doubt it amends, which leaves the reader both texts."""
-        tag = title_tag(passage.title)
-        if _REPLACES_TAG.fullmatch(tag) or _SAYS_IT_REPLACES.match(passage.body.text):
-            return "replaces"
-        if _AMENDS_TAG.fullmatch(tag):
-            return "amends"
         run_ins = self._tree.run_ins(passage)
         if not passage.body.text:
             # A heading that only leads to other rules says nothing of its own.
             is_new = any(rule_key(run_in.title) not in self._named for run_in in run_ins)
             return "amends" if is_new else None
+        has_options = any(map(self._tree.run_ins, entry.passages))
+        if has_options and not run_ins and _LEADS_IN.search(passage.body.text[-200:]):
+            return "amends"
         pairs = (
             pair
             for old in entry.passages
@@ -177,7 +213,7 @@ class _Layers:
                 (self._tree.whole_text(passage), self._tree.whole_text(old)),
             )
         )
-        return "replaces" if any(_restates(new, old) for new, old in pairs) else "amends"
+        return "replaces" if any(restates(new, old) for new, old in pairs) else "amends"
 
     def _note(self, passage: Passage, candidates: list[Entry]) -> Note | None:
         place = (passage.file, passage.line, passage.page)
@@ -200,6 +236,8 @@ class _Layers:
         near = ", ".join(self._near_titles(passage.title))
         message = f"“{passage.title}” matches no entry, so it is a new one."
         remedy = f"If it should change one, use that name. Nearest: {near}." if near else ""
+        if known := ", ".join(each.title for each in self._known_run_ins(passage)):
+            remedy = f"Its terms change nothing. If they should, make headings of them: {known}."
         return Note("new-layer-entry", message, remedy or "Nothing to do if that is meant.", *place)
 
     def _near_titles(self, title: str) -> Iterator[str]:
@@ -210,6 +248,13 @@ class _Layers:
             rule_key(title), keys, scorer=fuzz.WRatio, limit=_NAMES_OFFERED, score_cutoff=72
         )
         return (self._named[key][0].title for key, _, _ in near)
+
+
+def _stated_effect(passage: Passage) -> Effect | None:
+    tag = title_tag(passage.title)
+    if _REPLACES_TAG.fullmatch(tag) or _SAYS_IT_REPLACES.match(passage.body.text):
+        return "replaces"
+    return "amends" if _AMENDS_TAG.fullmatch(tag) else None
 
 
 def _has_ancestor(entry: Entry, title: str) -> bool:
@@ -224,17 +269,3 @@ def _has_ancestor(entry: Entry, title: str) -> bool:
 def _without_place(title: str) -> str:
     """`Falling` for `Page 12, Falling` or `House Rule: Falling`."""
     return _PLACE.sub("", title) or title
-
-
-def _restates(new: str, old: str) -> bool:
-    from rapidfuzz.distance import LCSseq
-
-    ours, theirs = words(new)[:_LONGEST_COMPARED], words(old)[:_LONGEST_COMPARED]
-    if not theirs or len(ours) > 3 * len(theirs) + 10:
-        return False
-    kept = LCSseq.similarity(ours, theirs) / len(theirs)
-    quotes = len(_QUOTATION.findall(new)) > len(_QUOTATION.findall(old))
-    if quotes or not _EDITING_WORDS.isdisjoint(Counter(ours) - Counter(theirs)):
-        # An instruction may quote the whole rule, but it does not begin as the rule does.
-        return kept >= _KEPT_WITH_EDITING and new.split()[:2] == old.split()[:2]
-    return kept >= (_KEPT if set(ours[:3]) & set(theirs[:3]) else _KEPT_WITH_EDITING)

@@ -178,8 +178,11 @@ def _shelve_game(
         if not replacing:
             _check_identity(each.book, books, identifier, named or each.restored)
         books[each.book.slug] = each.book
+    laid = _laid_places(db, identifier)
     glossary = _rebuild(db, game, list(books.values()), former)
     assert glossary
+    # A new version that renames or drops a rule leaves what was laid over it with no rule.
+    loose = laid - _laid_places(db, identifier)
     catalog = Catalog(db.conn)
 
     def added(each: Found) -> _types.Added:
@@ -190,7 +193,15 @@ def _shelve_game(
             _history.record(db.conn, book["id"], revised)
             new, gone, changed = ([f"{identifier}/{slug}" for slug in slugs] for slugs in revised)
             changes = {"added": new, "removed": gone, "changed": changed}
-        derived = (note for owner, note in glossary.notes if owner is each.book)
+        derived = (
+            note
+            for owner, note in glossary.notes
+            if owner is each.book
+            or (
+                each is found[-1]
+                and (f"{identifier}:{owner.slug}", note.file, note.line, note.page) in loose
+            )
+        )
         return {
             "book": book,
             "game": game,
@@ -202,6 +213,14 @@ def _shelve_game(
         }
 
     return [added(each) for each in found if books[each.book.slug] is each.book]
+
+
+def _laid_places(db: Database, game: str) -> set[tuple[object, ...]]:
+    query = (
+        "select book, file, line, page from passages where effect is not null"
+        " and book in (select id from books where game = ? and layer in ('errata', 'house'))"
+    )
+    return set(map(tuple, db.execute(query, [game])))
 
 
 def _check_identity(book: Book, shelf: dict[str, Book], game: str, named: bool) -> None:

@@ -9,6 +9,7 @@ from glossary._names import name_key
 from glossary._tree import interleaved, run_in_lead
 from kb._catalog import REF_COLUMNS, Catalog, entry_ref
 from kb._differences import Piece, differences
+from kb._types import Book
 from kb._views import EntryView, Section, Wording
 
 # A heading with more children than this is a chapter, and does not show them as its own parts.
@@ -59,6 +60,17 @@ def entry_view(catalog: Catalog, ref: str) -> EntryView:
         changes=_changes(replaced, sections),
         earlier=_earlier(catalog, row, passages),
     )
+
+
+def changed_entries(catalog: Catalog, book: Book) -> set[str]:
+    """The entries of a book's game that errata or house rules in other books change."""
+    if not catalog.has_overlays:
+        return set()
+    query = (
+        "select e.ref from entries e join passages p on p.entry = e.id where e.game = ?"
+        " and e.layer != ? and p.book != ? and p.in_force and p.effect is not null"
+    )
+    return {ref for (ref,) in catalog.rows(query, [book["game"], book["as"], book["id"]])}
 
 
 def _sections(catalog: Catalog, passages: list[sqlite3.Row], entry: sqlite3.Row) -> list[Section]:

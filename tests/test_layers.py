@@ -262,3 +262,64 @@ def test_a_new_price_in_a_title_is_a_change_to_the_same_book(binder, write):
     (added,) = binder.add(write("gear.md", "# Rope (5 GP)\n\nFifty feet.\n"))
     assert added["changes"] == {"added": [], "removed": [], "changed": ["my-game/rope"]}
     assert "Rope (1 GP)" in page(binder, "my-game/rope")
+
+
+@pytest.mark.parametrize(
+    "changes",
+    [
+        f"**Falling.** {RESTATED}",
+        "**Falling.** Change 2d6 to 3d6.",
+        "**Falling.** We roll 3d6 at our table.\n\n**Sink.** You keep your pack.",
+    ],
+)
+def test_changes_may_stand_under_a_heading_with_an_introduction(lay, binder, changes):
+    assert lay(f"# Tuesday Tweaks\n\nWe play a few things our own way.\n\n{changes}\n") == []
+    assert binder.entry("g/falling")["layer"] == "house"
+
+
+def test_a_creatures_traits_change_no_rule_and_the_note_names_them(lay, binder):
+    traits = "**Falling.** The moth takes no harm.\n\n**Sink.** It floats on any water."
+    (note,) = lay(f"# Moth\n\nA pale flier.\n\n{traits}\n")
+    assert note["remedy"].endswith("Falling, Sink.")
+    assert binder.entry("g/falling")["layer"] == "rules"
+
+
+@pytest.mark.parametrize(
+    ("title", "text", "kept"),
+    [
+        ("Falling", "A fall deals 3d6 harm for each storey.", "flat on the ground"),
+        ("Drowning", "When your strength runs out, choose one of these:", "hold a spar"),
+    ],
+)
+def test_correcting_a_part_leaves_the_rest_in_force(lay, binder, title, text, kept):
+    lay(f"# {title}\n\n{text}\n", "errata")
+    assert kept in binder.entry(f"g/{title.lower()}")["text"]
+
+
+def test_run_ins_that_are_dropped_unasked_are_noted(lay):
+    text = "When your breath runs out, choose to die."
+    (note,) = lay(f"# Drowning\n\n{text}\n")
+    assert (note["code"], note["message"].endswith("Sink, Cling.")) == ("layer-drops", True)
+    assert lay(f"# Drowning (replaces)\n\n{text}\n") == []
+
+
+def test_a_new_version_says_which_layers_it_leaves_without_a_rule(lay, binder, write):
+    lay(f"# Falling\n\n{RESTATED}\n\n# Luck\n\nReroll once.\n")
+    (added,) = binder.add(write("core.md", CORE.replace("# Falling", "# Tumbles")), game="G")
+    assert [(note["file"], note["line"]) for note in added["notes"]] == [("house.md", 1)]
+
+
+@pytest.mark.parametrize("form", ["obsidian", "foundry"])
+def test_the_printed_rule_is_set_apart_from_its_amendment(lay, binder, tmp_path, form):
+    lay("# Falling\n\nChange 2d6 to 3d6.\n", "errata")
+    out = tmp_path / "out"
+    binder.export(out, format=form)
+    text = (out if out.is_file() else out / "G" / "Falling.md").read_text(encoding="utf-8")
+    assert text.index("3d6") < text.index("As printed") < text.index("each storey")
+
+
+def test_reading_in_context_points_to_amendments(lay, binder):
+    lay("# Falling\n\nChange 2d6 to 3d6.\n\n# Cling\n\nChange help to dawn.\n", "errata")
+    assert "rules change “Falling”" in page(binder, "-/read/g/core/1")
+    assert "rules change “Cling”" in page(binder, "-/read/g/core/2")
+    assert "rules change" not in page(binder, "-/read/g/errata/1")

@@ -77,9 +77,9 @@ def _credits(catalog: Catalog, game: Game) -> Iterator[str]:
 def _entry(view: EntryView) -> Iterator[str]:
     if aliases := view.entry["aliases"]:
         yield f"<p><em>Also: {escape(', '.join(aliases))}</em></p>"
-    yield from map(_section, view.sections)
+    yield from (_section(label, section) for label, section in reading.labelled(view))
     for part in view.parts:
-        yield f"<h2>{escape(part.title)}</h2>{_section(part)}"
+        yield f"<h2>{escape(part.title)}</h2>{_section(reading.section_label(part), part)}"
     for caption, refs in reading.related(view):
         links = ", ".join(_link(ref["id"], ref["title"]) for ref in refs)
         yield f"<p><strong>{caption}:</strong> {links}</p>"
@@ -87,8 +87,7 @@ def _entry(view: EntryView) -> Iterator[str]:
     yield f"<hr><p><em>{sources}</em> · {_link(view.game['id'], _CREDITS)}</p>"
 
 
-def _section(section: Section) -> str:
-    label = reading.section_label(section)
+def _section(label: str, section: Section) -> str:
     # Foundry has none of our styles to set a run-in's label apart.
     html = _RUN_IN_LABEL.sub(r"<em>\1:</em>", section_html(section, _page_id))
     return (label and f"<p><strong>{label}</strong></p>") + html

@@ -89,11 +89,11 @@ def _note(view: EntryView, paths: dict[str, str]) -> Iterator[str]:
     # Obsidian shows a note's name as its title.
     if name != reading.heading(view):
         yield f"# {escaped(reading.heading(view))}"
-    for section in view.sections:
-        yield from _section(section, paths)
+    for label, section in reading.labelled(view):
+        yield from _section(label, section, paths)
     for part in view.parts:
         yield f"## {link(paths[part.entry], part.title)}"
-        yield from _section(part, paths)
+        yield from _section(reading.section_label(part), part, paths)
     yield "---"
     for caption, refs in reading.related(view):
         yield f"**{caption}:** " + ", ".join(link(paths[ref["id"]], ref["title"]) for ref in refs)
@@ -102,8 +102,8 @@ def _note(view: EntryView, paths: dict[str, str]) -> Iterator[str]:
     yield from dict.fromkeys(escaped(line) for book in books for line in reading.notices(book))
 
 
-def _section(section: Section, paths: dict[str, str]) -> tuple[str, str]:
-    return _bold(reading.section_label(section)), section_markdown(section, paths)
+def _section(label: str, section: Section, paths: dict[str, str]) -> tuple[str, str]:
+    return _bold(label), section_markdown(section, paths)
 
 
 def _bold(label: str) -> str:

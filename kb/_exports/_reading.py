@@ -35,6 +35,14 @@ def section_label(section: Section) -> str:
     return section.label if section.in_force else "No longer in force"
 
 
+def labelled(view: EntryView) -> Iterator[tuple[str, Section]]:
+    """Beneath an amendment, the book's own text needs a label to show where it starts."""
+    is_amended = False
+    for section in view.sections:
+        yield section_label(section) or "As printed" * is_amended, section
+        is_amended = section.effect == "amends"
+
+
 def run_in_label(run_in: Section, parent: Section) -> str:
     """For an erratum or a house rule that stands within another book's rule."""
     return f" {run_in.label}:" if run_in.label and run_in.book != parent.book else ""

@@ -9,6 +9,7 @@ from kb._browsing import by_initial
 from kb._catalog import Catalog
 from kb._outlines import Heading, Outline
 from kb._urls import entry_path, game_path
+from kb._viewing import changed_entries
 
 # Names on one page of the A–Z or of the contents.
 _NAMES = 600
@@ -84,7 +85,8 @@ def read(connection: Connection, asked: Asked) -> Reply:
     if asked.json:
         stop = following.position if following else None
         data["passages"] = catalog.passages(outline.book["id"], first.position, stop)
-    return Page("read", data, _context(catalog, asked) | {"stretch": stretch})
+    context = {"stretch": stretch, "changed": changed_entries(catalog, outline.book)}
+    return Page("read", data, _context(catalog, asked) | context)
 
 
 def _outline(catalog: Catalog, asked: Asked) -> Outline:
