@@ -22,6 +22,8 @@ _BEFORE_PLACE = re.compile(r"\b(?:[Ii]n|[Oo]n|of|across|from|by) $")
 _BEFORE_RULE = re.compile(r"\b(?:[Aa]n?|[Tt]he|is|are|be|becomes?|while|can|your?) $")
 _SENTENCE_END = re.compile(r"[.!?:][)”\"]?$")
 _CREDITS = re.compile(r"credit|licen[cs]|legal|copyright|acknowledg|thanks|©", re.IGNORECASE)
+# Of each kind, for each game. A longer list would not be acted on.
+MOST_FINDINGS = 30
 _FEWEST_PASSAGES = 2
 
 
@@ -65,7 +67,9 @@ def undefined_terms(glossary: Glossary, game_name: str) -> list[tuple[str, list[
             is_person or is_everyday or use.like_a_place > 0.6 * count
         ):
             found.append((count / (1 + (key in partial)), term, list(use.places)))
-    return [(term, places) for _, term, places in sorted(found, key=lambda each: -each[0])]
+    likeliest = [(term, places) for _, term, places in sorted(found, key=lambda each: -each[0])]
+    shown = sorted(likeliest[:MOST_FINDINGS], key=lambda each: -len(each[1]))
+    return shown + likeliest[MOST_FINDINGS:]
 
 
 def _is_credit(passage: Passage) -> bool:

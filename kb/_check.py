@@ -7,6 +7,7 @@ from typing import cast
 
 from glossary._build import build_glossary
 from glossary._findings import findings
+from glossary._undefined import MOST_FINDINGS
 from kb._catalog import Catalog
 from kb._loading import load_game
 from kb._types import Finding, Report
@@ -18,13 +19,12 @@ FINDING_TITLES = {
     "defined-twice": "Titles defined more than once",
     "ambiguous-layer": "Errata and house rules that could mean several entries",
     "layer-clash": "Errata and house rules that overrule one another",
+    "layer-drops": "Errata and house rules that leave out part of a rule",
     "new-layer-entry": "Errata and house rules that match no entry",
     "unused-correction": "Corrections that match nothing",
     "symbol": "Icons without text",
     "damaged-page": "Pages that cannot be read",
 }
-# Of each kind, for each game. A longer list would not be acted on.
-_MOST_FINDINGS = 30
 
 
 def check(conn: sqlite3.Connection, game: str | None = None) -> Report:
@@ -43,7 +43,7 @@ def check(conn: sqlite3.Connection, game: str | None = None) -> Report:
             counts[note.code] += 1
             if note.code not in FINDING_TITLES:
                 report["left_out"].append(finding)
-            elif counts[note.code] <= _MOST_FINDINGS:
+            elif counts[note.code] <= MOST_FINDINGS:
                 report["findings"].append(finding)
             else:
                 report["more"] += 1

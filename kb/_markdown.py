@@ -1,16 +1,23 @@
 """Passages as Markdown, with the book's own characters escaped so that they stay text."""
 
 import re
+from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
+from functools import cache
+from typing import TYPE_CHECKING
 from urllib.parse import quote
 
 from glossary._body import Body, Content, Paragraph, Table
 from glossary._rich import Rich
 from kb._inline import events
 
+if TYPE_CHECKING:
+    from markdown_it import MarkdownIt
+
 _SPECIAL = re.compile(r"[\\`*\[\]<|~]|(?<![^\W_])_|_(?![^\W_])|&(?=#?\w+;)")
 _BLOCK_START = re.compile(r"^(?=[#>=]|[-+](?:[\s-]|$))|(?<=^\d)(?=[.)] )|(?<=^\d\d)(?=[.)] )", re.M)
 _EMPHASIS = {"bold": "**", "italic": "*"}
+_BEFORE_EMPHASIS, _AFTER_EMPHASIS = " \n(“", " \n)”.,;:!?"
 
 # Writes a paragraph's or a cell's text, and is told whether it stands in a table.
 Inline = Callable[[Rich, bool], str]
@@ -92,9 +99,43 @@ def inline_markdown(rich: Rich, words: Words) -> str:
     return "".join(_inline_parts(rich, words))
 
 
+def _with_writable_emphasis(rich: Rich) -> Rich:
+    """Markdown cannot start or end emphasis just anywhere: `2*×*` would show its asterisks."""
+    emphases = [mark for mark in rich.marks if mark.style in _EMPHASIS]
+    edges = Counter(edge for span in {mark[:2] for mark in emphases} for edge in span)
+    text = f" {rich.text} "
+    tight = {
+        mark
+        for mark in emphases
+        if text[mark.start] not in _BEFORE_EMPHASIS
+        or text[mark.end + 1] not in _AFTER_EMPHASIS
+        or edges[mark.start] + edges[mark.end] > 2
+    }
+    if not tight or _reads_back(rich):
+        return rich
+    return Rich(rich.text, tuple(mark for mark in rich.marks if mark not in tight))
+
+
+def _reads_back(rich: Rich) -> bool:
+    # The book's own asterisks, brackets and backticks matter here only as punctuation.
+    signs = _EMPHASIS | {"link": ".", "code": "."}
+    outline = "".join(
+        event[1].replace("*", ".") if event[0] == "text" else signs.get(event[1][0], "")
+        for event in events(rich)
+    )
+    return "*" not in _emphasis_parser().renderInline(outline)
+
+
+@cache
+def _emphasis_parser() -> "MarkdownIt":
+    from markdown_it import MarkdownIt
+
+    return MarkdownIt("zero").enable("emphasis")
+
+
 def _inline_parts(rich: Rich, words: Words) -> Iterator[str]:
     in_code, end = False, 0
-    for event in events(rich):
+    for event in events(_with_writable_emphasis(rich)):
         if event[0] == "text":
             ticks = _backticks(event[1], 1) if in_code else ""
             padding = " " * (len(ticks) > 1)

@@ -112,3 +112,21 @@ def test_gaps_in_lists_italics_and_see_also_and_rules_that_disagree(binder, writ
     binder.add(write("b.md", text), game="G")
     named = [re.search("“(.*?)”", each["message"])[1] for each in binder.check()["findings"]]
     assert named == ["dazed", "Strike", "Nothingness", "Cover"]
+
+
+@pytest.mark.parametrize(
+    "text", ["See Sieges.", "Walls help (see Sieges).", "See also Mud, Nets and Sieges."]
+)
+def test_a_bare_name_after_see_must_exist(binder, write, text):
+    binder.add(
+        write("core.md", f"# Walls\n\n{text}\n\n# Mud\n\nWet.\n\n# Nets\n\nKnotted."), game="G"
+    )
+    (finding,) = binder.check()["findings"]
+    assert finding["message"].startswith("“Sieges”")
+
+
+def test_settings_for_a_file_that_the_folder_lacks_are_reported(binder, write, tmp_path):
+    write("book/a.md", "# Mud\n\nWet.\n")
+    write("book/rulebinder.toml", '[files."gone.pdf"]\ntitle = "Gone"')
+    (added,) = binder.add(tmp_path / "book", game="G")
+    assert ["gone.pdf" in note["message"] for note in added["notes"]] == [True]

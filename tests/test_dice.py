@@ -181,3 +181,7 @@ def test_the_rules_that_checks_name_are_in_the_starter_library(tmp_path):
         }
     # These two are sections of the books, which the summaries fold into others.
     assert missing == {"Rolling a Skill Test", "Determine the Result"}
+
+
+def test_a_subtracted_die_shows_its_sign(run):
+    assert "d4: -" in run("roll", "d20-1d4", "--seed", "3").stdout

@@ -228,3 +228,13 @@ def test_corrections_add_bar_and_force_links_and_survive_a_re_add(binder, write)
 def test_what_makes_an_alias(binder, write, exported, text, aliases):
     binder.add(write("b.md", text), game="G")
     assert [entry["aliases"] for entry in exported().values()] == [aliases]
+
+
+def test_a_reference_finds_its_numbered_neighbour_before_a_far_namesake(binder, write):
+    text = (
+        "# Combat\n\n## 2.1 Shooting\n\nRoll to hit. See also Cover.\n\n"
+        "## 2.2 Cover\n\nA wall spoils the aim.\n\n# Travel\n\n## Cover\n\nA tent keeps off rain.\n"
+    )
+    binder.add(write("core.md", text), game="G")
+    (link,) = binder.entry("g/shooting")["passages"][0]["links"]
+    assert binder.entry(link["to"])["title"] == "2.2 Cover"

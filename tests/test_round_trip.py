@@ -3,9 +3,16 @@
 import json
 
 import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
 
+from glossary._body import Body, Paragraph, readable_text
+from glossary._rich import Mark, Rich, joined
+from ingest._markdown import written_content
 from kb import SourceError
+from kb._markdown import body_markdown
 
+LOOKS = [(), ("bold",), ("italic",), ("bold", "italic")]
 SETTINGS = """
     licence = "CC0"
     merge = [["Stumble", "Gutter"]]
@@ -63,3 +70,20 @@ def test_an_export_among_a_folders_chapters_is_skipped(run, binder_path, write, 
 def test_a_damaged_export_is_refused(run, binder, binder_path, write, spoil, message):
     with pytest.raises(SourceError, match=rf"out\.json .*{message}"):
         binder.add(write("out.json", spoil(run("export").stdout)))
+
+
+@settings(derandomize=True, deadline=None, max_examples=300)
+@given(
+    st.lists(
+        st.tuples(
+            st.sampled_from(["a", "2", "×", ".", "(", "*", " b", "c "]), st.sampled_from(LOOKS)
+        ),
+        min_size=1,
+        max_size=6,
+    )
+)
+def test_any_emphasis_is_written_as_markdown_with_the_same_words(pieces):
+    parts = (Rich(text, tuple(Mark(0, len(text), s) for s in look)) for text, look in pieces)
+    body = Body([Paragraph(joined([Rich("x"), *parts]).stripped())])
+    words = readable_text(written_content(body_markdown(body), "a.json"))
+    assert words == " ".join(body.readable.split())

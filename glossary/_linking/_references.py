@@ -22,8 +22,11 @@ _CUE = re.compile(
 )
 _CLAUSE_END = re.compile(r"[.!?;](?![\"”’»]| ?\d|[a-z])|\n|$")
 _QUOTED = re.compile(r"[\"“„«] ?([^\"“”„«»\n]{2,80}?)[.,;]? ?[\"”“»]")
-_SEE_ALSO = re.compile(r"See also:? ((?:[A-Z][\w'’-]*,? (?:and )?)*[A-Z][\w'’-]*)(?=\.|$)")
+_SEE_ALSO = re.compile(
+    r"(?:See|\(see)(?: [Aa]lso)?+:? ((?:[A-Z][\w'’-]*,? (?:and )?)*[A-Z][\w'’-]+)(?=[.)]|$)"
+)
 _LISTED_NAME = re.compile(r"[A-Z][^,]*")
+_UNJOINED_NAME = re.compile(r"[A-Z][\w'’-]*(?: [A-Z][\w'’-]*)*")
 _NAMED_SECTION = re.compile(r"[\"“]([^\"“”\n]{2,80}?),?[\"”] (?:section|chapter|sidebar|rules?)\b")
 _NUMBERED = re.compile(
     r"(?=[§SsRrCcPpAaKk])(?:§+ ?(?P<section>\d+(?:\.\d+)*)"
@@ -141,10 +144,11 @@ class References:
         for listing in _SEE_ALSO.finditer(text):
             # Names that exist are linked as mentions, so only the missing are of interest here.
             for item in _LISTED_NAME.finditer(text, *listing.span(1)):
-                if not any(
-                    self._best(name, passage) for name in (item[0], *item[0].split(" and "))
-                ):
-                    yield Reference(*item.span(), None, item[0])
+                if not self._best(item[0], passage):
+                    names = list(_UNJOINED_NAME.finditer(text, *item.span()))
+                    missing = [name for name in names if not self._best(name[0], passage)]
+                    for each in [item] if missing == names else missing:
+                        yield Reference(*each.span(), None, each[0])
         for quoted in _NAMED_SECTION.finditer(text):
             if quoted[1][0].isupper():
                 yield Reference(*quoted.span(1), self._best(quoted[1], passage), quoted[1])

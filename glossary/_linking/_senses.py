@@ -266,7 +266,11 @@ class Senses:
         if family.italicises:
             fit += 3 if mention.italic else -3
         if cited:
-            fit += 1 / (1 + self._tree.depth[entry.home]) + (entry.title == " ".join(mention.words))
+            is_exact = bare_title(entry.title) == " ".join(mention.words)
+            fit += 1 / (1 + self._tree.depth[entry.home]) + (
+                is_exact and not title_tag(entry.title)
+            )
+            fit += 0.4 * (entry.home.parent is mention.passage.parent)
         return fit
 
     def _standing_of(self, entry: Entry) -> float:

@@ -56,7 +56,10 @@ def roll(as_json: bool, seed: int | None, **asked: Any) -> None:
     if as_json:
         say_json(result)
         return
-    dice = [f"{d['die']}: {d['face']}{'' if d['kept'] else ' (dropped)'}" for d in result["dice"]]
+    dice = []
+    for die in result["dice"]:
+        face = die["value"] if die["value"] < 0 and die["face"].isdigit() else die["face"]
+        dice.append(f"{die['die']}: {face}{'' if die['kept'] else ' (dropped)'}")
     say(wrapped(", ".join(dice + [f"{result['modifier']:+}"] * bool(result["modifier"]))))
     span = f" (from {result['lowest']} to {result['highest']})" * (not check.game)
     say(f"Total: {result['total']}{span}", bold=True)
