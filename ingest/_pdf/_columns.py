@@ -15,6 +15,7 @@ _NARROWEST_COLUMN = 60
 _GUTTERS_TRIED = 5
 _PROSE_LENGTH = 22
 _DEEPEST = 12
+_WIDEST_PADDING = 15
 _WIDEST_ROW_GAP = 3.5  # in ems
 
 # The lines left of a gutter, and those right of it.
@@ -43,10 +44,24 @@ def _gutters(lines: list[Line]) -> list[float]:
     for start, _ in starts.most_common(_GUTTERS_TRIED):
         # Bullets, table cells and outdented first lines may start a little further left.
         edge = min(line.x0 for line in lines if start - 30 < line.x0 < start + 1)
-        found += [
-            x - 2 for x in dict.fromkeys((edge, start)) if all(abs(x - 2 - g) > 1 for g in found)
-        ]
-    return found
+        edges = dict.fromkeys((_beyond_padding(lines, edge), edge, start))
+        found += [x - 2 for x in edges if all(abs(x - 2 - g) > 1 for g in found)]
+    drawn = sorted(lines, key=lambda line: line.drawn)
+    return sorted(found, key=lambda gutter: _crossings(drawn, gutter))
+
+
+def _crossings(drawn: list[Line], gutter: float) -> int:
+    """Lines over it, and steps over it. A gap between cells is stepped over in every row."""
+    steps = sum((a.x0 < gutter) > (b.x0 < gutter) for a, b in pairwise(drawn))
+    return steps + sum(line.x0 < gutter < line.x1 for line in drawn)
+
+
+def _beyond_padding(lines: list[Line], edge: float) -> float:
+    """Where a column is mostly boxes and tables, its plain text starts left of most of its text."""
+    outer = {line.x0 for line in lines if edge - _WIDEST_PADDING < line.x0 < edge - 2 < line.x1}
+    if not outer:
+        return edge
+    return min([edge, *sorted(outer)], key=lambda x: sum(e.x0 < x - 2 < e.x1 for e in lines))
 
 
 def _cut(lines: list[Line], gutter: float) -> Iterator[list[Line]]:

@@ -6,6 +6,7 @@ from collections import Counter
 from ingest._pdf._model import Page
 
 _NUMBER = re.compile(r"(?<![\d.])\d{1,4}(?!\.?\d)|\b(?:[ivxl]+|[IVXL]+)\b")
+_IN_CHAPTER = re.compile(r"[1-9]\d?[-–][1-9]\d{0,2}")
 _TENS, _ONES = ",x,xx,xxx,xl,l", ",i,ii,iii,iv,v,vi,vii,viii,ix"
 _ROMAN = [ten + one for ten in _TENS.split(",") for one in _ONES.split(",")]
 # How many pages away a number may find another that counts along with it.
@@ -28,7 +29,9 @@ def printed_numbers(pages: list[Page], edges: dict[int, list[str]]) -> dict[int,
     labelled = any(page.label not in ("", str(page.number)) for page in pages)
     printed = {}
     for page in pages:
-        if page.number not in believed and page.label and (labelled or not believed):
+        if in_chapter := list(filter(_IN_CHAPTER.fullmatch, edges[page.number])):
+            printed[page.number] = in_chapter[0]
+        elif page.number not in believed and page.label and (labelled or not believed):
             printed[page.number] = page.label
         elif text := _continued(page.number, believed):
             printed[page.number] = text

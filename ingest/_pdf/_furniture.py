@@ -71,7 +71,7 @@ def _running_lines(pages: list[Page]) -> set[Line]:
             for number, row in slot.items()
             if body and _is_apart(row, gaps[number], body, texts)
         ]
-        shapes = [{_NUMBER.sub("#", line.text) for line in row} for row in apart]
+        shapes = [{shape for line in row for shape in _shapes(line, body)} for row in apart]
         uses = Counter(shape for found in shapes for shape in found)
         repeats = sum(any(uses[shape] >= 2 or shape == "#" for shape in found) for found in shapes)
         # A head that names the page's subject never repeats, but is small and far from the text.
@@ -83,6 +83,17 @@ def _running_lines(pages: list[Page]) -> set[Line]:
         if repeating or far >= max(2, 0.7 * len(pages)):
             running.update(line for row in apart for line in row)
     return running
+
+
+def _shapes(line: Line, body: Style | None) -> list[str]:
+    """What it shares with its like on other pages. In the text's style, a number has to count."""
+    shape = _NUMBER.sub("#", line.text)
+    if shape == "#" or all(span.style != body for span in line.spans):
+        return [shape]
+    numbers = [int(number) for number in re.findall(r"\d{1,6}", line.text)]
+    # A spread holds two printed pages.
+    counts = [f"{shape} {step} {n - step * line.page}" for n in numbers for step in (1, 2)]
+    return [line.text if numbers else shape, *counts]
 
 
 def _is_slight(row: list[Line], body: Style | None) -> bool:

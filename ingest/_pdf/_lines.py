@@ -6,11 +6,13 @@ from dataclasses import replace
 from itertools import pairwise
 from statistics import median
 
+from ingest._pdf._centred import align_centred_cells
 from ingest._pdf._model import Line, Page, Span, Style
 from ingest._scripts import scripted
 
 # In ems. A wider gap parts two cells or two columns.
 _WIDEST_SPACE = 0.95
+_LONGEST_REPEAT = 60  # in spans
 _BULLETS = "•◦▪▫■□●○◆◇♦‣⁃∙·➢➤►▶❖✦✧✓✔☐"
 _DASHES = ("-", "–")
 _MARKER = re.compile(rf"(?:[{_BULLETS}]|[-–*](?= [^\d])|(?P<number>\d{{1,3}})[.)](?= |$)) ?")
@@ -22,10 +24,27 @@ def page_lines(page: Page) -> list[Line]:
     """In drawing order."""
     # Cropping hides a printer's marks, or the other half of a spread, and leaves them in the file.
     shown = [s for s in page.spans if s.x1 > 0 and s.x0 < page.width and 0 < s.y < page.height + 2]
-    lines = [make_line(spans, at, page.number) for at, spans in enumerate(_runs(shown))]
+    lines = [make_line(spans, at, page.number) for at, spans in enumerate(_runs(_once(shown)))]
     lines = _with_drop_caps(_rejoined(lines))
     _find_drawn_bullets(page, lines)
+    align_centred_cells(lines)
     return lines
+
+
+def _once(spans: list[Span]) -> list[Span]:
+    """An outline or a shadow may be the same letters, drawn again in another font."""
+    kept = spans[:1]
+    for span in spans[1:]:
+        steps_back = span.x0 < kept[-1].x1 - 1 and abs(span.y - kept[-1].y) < 2
+        if not (steps_back and any(_repeats(span, other) for other in kept[-_LONGEST_REPEAT:])):
+            kept.append(span)
+    return kept
+
+
+def _repeats(span: Span, other: Span) -> bool:
+    slack = 0.12 * span.style.size
+    is_within = other.x0 - slack < span.x0 and span.x1 < other.x1 + slack
+    return is_within and abs(span.y - other.y) < slack and span.text in other.text
 
 
 def _runs(spans: list[Span]) -> Iterator[list[Span]]:
@@ -136,19 +155,20 @@ def _mend_spaces(spans: list[Span]) -> None:
     for before, span in pairwise(spans):
         gap = (span.x0 - before.x1 - tracking) / span.style.size
         if spaced_out:
-            span.spaced = gap > 0.14
+            # An italic letter leans into the space after it.
+            span.spaced = gap > (0.08 if span.spaced and tracking < 0.1 else 0.14)
         elif gap > 0.2 or (gap < 0.03 and before.style.size != span.style.size and gap > -0.03):
             span.spaced = gap > 0.2
 
 
 def _mend_small_caps(spans: list[Span]) -> None:
-    """Faked small capitals are capitals in a smaller size, set close to a full-sized one."""
+    """Faked small capitals are letters in a smaller size, set close to a full-sized capital."""
     pairs = (
         (before.style, span.style)
         for before, span in pairwise(spans)
         if 0.6 < span.style.size / before.style.size < 0.9
         and not span.spaced
-        and span.text.isupper()
+        and (span.text.isupper() or (span.text.islower() and span.style.font == before.style.font))
         and before.text[-1].isupper()
         and abs(span.y - before.y) < 0.5
     )

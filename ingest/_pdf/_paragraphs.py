@@ -39,8 +39,11 @@ def learn_setting(pages: list[Page]) -> Setting:
     widths = sorted(
         line.x1 - line.x0 for page in pages for line in page.lines if line.style == body
     )
+    # A book with wide spacing sets its headings so too.
+    usual = [step for step, weight in steps[body.size].most_common(1) if weight >= 10]
+    spacing = max([1.35, *(step / body.size for step in usual)])
     leading = {
-        size: step if weight >= 10 else min(step, 1.35 * size)
+        size: step if weight >= 10 else min(step, spacing * size)
         for size, counts in steps.items()
         for step, weight in counts.most_common(1)
     }

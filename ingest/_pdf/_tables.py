@@ -71,8 +71,10 @@ def _table_end(rows: list[Row], start: int) -> int:
 
 def _is_tight_row(line: Line, cells: Row) -> bool:
     """Whether a line is a whole row, with gaps wider than spaces between its cells."""
-    gaps = sum(b.x0 - a.x1 > 0.5 * b.style.size for a, b in pairwise(line.spans))
-    return len(cells) > 2 and gaps == len(cells) - 1
+    starts = [b.x0 for a, b in pairwise(line.spans) if b.x0 - a.x1 > 0.5 * b.style.size]
+    if len(starts) != len(cells) - 1:
+        return False
+    return len(cells) > 2 or abs(starts[0] - cells[1].x0) < 1
 
 
 def _is_in_a_cell(line: Line, step: float, first_cell_end: float, below: list[Row]) -> bool:
