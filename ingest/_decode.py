@@ -17,6 +17,7 @@ _SAMPLE = 4096
 _LINE_END = re.compile("\r\n?|[\x0b\x0c\x85\u2028\u2029]")
 _ODD_SPACE = re.compile("[\u00a0\u2000-\u200a\u202f\u205f]")
 _CONTROL = re.compile("[\x00-\x08\x0e-\x1f\x7f-\x9f]")
+_MISREAD = re.compile("[\xa1-\u02ff\u201a\u201e\u2020\u2021\u2030\ufffd]")
 _TERMINAL_COLOUR = re.compile(r"\x1b\[[\d;]*m")
 _INVISIBLE = re.compile("[\u00ad\u200b\u2060\ufeff\ud800-\udfff]")
 
@@ -25,6 +26,8 @@ def decode(data: bytes, file: str) -> str:
     text = _TERMINAL_COLOUR.sub("", _characters(data))
     if _is_binary(text[:_SAMPLE]):
         raise SourceError(f"{file} holds binary data, not text. Save it as plain text or Markdown.")
+    if _is_garbled(data, text[:_SAMPLE]):
+        raise SourceError(f"{file} is not in UTF-8, UTF-16 or Windows-1252. Save it as UTF-8.")
     text = cleaned(text)
     if not text.strip():
         raise SourceError(f"{file} is empty. Put the rules in it, or name another file.")
@@ -58,6 +61,14 @@ def _wide_encoding(data: bytes) -> str | None:
     if max(even, odd) > len(sample) / 4 and min(even, odd) < len(sample) / 50:
         return "utf-16-le" if odd > even else "utf-16-be"
     return None
+
+
+def _is_garbled(data: bytes, sample: str) -> bool:
+    """Cyrillic or Japanese in an old encoding reads as little but accented letters and signs."""
+    odd = len(_MISREAD.findall(sample))
+    if odd < 20 or 3 * odd < len("".join(sample.split())) or _wide_encoding(data):
+        return False
+    return "\ufffd" in data[:_SAMPLE].decode(errors="replace")[:-1]
 
 
 def _is_binary(sample: str) -> bool:

@@ -135,10 +135,12 @@ def choose(columns: Sequence[Column], wanted: Wanted, place: str) -> tuple[Colum
         )
     for role, rivals in (("definition", definitions), ("term", terms)):
         if len(rivals) > 1:
+            both = role == "definition" and len(terms) > 1
             raise SourceError(
                 f"{place} is ambiguous: the {role}s could be in column "
                 f"{' or '.join(str(each.number) for each in rivals[:_LISTED])} "
-                f"({_listed(columns)}). Choose one with --{role}-column."
+                f"({_listed(columns)}). Choose one with --{role}-column"
+                f"{', and the terms with --term-column' * both}."
             )
     return terms[0], definitions[0]
 

@@ -9,6 +9,7 @@ from ingest._glossary_csv import delimited_rows
 from ingest._glossary_data import json_tree, yaml_tree
 from ingest._glossary_entries import Entry, entry_blocks
 from ingest._glossary_grids import grid_entries
+from ingest._glossary_nesting import raise_definitions
 from ingest._glossary_records import Records
 from ingest._glossary_sheets import read_sheets
 
@@ -28,6 +29,7 @@ def read_glossary(
     else:
         tree = yaml_tree if suffix in ("yaml", "yml") else json_tree
         root, notes = tree(decode(data, file), file)
+        raise_definitions(root)
         records = Records(file, wanted)
         entries, meta = records.read(root), records.meta
         notes += records.notes

@@ -18,9 +18,10 @@ from ingest._glossary_columns import (
     header_key,
     mean_words,
     names_both,
+    rank,
     word_count,
 )
-from ingest._glossary_entries import Entry, aliases_of, content_of, labelled, left_out, title_of
+from ingest._glossary_entries import Entry, aliases_of, labelled, left_out, title_of
 from ingest._shapes import ends_sentence, is_short
 
 _HEADER_REACH = 30
@@ -51,14 +52,18 @@ def grid_entries(
         repeats = [header, *(row for row in body if row.cells == names)]
         notes += (left_out("table-header", file, row.line, row.text) for row in repeats)
         body = [row for row in body if row.cells != names]
-    term, definition = (each.number for each in choose(_columns(names, body), wanted, place))
+    terms, definitions = choose(_columns(names, body), wanted, place)
+    term, definition = terms.number, definitions.number
+    # In a table of figures, the wordiest column is one more figure, and needs its name.
+    is_figure = len(names) > 2 and mean_words(definitions.values) < 3
+    label = definitions.name if is_figure and rank(definitions.name, DEFINITIONS) is None else ""
     others = {n: header_key(name) for n, name in names.items() if n not in (term, definition)}
     aliases = {number for number, key in others.items() if key in ALIASES}
     category = next((number for number, key in others.items() if key in CATEGORIES), 0)
     entries = []
     for row, group in _grouped(body, term, category):
         rest = {n: text for n, text in row.cells.items() if n not in (term, definition, category)}
-        content = content_of(row.cells.get(definition, ""), file)
+        content = labelled(label, row.cells.get(definition, ""), file)
         for number, text in rest.items():
             if number not in aliases:
                 content += labelled(names.get(number, ""), text, file)

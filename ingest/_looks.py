@@ -135,7 +135,7 @@ def _stands_out(blocks: list[Styled], index: int, look: _Look, bold_counts: bool
         return False
     named = bool(_HEADING_STYLE.search(_style_words(blocks[index].style)))
     if look.size >= _LARGER:
-        return named or is_fragment(text.removesuffix(":"))
+        return named or (is_fragment(text.removesuffix(":")) and not _is_listed(blocks, index))
     following = blocks[index + 1].block.content
     # A box's title would take the text after the box for its own.
     if paragraph.quoted or isinstance(following, Table):
@@ -146,6 +146,16 @@ def _stands_out(blocks: list[Styled], index: int, look: _Look, bold_counts: bool
         return False
     in_list = paragraph.depth and isinstance(following, Paragraph) and following.depth
     return not (in_list or "\n" in text)
+
+
+def _is_listed(blocks: list[Styled], index: int) -> bool:
+    """Whether it is one item beside another of its size. A numbered heading has text between."""
+    items = [
+        each
+        for each in blocks[max(index - 1, 0) : index + 2]
+        if isinstance(each.block.content, Paragraph) and each.block.content.marker
+    ]
+    return blocks[index] in items and sum(each.size == blocks[index].size for each in items) > 1
 
 
 def _levels(

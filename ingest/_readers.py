@@ -81,7 +81,15 @@ def _read_pdf(file: File, settings: Settings, options: Options) -> Document:
 
 def _sniffed(data: bytes) -> str:
     found = (suffix for suffix, start in _SIGNATURES.items() if re.match(start, data, re.DOTALL))
-    return next(found, ".md")
+    return next(found, None) or (".csv" if _opens_with_header(data) else ".md")
+
+
+def _opens_with_header(data: bytes) -> bool:
+    from ingest._glossary_columns import names_both
+
+    first = data[:500].decode("utf-8-sig", errors="replace").partition("\n")[0]
+    cells = [cell.strip('" \r') for cell in re.split("[,;]", first)]
+    return all(len(cell.split()) <= 3 for cell in cells) and first[:1] != "#" and names_both(cells)
 
 
 def _reader(suffix: str, settings: Settings, options: Options) -> Reader:

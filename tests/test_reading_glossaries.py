@@ -179,3 +179,33 @@ def test_bad_files_are_refused_in_one_line(name, text, reason):
         read(name, text)
     assert name in str(refusal.value)
     assert "\n" not in str(refusal.value)
+
+
+def test_a_definition_may_lie_deeper_than_its_name():
+    text = """[
+        {"name": "Stumble", "system": {"description": {"value": "<p>Lose your next move.</p>"}}},
+        {"name": "Gutter", "entries": ["It dims.", {"type": "list", "items": ["Slowly."]},
+            {"type": "table", "colLabels": ["d2", "Light"], "rows": [["1", "None"]]}]}]"""
+    assert terms(read("a.json", text)) == {
+        "Stumble": A,
+        "Gutter": "It dims.\n\nSlowly.\n\nd2\tLight\n1\tNone",
+    }
+
+
+def test_in_a_table_of_figures_every_column_keeps_its_name():
+    found = terms(read("a.csv", "Weapon,Cost,Harm,Bulk\nOar,2 gp,1d4,2\nGaff,9 gp,1d8,1\n"))
+    assert found["Oar"] == "Cost: 2 gp\n\nHarm: 1d4\n\nBulk: 2"
+
+
+def test_a_csv_is_recognised_on_standard_input(run, binder):
+    run("add", "-", "--game", "G", input=f"Term,Definition\nStumble,{A}\n")
+    assert binder.entry("g/stumble")["text"] == A
+
+
+@pytest.mark.parametrize(
+    ("text", "encoding"),
+    [("Отдых,Вы лечите раны за один час.", "cp1251"), ("休息,傷が治る。", "shift_jis")],
+)
+def test_an_old_encoding_is_refused_and_not_garbled(text, encoding):
+    with pytest.raises(SourceError, match="Save it as UTF-8"):
+        read("a.csv", (f"{text}\n" * 5).encode(encoding))

@@ -167,3 +167,9 @@ def test_endless_nesting_is_refused(count):
 
 def test_tags_left_open_are_not_nesting():
     assert len(texts("<font color=red>Row on.<br><br>" * 300)) == 300
+
+
+def test_list_items_that_are_larger_than_the_text_stay_items():
+    small = f'<p style="font-size:.8em">{KEPT[3]}</p>'
+    blocks = page(f"{small}<ol><li>Wade</li><li>Swim</li></ol>{small}").blocks
+    assert [block.text for block in blocks if isinstance(block.content, Heading)] == []

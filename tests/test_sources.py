@@ -154,3 +154,12 @@ def test_a_terminal_gets_a_progress_bar(write, tmp_path):
     assert b"Reading book" in os.read(ours, 100_000)
     os.close(ours)
     os.close(theirs)
+
+
+def test_a_welcome_names_a_game_as_plainly_as_a_definition(binder, write, tmp_path):
+    write("two/a.md", "# Start\n\nFenwick is a roleplaying game of eels.\n")
+    write("two/b.md", "# Start\n\nWelcome to Cold Orbit, a tabletop roleplaying game of ships.\n")
+    assert [each["game"]["name"] for each in binder.add(tmp_path / "two")] == [
+        "Fenwick",
+        "Cold Orbit",
+    ]
