@@ -77,7 +77,7 @@ class Stems(dict[str, str]):
 
 
 def stems(text: str, language: str) -> list[str]:
-    return list(map(stemmer(language), tokenizer(text).findall(text)))
+    return list(map(stemmer(language), tokenizer(text, language).findall(text)))
 
 
 @cache

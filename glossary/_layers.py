@@ -96,7 +96,11 @@ class _Layers:
             lambda entry: rule_key(entry.title) == rule_key(title),
         ):
             found = list(filter(is_better, found)) or found
-        return [entry for entry in found if entry.title == title] or found
+        found = [entry for entry in found if entry.title == title] or found
+        # A single creature's trait is not local, but the wording can show that the rule is meant.
+        rules = [entry for entry in found if entry.home.kind != "run-in"]
+        is_plain = len(rules) == 1 and restates(passage.body.text, rules[0].home.body.text)
+        return rules if is_plain else found
 
     def _rule_around(self, passage: Passage) -> Passage | None:
         """The replacement or the new rule, such as a creature, that a run-in belongs to."""

@@ -46,7 +46,11 @@ class Likeness:
     def _terms(self, passage: Passage, text: str) -> list[str]:
         language = self._tree.book_of[passage].language
         opening = text[:_OPENING]
-        return list(filter(None, map(_telling_stem(language), tokenizer(opening).findall(opening))))
+        return list(
+            filter(
+                None, map(_telling_stem(language), tokenizer(opening, language).findall(opening))
+            )
+        )
 
     def _vector(self, passage: Passage) -> dict[str, float]:
         if passage not in self._vectors:

@@ -22,6 +22,11 @@ UNSPACED = re.compile(f"[{_UNSPACED}]")
 _TOKEN = re.compile(rf"[{_UNSPACED}]|[^\W_{_UNSPACED}]+(?:['’ʼ][a-z]+)?")
 # The same as WORD, and quicker, for text with no underscore, combining mark or unspaced script.
 _PLAIN_WORD = re.compile(r"\w++(?:['’ʼ]\w++)*+")
+# In these languages, "l’épée" is two words.
+ELIDING = frozenset({"fr", "it"})
+_ELIDED_OR_WORD = re.compile(
+    rf"(?i:[cdjlmnst]|\w{{0,5}}qu|\w{{1,4}}ll|un|quest)['’ʼ](?=\w)|{WORD.pattern}"
+)
 _UNUSUAL = re.compile(f"[{_MARKS}{_UNSPACED}]")
 
 _NUMBERING = re.compile(r"^(?:§\s*)?(?:\d+(?:\.\d+)+\.?|\d+[.:)])\s+")
@@ -42,8 +47,10 @@ def words(text: str) -> list[str]:
     return [fold(word) for word in WORD.findall(text)]
 
 
-def tokenizer(text: str) -> re.Pattern[str]:
+def tokenizer(text: str, language: str = "") -> re.Pattern[str]:
     """What finds the units of a text that are linked and searched."""
+    if language in ELIDING and not UNSPACED.search(text):
+        return _ELIDED_OR_WORD
     if "_" not in text and (text.isascii() or not _UNUSUAL.search(text)):
         return _PLAIN_WORD
     return _TOKEN if UNSPACED.search(text) else WORD

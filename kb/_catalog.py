@@ -101,8 +101,8 @@ class Catalog:
             return books[found[0]]
         if found:
             raise NotFound(f"Several books have the id {name!r}. Choose one: {', '.join(found)}.")
-        known = ", ".join(self.books) or "none"
-        raise NotFound(f"There is no book {name!r}. The binder has: {known}.")
+        known = ", ".join(books) or "none"
+        raise NotFound(f"There is no book {name!r}. {game or 'The binder'} has: {known}.")
 
     def shelf(self) -> list[ShelvedGame]:
         counts = "select count(*), (select count(*) from entries e join links on target = e.id"

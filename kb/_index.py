@@ -52,14 +52,15 @@ def write_index(
 
     @cache
     def stemmed_title(title: str, language: str) -> str:
-        return " ".join(map(vocabularies[language].__getitem__, tokenizer(title).findall(title)))
+        found = tokenizer(title, language).findall(title)
+        return " ".join(map(vocabularies[language].__getitem__, found))
 
     def row(place: int, entry: Entry) -> tuple[int, str, str]:
         language, text = glossary.tree.book_of[entry.passages[0]].language, texts[entry]
         titles = dict.fromkeys(map(bare_title, [entry.title, *entry.aliases]))
         names = BREAK.join([stemmed_title(title, language) for title in titles])
         path = " ".join([stemmed_title(title, language) for title in entry.home.path[-3:]])
-        stem, find = vocabularies[language].__getitem__, tokenizer(text).findall
+        stem, find = vocabularies[language].__getitem__, tokenizer(text, language).findall
         sentences = filter(None, map(find, _SENTENCE_END.split(text)))
         body = BREAK.join([" ".join(map(stem, words)) for words in sentences])
         place <<= 8

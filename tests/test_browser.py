@@ -262,3 +262,11 @@ def test_every_page_is_accessible_and_fits_the_width(visit, site, scheme, width)
     expect(page.locator(".finder .card")).to_be_visible()
     examine("live results")
     assert faults == []
+
+
+def test_a_game_chosen_among_the_results_is_remembered(visit, site):
+    page = visit("/search?q=move")
+    page.locator(".tabs").get_by_role("link", name="Tides").click()
+    page.goto(site)
+    find(page, "move")
+    expect(page).to_have_url(f"{site}/search?q=move&game=tides")

@@ -33,6 +33,10 @@ MORE = f"""
 
     サイコロを二個振って目標値と比べる。
 
+    # Parade
+
+    Levez l’arbalète. 当XP降至0时。
+
     # Scroll `{HOSTILE}`
 
     Its runes read `{HOSTILE}`.
@@ -119,6 +123,9 @@ def test_search_puts_the_meant_rule_first(visit):
         ("brass", "Lantern"),
         ("目標値", "判定"),
         ("さいころ", "判定"),
+        ("arbalete", "Parade"),
+        ("xp", "Parade"),
+        ("armour rating 3", "Armour Rating (AR)"),
     ]:
         page.locator("[name=q]").fill(query)
         expect(page.locator("#finder-hits b:visible").first).to_have_text(title)
@@ -186,3 +193,14 @@ def test_markup_in_a_book_stays_text(visit):
     expect(page.locator("main :is(h1, h2):visible").first).to_contain_text(HOSTILE)
     assert page.locator("[onerror]").count() == 0
     assert page.evaluate("window.ran") is None
+
+
+def test_one_file_says_when_a_rule_is_no_longer_in_force(browser, binder, write, tmp_path):
+    binder.add(write("core.md", "# Sinking\n\nChoose:\n\n**Bail.** Gain a turn.\n"), game="G")
+    binder.add(write("house.md", "# Sinking (replaces)\n\nYou swim.\n"), layer="house")
+    binder.export(tmp_path / "rules.html", format="html")
+    with browser.new_context() as context:
+        page = context.new_page()
+        page.goto((tmp_path / "rules.html").as_uri())
+        page.locator("[name=q]").fill("bail")
+        expect(page.locator(".finder-rule")).to_contain_text("No longer in force")

@@ -79,3 +79,17 @@ def test_a_card_needs_an_id_and_a_screen_has_a_limit(visit, site, path):
 def test_the_screen_credits_each_book_once(visit, shared):
     page = visit(SHARED) if shared else visit("/-/screen", pins=PINS)
     expect(page.locator(".credit:visible")).to_have_text(["Core · By Ada Wick · Licence: CC0 1.0"])
+
+
+def test_a_wide_table_is_printed_within_its_card(browser, binder, write):
+    table = "| Thing " * 9 + "|\n" + "|---" * 9 + "|\n" + "| Harpoon " * 9 + "|\n"
+    binder.add(write("gear.md", f"# Gear\n\n{table}\n# Rope\n\nLong.\n"), game="G")
+    with browsing.serving(binder.path) as home, browser.new_context() as context:
+        page = context.new_page()
+        page.goto(home)
+        page.evaluate("localStorage['rulebinder.pins'] = JSON.stringify(['g/gear', 'g/rope'])")
+        page.goto(f"{home}/-/screen")
+        expect_screen(page, ["Gear", "Rope"])
+        page.emulate_media(media="print")
+        card, table = (page.locator(each).first.bounding_box() for each in (".card", "table"))
+        assert table["x"] + table["width"] <= card["x"] + card["width"]

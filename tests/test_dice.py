@@ -162,6 +162,7 @@ def test_a_refusal_says_why(run, command, arguments, message):
         ("Deal 1d8 + 3 harm, or 2d6.", ["1d8 + 3", "2d6"]),
         ("Roll d% or 4dF, then (d6 + d8).", ["d%", "4dF", "d6 + d8"]),
         ("Between 1d4-1d6 rats, 2d6−1 bats.", ["1d4", "1d6", "2d6−1"]),
+        ("掷1d20决定", ["1d20"]),
         ("Pay 1d6 + 1,000 coins.", ["1d6"]),
         ("An odd6 word, a 3d view, 9999d9999 or 500d6.", []),
     ],

@@ -323,3 +323,23 @@ def test_reading_in_context_points_to_amendments(lay, binder):
     assert "rules change “Falling”" in page(binder, "-/read/g/core/1")
     assert "rules change “Cling”" in page(binder, "-/read/g/core/2")
     assert "rules change" not in page(binder, "-/read/g/errata/1")
+
+
+def test_the_general_rule_comes_before_one_creatures_trait(lay, binder, write):
+    beasts = "# Owl\n\nA hunter.\n\n**Falling.** It drops on mice.\n\n**Hoot.** It calls.\n"
+    binder.add(write("beasts.md", beasts), game="G")
+    assert binder.search("falling")[0]["id"] == "g/falling"
+    assert lay(f"# Falling\n\n{RESTATED}\n") == []
+    assert binder.entry("g/falling")["text"] == RESTATED
+
+
+def test_search_says_that_a_withdrawn_rule_is_out_of_force(lay, binder):
+    lay("# Drowning (replaces)\n\nYou float.\n")
+    assert binder.search("cling")[0]["snippet"] == "No longer in force."
+    assert "No longer in force" in page(binder, "search?q=cling")
+
+
+def test_replaced_wording_keeps_its_credit(binder, write):
+    binder.add(write("core.md", CORE), game="G", licence="CC0")
+    binder.add(write("house.md", f"# Falling\n\n{RESTATED}\n"), layer="house")
+    assert "CC0" in page(binder, "g/falling")

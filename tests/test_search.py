@@ -286,3 +286,13 @@ def test_signs_tell_titles_apart(binder, write, title):
     text = "".join(f"# {name}\n\nThis is rule {at}.\n\n" for at, name in enumerate(names))
     binder.add(write("b.md", text), game="G")
     assert titles(binder, title)[0] == binder.lookup(title)["entries"][0]["title"] == title
+
+
+@pytest.mark.parametrize(
+    "query", ["épée", "epee", "l'épée", "épé*", '"avec l’épée"', "title:attaque"]
+)
+def test_a_french_word_is_found_after_its_article(binder, write, query):
+    text = "# Jet d’attaque\n\nOn frappe avec l’épée contre l’Armure.\n\n# Armure\n\nElle protège."
+    binder.add(write("core.md", text), game="G", language="fr")
+    (hit,) = binder.search(query)
+    assert [link["text"] for link in binder.entry(hit["id"])["passages"][0]["links"]] == ["Armure"]

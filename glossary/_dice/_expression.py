@@ -7,6 +7,7 @@ from fractions import Fraction
 from typing import NamedTuple
 
 from glossary._errors import RulebinderError
+from glossary._names import UNSPACED
 
 # Above the largest rolls in print, and low enough that exact odds take a moment.
 MOST_DICE = 100
@@ -17,10 +18,12 @@ _LONGEST = 200
 _DICE = r"(?P<count>[0-9]{1,9})?[dD](?P<sides>[0-9]{1,9}|%|[fF])"
 _TERM = re.compile(rf"\s*(?P<sign>[-+−–]?)\s*(?:{_DICE}|(?P<number>[0-9]{{1,9}}))\s*")
 _ONE = r"[0-9]{0,3}[dD](?:[0-9]{1,4}|%|F)"
+# Chinese and Japanese put no space around dice.
+_LETTER = rf"(?!{UNSPACED.pattern})\w"
 # A hyphen with no spaces before more dice is a range, as in "1d4-1d6".
 _IN_TEXT = re.compile(
-    rf"(?<![\w.]){_ONE}(?: ?\+ ?{_ONE}| [-−–] {_ONE}"
-    rf"| ?[-+−–] ?[0-9]{{1,4}}(?![0-9dD%]|[.,/][0-9]))*(?![\w%])"
+    rf"(?<!{_LETTER}|\.){_ONE}(?: ?\+ ?{_ONE}| [-−–] {_ONE}"
+    rf"| ?[-+−–] ?[0-9]{{1,4}}(?![0-9dD%]|[.,/][0-9]))*(?!{_LETTER}|%)"
 )
 
 Distribution = dict[int, Fraction]

@@ -82,7 +82,7 @@ def name_tree(entries: list[Entry], language: str) -> Node:
         for written in dict.fromkeys(
             [bare_title(entry.title), *map(bare_title, entry.aliases), *parts]
         ):
-            words = tokenizer(written).findall(written)
+            words = tokenizer(written, language).findall(written)
             if not any(word[0].isalpha() for word in words) or len("".join(words)) < 2:
                 continue
             node = root
@@ -96,7 +96,7 @@ def name_tree(entries: list[Entry], language: str) -> Node:
 def find_mentions(passage: Passage, root: Node, language: str) -> list[Mention]:
     """In order, and outside code. The longest name wins."""
     text = passage.body.text
-    tokens = list(tokenizer(text).finditer(text))
+    tokens = list(tokenizer(text, language).finditer(text))
     words = list(map(re.Match.group, tokens))
     # The empty key ends every name that runs to the end of the text.
     keys = [*map(stemmer(language), words), ""]

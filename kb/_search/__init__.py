@@ -18,6 +18,7 @@ from kb._urls import entry_path
 
 MAX_QUERY = 500
 _SUGGESTIONS = 5
+_WITHDRAWN = "No longer in force."
 _FURTHEST = 1 << 30
 
 
@@ -101,7 +102,9 @@ def _books_meant(catalog: Catalog, name: str) -> list[str]:
 
 def _hits(catalog: Catalog, page: list[tuple[int, GameHits]]) -> list[Hit]:
     rows = catalog.rows(
-        "select id, ref, game, title, qualifier, layer, path, text from entries"
+        "select id, ref, game, title, qualifier, layer, path, text,"
+        " text != '' or exists (select 1 from passages where entry = entries.id and in_force)"
+        " from entries"
         " where id in (select value from json_each(?))",
         [json.dumps([number for number, _ in page])],
     )
@@ -111,8 +114,8 @@ def _hits(catalog: Catalog, page: list[tuple[int, GameHits]]) -> list[Hit]:
     }
     hits: list[Hit] = []
     for number, each in page:
-        _, ref, game, title, qualifier, layer, path, text = by_id[number]
-        shown, marks = snippet(text, spellings[id(each)])
+        _, ref, game, title, qualifier, layer, path, text, in_force = by_id[number]
+        shown, marks = snippet(text, spellings[id(each)]) if in_force else (_WITHDRAWN, [])
         hit = Hit(
             id=ref,
             game=game,

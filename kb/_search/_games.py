@@ -13,7 +13,7 @@ from typing import NamedTuple
 
 from glossary._errors import BinderError
 from glossary._language import function_words, singular, stemmer
-from glossary._names import fold, name_key
+from glossary._names import ELIDING, fold, name_key, tokenizer
 
 _GAMES_HELD = 64
 # How much an entry's standing can add to its score, whatever the query.
@@ -45,7 +45,8 @@ class GameIndex:
         for key, number, local, listed, mentions, *rest in conn.execute(
             "select key, id, local, listed, mentions, parent, kind = 'run-in', length(text), title"
             " from entries join names on entry = id"
-            " where game = ? order by local, not listed, not is_title, mentions desc, id",
+            " where game = ?"
+            " order by local, not listed, not is_title, kind = 'run-in', mentions desc, id",
             [game],
         ):
             self.names[key].append(number)
@@ -87,6 +88,10 @@ class GameIndex:
             and self.entries[literal].local <= self.entries[numbers[0]].local
         )
         return [literal, *(n for n in numbers if n != literal)] if is_twin else numbers
+
+    def tokens(self, text: str) -> list[str]:
+        language = min(ELIDING.intersection(self.languages), default="")
+        return tokenizer(text, language).findall(text)
 
     def frequency(self, stem: str) -> int:
         return int(self._lexicon[stem][0]) if stem in self._lexicon else 0

@@ -7,7 +7,7 @@ from functools import reduce
 from itertools import compress
 from operator import and_, or_
 
-from glossary._names import UNSPACED, fold, tokenizer
+from glossary._names import UNSPACED, fold
 from kb._index import IN_NAME, STRENGTH, read_postings
 from kb._search._games import GameIndex, starting_with
 from kb._search._syntax import Condition
@@ -83,7 +83,7 @@ class Matcher:
             )
             found = self._set_of(number for (number,) in rows)
         for condition in conditions:
-            if words := tokenizer(condition.text).findall(condition.text):
+            if words := self._index.tokens(condition.text):
                 phrases = self._phrases(words, condition.prefix)
                 having = reduce(
                     or_, (self._having(p, in_title=condition.in_title) for p in phrases), 0

@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 from itertools import groupby, pairwise
 
 from glossary._language import singular
-from glossary._names import UNSPACED, fold, tokenizer
+from glossary._names import UNSPACED, fold
 from kb._search._games import GameIndex, starting_with
 from kb._search._names import allowed_slips
 from kb._search._wording import ASKING, DECISIVE, respellings, slang
@@ -37,7 +37,7 @@ class Terms:
 
 def read_terms(index: GameIndex, text: str, *, correct: bool) -> Terms:
     found = Terms()
-    tokens = tokenizer(text).findall(text)
+    tokens = index.tokens(text)
     words: list[str] = []
     for unspaced, group in groupby(tokens, lambda token: bool(UNSPACED.match(token))):
         run = [fold(token) for token in group]

@@ -31,7 +31,7 @@
   /** A run-in term has no page: it takes its language and its source from the passage around it. */
   function passagesOf(element) {
     const { make } = Rulebinder;
-    if (element.matches(".leaf")) return all(element, ".passage").map(copy);
+    if (element.matches(".leaf")) return all(element, ":scope > .notice, .passage").map(copy);
     const text = make("div", { lang: element.closest("[lang]").lang, dir: "auto" }, copy(element));
     const source = element.closest(".passage").querySelector(".source");
     return [make("section", { class: "passage" }, text, source && copy(source))];

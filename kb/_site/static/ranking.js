@@ -18,6 +18,10 @@
     .replace(/[ßæœøłđıς]/g, (letter) => PLAIN[letter])
     .replace(/[ァ-ヶ]/g, (kana) => String.fromCharCode(kana.charCodeAt(0) - 0x60))
     .replace(/[^\p{L}\p{N}\p{M}]+/gu, " ");
+  // French and Italian join an article to its word, and Chinese and Japanese join any word.
+  const parted = (text) => fold(text
+    .replace(/(?<![\p{L}])([cdjlmnst]|\p{L}{0,5}qu|\p{L}{1,4}ll|un)['’ʼ](?=[aeiouyhàâéèêîô])/giu, "$1 ")
+    .replace(/([\u3040-\u9fff])(?=[a-z0-9])|([a-z0-9])(?=[\u3040-\u9fff])/gi, "$1$2 "));
   const stem = (word) => word.replace(/^(.{4,}?)(?:ing|ed|ies|es|e|y)$|^(.{2,}[^s])s$/, "$1$2");
   const needle = (word) => (UNSPACED.test(word) ? word : ` ${word}`);
   const slipsAllowed = (text) => (text.length < 4 ? 0 : text.length < 8 ? 1 : 2);
@@ -78,11 +82,11 @@
   /** `rows` are [id, game, title, where, aliases, standing, text]; `address` gives an id's URL. */
   function searcher(rows, address) {
     const entries = rows.map(([id, game, title, qualifier, aliases, standing, text]) => {
-      const names = [title, ...aliases].map((name) => fold(name).trim());
+      const names = [title, ...aliases].map((name) => parted(name).trim());
       return {
         hit: { id, game, title, qualifier }, game, standing, text, names,
         joined: names.map((name) => name.replaceAll(" ", "")),
-        named: ` ${names.join(" ")} `, where: ` ${fold(qualifier)} `, body: ` ${fold(text)} `,
+        named: ` ${names.join(" ")} `, where: ` ${fold(qualifier)} `, body: ` ${parted(text)} `,
       };
     });
     const usual = entries.reduce((sum, entry) => sum + entry.body.length, 1) / entries.length;
@@ -146,11 +150,13 @@
       if (entry.joined.includes(joined)) return EXACT;
       if (entry.joined.some((name) => name.startsWith(joined))) return BEGUN;
       if (starts.every((part) => entry.named.includes(part))) return WORDS_BEGUN;
+      // A rating, as in "cumbersome 3".
+      if (entry.joined.includes(joined.replace(/\d+$/, ""))) return WORDS_BEGUN;
       return slips && entry.joined.some((name) => distance(joined, name, slips) <= slips) ? SLIP : TEXT;
     }
 
     return (query, game) => {
-      const asked = fold(query.slice(0, 200)).split(" ").filter(Boolean).slice(0, MOST_WORDS);
+      const asked = parted(query.slice(0, 200)).split(" ").filter(Boolean).slice(0, MOST_WORDS);
       if (!asked.length) return { hits: [] };
       const pool = game ? entries.filter((entry) => entry.game === game) : entries;
       const words = wordsOf(asked, pool);

@@ -226,6 +226,9 @@
     chooseGame(chooser.value);
     search();
   });
+  for (const tab of document.querySelectorAll("a[data-choose]")) {
+    tab.addEventListener("click", () => remember("game", tab.dataset.choose));
+  }
   form.addEventListener("submit", (event) => {
     if (Rulebinder.source.searchUrl(input.value, scope.value)) return;
     event.preventDefault();
