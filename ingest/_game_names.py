@@ -19,7 +19,8 @@ _GENRE = r"(?:(?:TT)?RPG|Role[- ]?[Pp]laying Game)"
 _WITH_GENRE = re.compile(rf"{_NAME}(?P<genre>:? {_GENRE})\b")
 _WITH_REFERENCE = re.compile(rf"{_NAME}:? (?:SRD|System Reference Document)\b")
 _DEFINED = re.compile(
-    rf"{_NAME}(?P<genre> {_GENRE})?(?: is|,) an? (?:[\w'’-]+,? ){{0,6}}?"
+    r"(?P<welcome>Welcome to (?:the )?)?"
+    rf"{_NAME}(?P<genre> {_GENRE})?(?(welcome)(?: is|,)| is) an? (?:[\w'’-]+,? ){{0,6}}?"
     r"(?i:role[- ]?playing game|(?:tt)?rpg|(?:tabletop|adventure|story(?:telling)?) game)\b"
 )
 _WELCOMED = re.compile(rf"Welcome to (?:the )?{_NAME}(?=[.,!:]|$)")

@@ -7,7 +7,9 @@ from ingest._glossary_data import Node
 
 _HOLDERS = ("system", "data", "fields", "attributes", "properties")
 _WRAPPED_TEXT = ("value", "html", "text")
-_TABLE_HEADS = ("col labels", "headers", "header", "columns")
+_BLOCK_KEYS = frozenset(
+    {"type", "name", "caption", "items", "entries", "rows", "col labels", "col styles", "style"}
+)
 
 
 def raise_definitions(root: Node) -> None:
@@ -33,51 +35,68 @@ def _fields(record: Node) -> dict[str, Node]:
 
 
 def _raise(record: Node) -> None:
-    if any(_fields(record)[key].text for key in surest(_fields(record), DEFINITIONS)):
+    fields = _fields(record)
+    if any(fields[key].text for key in surest(fields, DEFINITIONS)):
         return
     pairs = []
     for key, value in record.pairs():
         holds = key.text in _HOLDERS and value.kind == "mapping"
         pairs += value.pairs() if holds and surest(_fields(value), DEFINITIONS) else [(key, value)]
-    definitions = surest((key.text for key, _ in pairs), DEFINITIONS)
+    definitions = set(surest((key.text for key, _ in pairs), DEFINITIONS))
     record.items = [
         each
         for key, value in pairs
-        for each in (key, _as_text(value) if key.text in definitions else value)
+        for each in (_as_text(key, value) if key.text in definitions else (key, value))
     ]
 
 
-def _as_text(value: Node) -> Node:
+def _as_text(key: Node, value: Node) -> list[Node]:
+    """The keys and values that stand for one pair. A shape that is not known stays as it is."""
     if value.kind == "mapping":
-        fields = _fields(value)
-        return next((fields[k] for k in _WRAPPED_TEXT if k in fields and fields[k].text), value)
-    # A list of named records is a section with entries of its own.
-    if value.depth <= 1 or all(item.kind == "mapping" and _name(item) for item in value.items):
-        return value
-    return Node("text", value.line, "\n\n".join(_paragraphs(value)))
+        for inner, text in value.pairs():
+            if inner.text in _WRAPPED_TEXT and text.text:
+                rest = (each for pair in value.pairs() if pair[0] is not inner for each in pair)
+                return [key, text, *rest]
+    elif value.depth > 1 and all(map(_is_block, value.items)):
+        return [key, Node("text", value.line, "\n\n".join(_paragraphs(value.items)))]
+    return [key, value]
 
 
-def _paragraphs(node: Node) -> Iterator[str]:
-    """As Markdown, in order."""
+def _is_block(node: Node) -> bool:
+    """A paragraph, or a list, table or box that says which it is and holds nothing else."""
     if node.kind != "mapping":
-        yield from [node.text] if node.text else (p for n in node.items for p in _paragraphs(n))
-        return
+        return node.kind == "text"
     fields = _fields(node)
-    head = next((fields.pop(key) for key in _TABLE_HEADS if key in fields), Node("list", 0))
-    for key, value in fields.items():
-        if key == "rows" and value.items:
-            yield _table(head, value)
-        elif key == "items":
-            yield "\n".join(f"- {' '.join(_paragraphs(item))}" for item in value.items)
-        elif key in ("name", "caption") and value.text:
-            yield f"**{value.text}**"
-        elif key != "type" and "style" not in key:
-            yield from _paragraphs(value)
+    parts = [fields[key] for key in ("items", "entries", "rows") if key in fields]
+    return (
+        "type" in fields
+        and fields.keys() <= _BLOCK_KEYS
+        and [part.kind for part in parts] == ["list"]
+        and ("rows" in fields or all(map(_is_block, parts[0].items)))
+    )
+
+
+def _paragraphs(blocks: list[Node]) -> Iterator[str]:
+    """As Markdown, in order."""
+    for block in blocks:
+        fields = _fields(block)
+        if block.text:
+            yield block.text
+        yield from (f"**{fields[key].written()}**" for key in ("name", "caption") if key in fields)
+        if "rows" in fields:
+            yield _table(fields.get("col labels", Node("list", 0)), fields["rows"])
+        elif "items" in fields:
+            yield "\n".join(f"- {' '.join(_paragraphs([item]))}" for item in fields["items"].items)
+        elif "entries" in fields:
+            yield from _paragraphs(fields["entries"].items)
 
 
 def _table(head: Node, rows: Node) -> str:
-    cells = [[cell.written() for cell in row.items or [row]] for row in (head, *rows.items)]
+    cells = [[_cell(cell) for cell in row.items or [row]] for row in (head, *rows.items)]
     width = max(map(len, cells))
     cells.insert(1, ["---"] * width)
-    padded = ([c.replace("|", "\\|") for c in row] + [""] * (width - len(row)) for row in cells)
-    return "\n".join(f"| {' | '.join(row)} |" for row in padded)
+    return "\n".join(f"| {' | '.join(row + [''] * (width - len(row)))} |" for row in cells)
+
+
+def _cell(node: Node) -> str:
+    return " ".join(node.written().split()).replace("|", "\\|")

@@ -91,7 +91,8 @@ class Walker:
         if href and href != "#" and not href.lower().startswith(("javascript:", "data:")):
             look = look._replace(link=self._address(href))
         # Without its tildes, struck-out text would read as a rule in force.
-        edge = "~~" if look.struck and not place.look.struck and element.text.strip() else ""
+        is_struck = look.struck and not place.look.struck and not element.find(*BLOCKS)
+        edge = "~~" if is_struck and element.text else ""
         opening, closing = ("“", "”") if element.tag == "q" else (edge, edge)
         self._run.add(opening, look, self._line)
         self._children(element, place._replace(look=look))
@@ -117,8 +118,13 @@ class Walker:
 
     def _container(self, element: Element, place: _Place) -> None:
         look = self._styles.look(element, place.look)
-        place = place._replace(look=look._replace(bold=look.bold or element.tag == "summary"))
+        is_paragraph = look.struck and not element.find(*BLOCKS)
+        edge = "~~" if is_paragraph and element.text else ""
+        look = look._replace(bold=look.bold or element.tag == "summary")
+        place = place._replace(look=look)
+        self._run.add(edge, look, self._line)
         self._children(element, place)
+        self._run.add(edge, look, self._line)
         self._flush(place)
 
     def _list(self, element: Element, place: _Place) -> None:

@@ -21,6 +21,7 @@ _STYLES: dict[str, Style] = {
 }
 _SCRIPTS: dict[str, Script] = {"sub": "sub", "sup": "sup"}
 _STRUCK = ("del", "s", "strike")
+_STRUCK_END = re.compile("</(?:del|s|strike)>", re.IGNORECASE)
 # Other words in angle brackets are the author's own, as in `<your name>`.
 _TAG = re.compile(
     r"<(?P<closing>/?)(?P<name>a|abbr|b|blockquote|br|caption|center|code|col|colgroup|details|div"
@@ -67,7 +68,7 @@ class InlineReader:
         parsed = parser.inline.parse(source, parser, self._env, [])
         tokens = [token for token in parsed if token.content or token.type != "text"]
         self.cited += (token.meta["label"] for token in tokens if token.type == "footnote_ref")
-        writer = _Writer()
+        writer = _Writer(has_struck=bool(_STRUCK_END.search(source)))
         meant = _meant_breaks(tokens)
         for index, token in enumerate(tokens):
             writer.take(token, index in meant)
@@ -119,7 +120,8 @@ def _label_stop(tokens: Sequence[Token]) -> str:
 
 
 class _Writer:
-    def __init__(self) -> None:
+    def __init__(self, has_struck: bool) -> None:
+        self._has_struck = has_struck
         self._parts: list[str] = []
         self._length = 0
         self._marks: list[Mark] = []
@@ -159,7 +161,7 @@ class _Writer:
             if name == "br":
                 self._write("\n")
             elif name in _STRUCK:
-                self._write("~~")
+                self._write("~~" if self._has_struck else source)
             elif name in _SCRIPTS:
                 self._script = "" if tag["closing"] else _SCRIPTS[name]
             self._toggle(name, not tag["closing"])

@@ -87,7 +87,9 @@ def _sniffed(data: bytes) -> str:
 def _opens_with_header(data: bytes) -> bool:
     from ingest._glossary_columns import names_both
 
-    first = data[:500].decode("utf-8-sig", errors="replace").partition("\n")[0]
+    first, _, rest = data[:2000].decode("utf-8-sig", errors="replace").partition("\n")
+    if not re.match("[^\n]*[,;]", rest):
+        return False
     cells = [cell.strip('" \r') for cell in re.split("[,;]", first)]
     return all(len(cell.split()) <= 3 for cell in cells) and first[:1] != "#" and names_both(cells)
 

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 from urllib.parse import quote
 
 from glossary._body import Body, Content, Paragraph, Table
-from glossary._rich import Rich
+from glossary._rich import Mark, Rich
 from kb._inline import events
 
 if TYPE_CHECKING:
@@ -113,7 +113,15 @@ def _with_writable_emphasis(rich: Rich) -> Rich:
     }
     if not tight or _reads_back(rich):
         return rich
+    bad = {m for m in tight if not _reads_back(Rich(text, (_shifted(m),)).cut(m.start, m.end + 2))}
+    mended = Rich(rich.text, tuple(mark for mark in rich.marks if mark not in bad))
+    if _reads_back(mended):
+        return mended
     return Rich(rich.text, tuple(mark for mark in rich.marks if mark not in tight))
+
+
+def _shifted(mark: Mark) -> Mark:
+    return mark._replace(start=mark.start + 1, end=mark.end + 1)
 
 
 def _reads_back(rich: Rich) -> bool:

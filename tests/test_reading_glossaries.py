@@ -209,3 +209,19 @@ def test_a_csv_is_recognised_on_standard_input(run, binder):
 def test_an_old_encoding_is_refused_and_not_garbled(text, encoding):
     with pytest.raises(SourceError, match="Save it as UTF-8"):
         read("a.csv", (f"{text}\n" * 5).encode(encoding))
+
+
+@pytest.mark.parametrize(
+    ("name", "text"),
+    [
+        ("a.yaml", f"- name: Mishaps\n  entries:\n  - Stumble: {A}\n  - Gutter: {B}\n"),
+        ("a.json", f'{{"title": "Mishaps", "entries": [["Stumble", "{A}"], ["Gutter", "{B}"]]}}'),
+    ],
+)
+def test_a_named_group_of_terms_is_not_one_definition(name, text):
+    assert terms(read(name, text)) == BOTH
+
+
+def test_fields_beside_a_nested_definition_are_kept():
+    text = f'[{{"name": "Stumble", "description": {{"value": "{A}", "secret": "It is fate."}}}}]'
+    assert terms(read("a.json", text)) == {"Stumble": f"{A}\n\nSecret: It is fate."}

@@ -173,3 +173,9 @@ def test_list_items_that_are_larger_than_the_text_stay_items():
     small = f'<p style="font-size:.8em">{KEPT[3]}</p>'
     blocks = page(f"{small}<ol><li>Wade</li><li>Swim</li></ol>{small}").blocks
     assert [block.text for block in blocks if isinstance(block.content, Heading)] == []
+
+
+def test_a_paragraph_that_is_struck_out_whole_has_its_tildes():
+    assert texts('<p style="text-decoration:line-through">It <s>burns</s>.</p>') == [
+        "~~It burns.~~"
+    ]

@@ -100,3 +100,11 @@ def test_pages_may_be_numbered_within_chapters(book, read):
         "Toad": "1-2",
         "Vole": "2-1",
     }
+
+
+def test_a_repeated_range_and_the_feet_of_an_excerpt_are_furniture(book, read):
+    for name, number in (("Newt", 11), ("Toad", 12), ("Vole", 31)):
+        book.draw(line(300, 40, "1-4"), section(name), line(LEFT, 760, f"Fen Guide {number}"))
+        book.next_page()
+    toad = read(book)["Toad"]
+    assert (toad["printed_page"], toad["text"]) == ("12", prose("Toad", 6))

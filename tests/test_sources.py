@@ -163,3 +163,12 @@ def test_a_welcome_names_a_game_as_plainly_as_a_definition(binder, write, tmp_pa
         "Fenwick",
         "Cold Orbit",
     ]
+
+
+@pytest.mark.parametrize(
+    "text",
+    ["Traditionally, a roleplaying game has a referee.", "By Ada Wick, a tabletop game designer."],
+)
+def test_not_every_word_before_a_comma_names_the_game(binder, write, text):
+    (added,) = binder.add(write("a.md", f"# Fenwick\n\n{text}\n\n## Oars\n\nThey row.\n"))
+    assert added["game"]["name"] == "Fenwick"

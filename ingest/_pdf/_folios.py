@@ -27,15 +27,21 @@ def printed_numbers(pages: list[Page], edges: dict[int, list[str]]) -> dict[int,
         if support and (max(support.values()) >= 2 or alone):
             believed[number] = max(counts, key=support.__getitem__)
     labelled = any(page.label not in ("", str(page.number)) for page in pages)
-    printed = {}
+    printed, in_chapters = {}, _within_chapters(edges)
     for page in pages:
-        if in_chapter := list(filter(_IN_CHAPTER.fullmatch, edges[page.number])):
-            printed[page.number] = in_chapter[0]
+        if page.number in in_chapters:
+            printed[page.number] = in_chapters[page.number]
         elif page.number not in believed and page.label and (labelled or not believed):
             printed[page.number] = page.label
         elif text := _continued(page.number, believed):
             printed[page.number] = text
     return printed
+
+
+def _within_chapters(edges: dict[int, list[str]]) -> dict[int, str]:
+    """Numbers such as "2-14". One that repeats is a range, perhaps of levels."""
+    found = {page: t for page, texts in edges.items() for t in texts if _IN_CHAPTER.fullmatch(t)}
+    return found if len(set(found.values())) == len(found) > 1 else {}
 
 
 def _counts(texts: list[str], page: int) -> list[_Count]:

@@ -86,9 +86,9 @@ def _running_lines(pages: list[Page]) -> set[Line]:
 
 
 def _shapes(line: Line, body: Style | None) -> list[str]:
-    """What it shares with its like on other pages. In the text's style, a number has to count."""
+    """What it shares with its like on other pages. After a label, a number has to count."""
     shape = _NUMBER.sub("#", line.text)
-    if shape == "#" or all(span.style != body for span in line.spans):
+    if ":" not in shape or all(span.style != body for span in line.spans):
         return [shape]
     numbers = [int(number) for number in re.findall(r"\d{1,6}", line.text)]
     # A spread holds two printed pages.

@@ -164,7 +164,7 @@ def _mend_spaces(spans: list[Span]) -> None:
 def _mend_small_caps(spans: list[Span]) -> None:
     """Faked small capitals are letters in a smaller size, set close to a full-sized capital."""
     pairs = (
-        (before.style, span.style)
+        (before.style, span.style, span.text.isupper())
         for before, span in pairwise(spans)
         if 0.6 < span.style.size / before.style.size < 0.9
         and not span.spaced
@@ -173,10 +173,10 @@ def _mend_small_caps(spans: list[Span]) -> None:
         and abs(span.y - before.y) < 0.5
     )
     if pair := next(pairs, None):
-        full, small = pair
+        full, small, are_capitals = pair
         for span in spans:
             if span.style == small:
-                span.text, span.style = span.text.lower(), full
+                span.text, span.style = span.text.lower() if are_capitals else span.text, full
 
 
 def _mend_superscripts(spans: list[Span]) -> None:
