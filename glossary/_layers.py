@@ -8,8 +8,8 @@ from functools import cache
 from glossary._finder import Finder
 from glossary._merge import rule_key
 from glossary._model import Book, Effect, Entry, Note, Passage
-from glossary._names import bare_title, title_tag, words
-from glossary._restating import is_instruction, restates
+from glossary._names import bare_title, title_tag
+from glossary._restating import closest, is_instruction, restates
 from glossary._tree import Tree
 
 _REPLACES_TAG = re.compile(r"replace[sd]?|replacement|rewritten|in full", re.IGNORECASE)
@@ -20,13 +20,18 @@ _SAYS_IT_REPLACES = re.compile(
     re.IGNORECASE,
 )
 # Headings that gather changes, and are no rule themselves.
-_GROUPING = re.compile(
+GROUPING = re.compile(
     r"house|errat|change|correction|update|clarif|homebrew|rules|chapter|\bpage\b|\bp\. ?\d",
     re.IGNORECASE,
 )
-_PAGE = r"(?:pages?|pp?\.?) ?\d+(?:[-–]\d+)?"
+PAGE = r"(?:pages?|pp?\.?) ?\d+(?:[-–]\d+)?"
 _PLACE = re.compile(
-    rf"^(?:{_PAGE}|house rule|errat(?:a|um)) ?[,:.–—-] *|[,:]? [–—-]? ?{_PAGE}$", re.IGNORECASE
+    rf"^(?:{PAGE}|house rule|errat(?:a|um)) ?[,:.–—-] *|[,:]? [–—-]? ?{PAGE}$", re.IGNORECASE
+)
+_INTRODUCES_CHANGES = re.compile(
+    r"\b(?:we|our table|house rules?|errata|misprint\w*|corrections?|tweaks?"
+    r"|these (?:rules|changes))\b",
+    re.IGNORECASE,
 )
 _LEADS_IN = re.compile(r"(?::|\b(?:following|below)\b[^.!?]*\.)$")
 _NAMES_OFFERED = 3
@@ -97,6 +102,10 @@ class _Layers:
         ):
             found = list(filter(is_better, found)) or found
         found = [entry for entry in found if entry.title == title] or found
+        if len(found) > 1 and len({tuple(entry.home.path) for entry in found}) == 1:
+            # No path can tell these apart.
+            at = closest(passage.body.text, [entry.home.body.text for entry in found])
+            return found if at is None else [found[at]]
         # A single creature's trait is not local, but the wording can show that the rule is meant.
         rules = [entry for entry in found if entry.home.kind != "run-in"]
         is_plain = len(rules) == 1 and restates(passage.body.text, rules[0].home.body.text)
@@ -110,29 +119,23 @@ class _Layers:
         return owner if owner.effect or not self._gathers_changes(owner) else None
 
     def _is_a_list_of_changes(self, owner: Passage) -> bool:
-        """A creature's traits can have rules' names too, but they speak of the creature."""
-        if owner.body.text.endswith(":") or _GROUPING.search(owner.title):
+        """A creature's traits can have rules' names too, so its words have to speak of changes."""
+        if owner.body.text.endswith(":") or GROUPING.search(owner.title):
             return True
-        known, run_ins = self._known_run_ins(owner), self._tree.run_ins(owner)
-        itself = {"it", "its", *words(owner.title)[-1:]}
-        if 2 * len(known) <= len(run_ins) or any(
-            itself.intersection(words(each.body.text[:40])[:3]) for each in run_ins
-        ):
-            return False
-        return len(known) > 1 or any(
-            is_instruction(run_in.body.text)
-            or (entry.home.kind != "run-in" and restates(run_in.body.text, entry.home.body.text))
-            for run_in, entry in known.items()
+        known = self._known_run_ins(owner)
+        return 2 * len(known) > len(self._tree.run_ins(owner)) and bool(
+            _INTRODUCES_CHANGES.search(owner.body.text)
+            or any(is_instruction(run_in.body.text) for run_in in known)
         )
 
-    def _known_run_ins(self, owner: Passage) -> dict[Passage, Entry]:
+    def _known_run_ins(self, owner: Passage) -> list[Passage]:
         """Those that have the name of a general rule."""
-        return {
-            run_in: entry
+        return [
+            run_in
             for run_in in self._tree.run_ins(owner)
-            for entry in self._named.get(rule_key(_without_place(run_in.title)), [])[::-1]
-            if entry.listed and not entry.local
-        }
+            for entries in [self._named.get(rule_key(_without_place(run_in.title)), [])]
+            if any(entry.listed and not entry.local for entry in entries)
+        ]
 
     def _is_under(self, entry: Entry, owner: Entry) -> bool:
         above = (each for passage in entry.every_passage for each in passage.ancestors())
@@ -173,17 +176,18 @@ class _Layers:
                 self._finder.notes.append((book, note))
 
     def _note_dropped(self, passage: Passage) -> None:
-        """Unless the author said so, a replacement may leave out a run-in by oversight."""
-        entry = self._entry_of[passage]
-        if passage.effect != "replaces" or passage in self._told or self._tree.run_ins(passage):
+        """Unless the author said so, a replacement may leave something out by oversight."""
+        if passage.effect != "replaces" or passage in self._told:
             return
-        run_ins = (each for old in entry.covered for each in self._tree.run_ins(old))
-        if gone := [each.title for each in run_ins if self._entry_of[each].withdrawn]:
+        covered, whole_text = self._entry_of[passage].covered, self._tree.whole_text
+        run_ins = (each for old in covered for each in self._tree.run_ins(old))
+        gone = [each.title for each in run_ins if self._entry_of[each].withdrawn]
+        if not gone and any(len(whole_text(o)) > 2 * len(whole_text(passage)) for o in covered):
+            gone = ["its fuller wording"]
+        if gone:
             names = ", ".join(dict.fromkeys(gone))
             message = f"“{passage.title}” replaces its whole rule, and so drops: {names}."
-            remedy = (
-                "End its title with (amends) to keep them, or with (replaces) if that is meant."
-            )
+            remedy = "End its title with (amends) to keep that, or with (replaces) if it is meant."
             note = Note("layer-drops", message, remedy, passage.file, passage.line, passage.page)
             self._finder.notes.append((self._tree.book_of[passage], note))
 
@@ -209,9 +213,12 @@ class _Layers:
         has_options = any(map(self._tree.run_ins, entry.passages))
         if has_options and not run_ins and _LEADS_IN.search(passage.body.text[-200:]):
             return "amends"
+        # A passing mention of a rule is not the rule. Its definition, or a full account, is.
+        longest = max(len(old.body.text) for old in entry.passages)
         pairs = (
             pair
             for old in entry.passages
+            if old is entry.passages[0] or old.kind != "run-in" or 2 * len(old.body.text) > longest
             for pair in (
                 (passage.body.text, old.body.text),
                 (self._tree.whole_text(passage), self._tree.whole_text(old)),
@@ -228,6 +235,8 @@ class _Layers:
                 " and stands as an entry of its own."
             )
             remedy = f"Title it with its path, one of: {'; '.join(paths)}."
+            if len(set(paths)) == 1:
+                remedy = "Restate in full the one that you mean, so that its words show which."
             return Note("ambiguous-layer", message, remedy, *place)
         is_part = passage.kind == "run-in" and (
             self._rule_around(passage) or (passage.parent and passage.parent.effect)

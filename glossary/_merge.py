@@ -157,9 +157,19 @@ class _Judge:
         pair = (one, other)
         if any(map(self._is_particular, pair)):
             return _SAME_RULE_AS_PARTICULAR
-        if any(each.parent and _GLOSSARY.search(each.parent.title) for each in pair):
+        for term, rule in (pair, pair[::-1]):
+            # A book's own list of terms needs no likeness to a section of that name.
+            if _is_in_glossary(term) and term.kind == "run-in" and self._is_section(rule, term):
+                return 0
+        if any(map(_is_in_glossary, pair)):
             return _SAME_RULE["row"]
         return next(_SAME_RULE[kind] for kind in _SAME_RULE if kind in (one.kind, other.kind))
+
+    def _is_section(self, passage: Passage, of_book: Passage) -> bool:
+        tree = self._tree
+        in_catalogue = passage.parent and len(tree.children(passage.parent)) >= _CATALOGUE
+        same_book = tree.book_of[passage] is tree.book_of[of_book]
+        return passage.kind == "heading" and same_book and not in_catalogue
 
     def _is_particular(self, passage: Passage) -> bool:
         """A creature with its stat block, or one feature of one item in a long catalogue."""
@@ -179,6 +189,10 @@ class _Judge:
         return self._keys[one.parent] == self._keys[other.parent]
 
 
+def _is_in_glossary(passage: Passage) -> bool:
+    return bool(passage.parent and _GLOSSARY.search(passage.parent.title))
+
+
 def _entry(units: list[list[Passage]], tree: Tree, local: set[Passage]) -> Entry:
     # Where a book has both a long section and a short one, a run-in is a passing mention.
     sections = sum(unit[0].kind == "heading" for unit in units)
@@ -186,7 +200,7 @@ def _entry(units: list[list[Passage]], tree: Tree, local: set[Passage]) -> Entry
     def shortest_definition(unit: list[Passage]) -> tuple[bool, bool, bool, int, int]:
         length = sum(len(tree.whole_text(passage)) for passage in unit)
         has_text = any(passage.body.text for passage in unit)
-        in_passing = unit[0].kind == "run-in" and sections > 1
+        in_passing = unit[0].kind == "run-in" and sections > 1 and not _is_in_glossary(unit[0])
         return not has_text, unit[0].kind != "row", in_passing, length, tree.order[unit[0]]
 
     ordered = sorted(units, key=shortest_definition) if len(units) > 1 else units

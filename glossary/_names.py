@@ -22,10 +22,11 @@ UNSPACED = re.compile(f"[{_UNSPACED}]")
 _TOKEN = re.compile(rf"[{_UNSPACED}]|[^\W_{_UNSPACED}]+(?:['’ʼ][a-z]+)?")
 # The same as WORD, and quicker, for text with no underscore, combining mark or unspaced script.
 _PLAIN_WORD = re.compile(r"\w++(?:['’ʼ]\w++)*+")
-# In these languages, "l’épée" is two words.
+# In these languages, "l’épée" is two words. An English "spell’s" in the same game stays one.
 ELIDING = frozenset({"fr", "it"})
 _ELIDED_OR_WORD = re.compile(
-    rf"(?i:[cdjlmnst]|\w{{0,5}}qu|\w{{1,4}}ll|un|quest)['’ʼ](?=\w)|{WORD.pattern}"
+    rf"(?i:[cdjlmnst]|\w{{0,5}}qu|\w{{1,4}}ll|un|quest)['’ʼ](?=\w)(?!(?:[sdtm]|ll|re|ve)\b)"
+    rf"|{WORD.pattern}"
 )
 _UNUSUAL = re.compile(f"[{_MARKS}{_UNSPACED}]")
 

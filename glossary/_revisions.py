@@ -25,8 +25,17 @@ def revision(old: Book, new: Book, former: Former, glossary: Glossary) -> Revisi
     before = _wordings(old_slugs, former.tree)
     after = _wordings({p: glossary.entry_of[p].slug for p in new.passages}, glossary.tree)
     # An entry that another book also has was there before, and is there still.
-    existed = {heirs.get(slug, slug) for slug in former.slugs.values()}
-    exists = {entry.slug for entry in glossary.entries}
+    # For a book of rules, only other such books count: not a summary, nor a house rule.
+    existed = {
+        heirs.get(slug, slug)
+        for passage, slug in former.slugs.items()
+        if new.layer != "rules" or former.tree.book_of[passage].layer == "rules"
+    }
+    exists = {
+        entry.slug
+        for passage, entry in glossary.entry_of.items()
+        if new.layer != "rules" or glossary.tree.book_of[passage].layer == "rules"
+    }
     changed = {}
     for slug in dict.fromkeys([*after, *before]):
         was, now = before.get(slug, _Wording()), after.get(slug, _Wording())

@@ -7,10 +7,10 @@ from dataclasses import dataclass, field
 
 from glossary._body import Paragraph
 from glossary._build import Glossary
-from glossary._language import function_words
+from glossary._language import function_words, singular
 from glossary._merge import rule_key
 from glossary._model import Passage
-from glossary._names import WORD, fold
+from glossary._names import WORD, fold, words
 from glossary._rich import Rich
 
 _CAPITALISED = r"[A-ZÀ-ÖØ-ÞА-Я][^\W\d_A-Z]+(?:-[^\W\d_]+)*"
@@ -40,6 +40,11 @@ def undefined_terms(glossary: Glossary, game_name: str) -> list[tuple[str, list[
     titles = [game_name, *(book.title for book in tree.books)]
     titles += (name for entry in glossary.entries for name in (entry.title, *entry.aliases))
     names = {rule_key(title) for title in titles} | {rule_key(each) for each in game_name.split()}
+    names |= {name.removeprefix("the ") for name in names}
+    longer: dict[str, list[str]] = defaultdict(list)
+    for name in (name for name in names if " " in name):
+        for word in set(name.split()):
+            longer[word].append(name)
     in_force = {passage for entry in glossary.entries for passage in entry.passages}
     passages = [each for each in tree if each in in_force and not _is_credit(each)]
     uses: dict[str, _Uses] = defaultdict(_Uses)
@@ -50,7 +55,9 @@ def undefined_terms(glossary: Glossary, game_name: str) -> list[tuple[str, list[
             acting.update(one or other for one, other in _ACTING.findall(rich.text))
             for start, term in _candidates(rich, language):
                 key = rule_key(term)
-                if key not in names and passage not in uses[key].places:
+                if key in names or _is_within(rich.text, start, term, longer):
+                    continue
+                if passage not in uses[key].places:
                     before = rich.text[max(0, start - 10) : start]
                     uses[key].places[passage] = term
                     uses[key].like_a_place += bool(_BEFORE_PLACE.search(before))
@@ -70,6 +77,17 @@ def undefined_terms(glossary: Glossary, game_name: str) -> list[tuple[str, list[
     likeliest = [(term, places) for _, term, places in sorted(found, key=lambda each: -each[0])]
     shown = sorted(likeliest[:MOST_FINDINGS], key=lambda each: -len(each[1]))
     return shown + likeliest[MOST_FINDINGS:]
+
+
+def _is_within(text: str, start: int, term: str, longer: dict[str, list[str]]) -> bool:
+    """Whether it stands in a defined name, as "Price" does in "Pay the Price"."""
+    key = rule_key(term)
+    holders = [name for name in longer.get(key.partition(" ")[0], ()) if key in name]
+    if not holders:
+        return False
+    around = words(text[max(0, start - 30) : start + len(term) + 30])
+    said = f" {' '.join(map(singular, around))} "
+    return any(f" {name} " in said for name in holders)
 
 
 def _is_credit(passage: Passage) -> bool:

@@ -13,6 +13,7 @@ from glossary._build import Glossary, build_glossary
 from glossary._errors import BookConflict, NotFound, RulebinderError
 from glossary._ids import Former
 from glossary._likeness import mostly_shared, phrases
+from glossary._listed_changes import split_changes
 from glossary._model import OVERLAYS, Book, Layer
 from glossary._names import slugify
 from glossary._revisions import revision
@@ -160,7 +161,12 @@ def _game_to_lay_over(found: Found, games: list[str], is_guess: bool) -> Found:
         return replace_fields(found, game=games[0], game_from="the binder")
     if is_guess or get_close_matches(game_id(found.game), games):
         known = f" The binder has: {', '.join(games)}." if games else ""
-        raise RulebinderError(f"{found.book.title}: say which game it changes, with --game.{known}")
+        fault = (
+            "say which game it changes"
+            if is_guess
+            else f"there is no game {found.game!r}. Name one"
+        )
+        raise RulebinderError(f"{found.book.title}: {fault}, with --game.{known}")
     return found
 
 
@@ -175,6 +181,8 @@ def _shelve_game(
     books = {book.slug: book for book in former.tree.books}
     stored = dict(books)
     for each in found:
+        if each.book.is_overlay:
+            split_changes(each.book, books.values())
         if not replacing:
             _check_identity(each.book, books, identifier, named or each.restored)
         books[each.book.slug] = each.book

@@ -130,3 +130,25 @@ def test_settings_for_a_file_that_the_folder_lacks_are_reported(binder, write, t
     write("book/rulebinder.toml", '[files."gone.pdf"]\ntitle = "Gone"')
     (added,) = binder.add(tmp_path / "book", game="G")
     assert ["gone.pdf" in note["message"] for note in added["notes"]] == [True]
+
+
+def test_parts_of_names_and_pointers_to_places_are_no_findings(binder, write):
+    text = """
+        # Pay the Price
+
+        Suffer.
+
+        # See Invisibility
+
+        Spot the unseen (see Below). See Appendix II.
+
+        # Rowing
+
+        On a miss you Pay the Price, or cast See Invisibility.
+
+        # Wading
+
+        If it is deep you Pay the Price too.
+        """
+    binder.add(write("core.md", text), game="G")
+    assert binder.check()["findings"] == []

@@ -343,3 +343,8 @@ def test_replaced_wording_keeps_its_credit(binder, write):
     binder.add(write("core.md", CORE), game="G", licence="CC0")
     binder.add(write("house.md", f"# Falling\n\n{RESTATED}\n"), layer="house")
     assert "CC0" in page(binder, "g/falling")
+
+
+def test_an_ancestry_that_restates_a_rule_leaves_it_alone(lay, binder):
+    lay(f"# Catfolk\n\nLithe wanderers.\n\n**Falling.** {RESTATED}\n")
+    assert binder.entry("g/falling")["layer"] == "rules"

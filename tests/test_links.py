@@ -238,3 +238,9 @@ def test_a_reference_finds_its_numbered_neighbour_before_a_far_namesake(binder, 
     binder.add(write("core.md", text), game="G")
     (link,) = binder.entry("g/shooting")["passages"][0]["links"]
     assert binder.entry(link["to"])["title"] == "2.2 Cover"
+
+
+def test_words_in_a_web_address_are_not_links(binder, write):
+    text = "# Grit\n\nA reserve of will.\n\n# Rest\n\nMore at https://example.org/Grit today.\n"
+    binder.add(write("core.md", text), game="G")
+    assert binder.entry("g/rest")["passages"][0]["links"] == []

@@ -200,3 +200,13 @@ def test_an_edited_rule_keeps_its_id_when_a_namesake_is_put_before_it(binder, wr
     text = "# Cover\n\nThe front of a spell book.\n\n# Cover\n\nA wall gives +3 against arrows.\n"
     binder.add(write("b.md", text), game="G")
     assert "+3" in binder.entry("g/cover")["text"]
+
+
+def test_a_term_in_the_books_own_glossary_joins_its_section(binder, write):
+    text = (
+        "# Play\n\n## Flaws\n\nThe referee uses one to hinder your hero in a scene.\n\n"
+        "# Glossary\n\n**Flaw.** An ability that penalizes.\n\n**Knack.** A small talent.\n"
+    )
+    binder.add(write("core.md", text), game="G")
+    (found,) = binder.lookup("flaw")["entries"]
+    assert binder.entry(found["id"])["text"].startswith("An ability that penalizes.\n\nThe referee")

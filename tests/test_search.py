@@ -296,3 +296,9 @@ def test_a_french_word_is_found_after_its_article(binder, write, query):
     binder.add(write("core.md", text), game="G", language="fr")
     (hit,) = binder.search(query)
     assert [link["text"] for link in binder.entry(hit["id"])["passages"][0]["links"]] == ["Armure"]
+
+
+def test_a_french_book_does_not_cut_up_an_english_query(binder, write):
+    binder.add(write("en.md", "# Duration\n\nA spell's length is an hour."), game="G")
+    binder.add(write("fr.md", "# Armure\n\nElle protège."), game="G", language="fr")
+    assert [hit["title"] for hit in binder.search('"spell\'s length"')] == ["Duration"]

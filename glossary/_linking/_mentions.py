@@ -12,6 +12,7 @@ from glossary._names import UNSPACED, bare_title, fold, tokenizer
 
 _JOINERS = frozenset({" ", "-", "", "‑", "–"})
 _PAIR = re.compile(r"(?:[Tt]he )?(\w+) (?:and|&|or|y|und|et) (\w+)")
+_ADDRESS = re.compile(r"://\S+")
 _CONJUNCTIONS = ("and", "or")
 _ENDS_CLAUSE = frozenset(".!?:\n\t…。")
 
@@ -180,8 +181,9 @@ def _mention(
 
 
 def _styled(passage: Passage, mentions: list[Mention]) -> Iterator[Mention]:
-    """The mentions that are not in code or in a picture's caption, with their emphasis."""
-    ranges = sorted(styled_ranges(passage), reverse=True)
+    """The mentions that are not in code, an address or a picture's caption, with their emphasis."""
+    addresses = ((*found.span(), "code") for found in _ADDRESS.finditer(passage.body.text))
+    ranges = sorted([*styled_ranges(passage), *addresses], reverse=True)
     active: list[tuple[int, int, str]] = []
     for mention in mentions:
         while ranges and ranges[-1][0] <= mention.start:

@@ -23,7 +23,9 @@ _CUE = re.compile(
 _CLAUSE_END = re.compile(r"[.!?;](?![\"”’»]| ?\d|[a-z])|\n|$")
 _QUOTED = re.compile(r"[\"“„«] ?([^\"“”„«»\n]{2,80}?)[.,;]? ?[\"”“»]")
 _SEE_ALSO = re.compile(
-    r"(?:See|\(see)(?: [Aa]lso)?+:? ((?:[A-Z][\w'’-]*,? (?:and )?)*[A-Z][\w'’-]+)(?=[.)]|$)"
+    r"(?:See(?<!\w See)|\(see)(?: [Aa]lso)?+:? "
+    r"(?!(?:Above|Below|Table|Figure|Chapter|Part|Section|Appendix|Page|Sidebar)\b)"
+    r"((?:[A-Z][\w'’-]*,? (?:and )?)*[A-Z][\w'’-]*)(?=[.)]|$)"
 )
 _LISTED_NAME = re.compile(r"[A-Z][^,]*")
 _UNJOINED_NAME = re.compile(r"[A-Z][\w'’-]*(?: [A-Z][\w'’-]*)*")
