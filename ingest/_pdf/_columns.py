@@ -4,6 +4,7 @@ The gap between two columns looks like the gap between two cells. What tells the
 drawing order, since a table is drawn row by row, and failing that, whether both sides are prose.
 """
 
+from bisect import bisect
 from collections import Counter
 from collections.abc import Iterator
 from itertools import groupby, pairwise
@@ -46,14 +47,16 @@ def _gutters(lines: list[Line]) -> list[float]:
         edge = min(line.x0 for line in lines if start - 30 < line.x0 < start + 1)
         edges = dict.fromkeys((_beyond_padding(lines, edge), edge, start))
         found += [x - 2 for x in edges if all(abs(x - 2 - g) > 1 for g in found)]
+    return _least_crossed_first(lines, found) if len(found) > 1 else found
+
+
+def _least_crossed_first(lines: list[Line], gutters: list[float]) -> list[float]:
+    """By lines and by steps of the drawing. A gap between cells is stepped over in every row."""
     drawn = sorted(lines, key=lambda line: line.drawn)
-    return sorted(found, key=lambda gutter: _crossings(drawn, gutter))
-
-
-def _crossings(drawn: list[Line], gutter: float) -> int:
-    """Lines over it, and steps over it. A gap between cells is stepped over in every row."""
-    steps = sum((a.x0 < gutter) > (b.x0 < gutter) for a, b in pairwise(drawn))
-    return steps + sum(line.x0 < gutter < line.x1 for line in drawn)
+    moves = [(a.x0, b.x0) for a, b in pairwise(drawn) if a.x0 < b.x0]
+    moves += [(line.x0, line.x1) for line in lines]
+    starts, ends = map(sorted, zip(*moves, strict=True))
+    return sorted(gutters, key=lambda gutter: bisect(starts, gutter) - bisect(ends, gutter))
 
 
 def _beyond_padding(lines: list[Line], edge: float) -> float:

@@ -176,8 +176,9 @@ def remove_listings(pages: list[Page], notes: Notes) -> None:
     for page in pages:
         lines = page.lines if _may_list(page) else []
         titled = _listing_named(lines)
-        led = [line for line in lines if _LEADERS.search(line.text)]
-        listed = [line for line in lines if len(line.text) < 70 and _PAGE_LIST.search(line.text)]
+        ending = [line for line in lines if not line.text[-1].isalpha()]
+        led = [line for line in ending if _LEADERS.search(line.text)]
+        listed = [line for line in ending if len(line.text) < 70 and _PAGE_LIST.search(line.text)]
         listed += led
         if titled and len(listed) >= 3 and _stand_together(listed, lines):
             kind = titled

@@ -23,7 +23,12 @@ class Words:
     @cached_property
     def _counts(self) -> Counter[str]:
         text = "\n".join(line.text for page in self._pages for line in page.lines)
-        return Counter(_WORD.findall(text.lower()))
+        counts: Counter[str] = Counter()
+        # Far fewer distinct pieces need the pattern than there are words.
+        for piece, uses in Counter(text.lower().split()).items():
+            for word in _WORD.findall(piece):
+                counts[word] += uses
+        return counts
 
     @cached_property
     def _hyphenates(self) -> bool:
