@@ -16,7 +16,7 @@ from kb._search._syntax import Query
 from kb._search._terms import Terms, read_terms
 
 # How many of the roughly best are weighed closely. It is the same for every page, so pages join up.
-_WEIGHED = 20
+_WEIGHED = 12
 _NAMESAKES_SHOWN = 3
 # Scores for text stay below this, and each step of a name's closeness adds as much.
 _STEP = 100.0

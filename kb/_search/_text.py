@@ -94,7 +94,11 @@ class TextScores:
             [json.dumps(numbers)],
         )
         needles = [[f" {stem} " for stem in term.stems] for term in self._terms.terms]
-        pairs = [f" {pair} " for pair in self._terms.pairs]
+        # Each with a bit for every term in it, so that an entry which lacks one is not searched.
+        pairs = [
+            (pair, sum(1 << at for at, stems in enumerate(needles) if stems[0] in pair))
+            for pair in (f" {each} " for each in self._terms.pairs)
+        ]
         return {
             number: self._evidence(number, names, body, needles, pairs)
             for number, names, body in rows
@@ -102,15 +106,23 @@ class TextScores:
         }
 
     def _evidence(
-        self, number: int, names: str, body: str, needles: list[list[str]], pairs: list[str]
+        self,
+        number: int,
+        names: str,
+        body: str,
+        needles: list[list[str]],
+        pairs: list[tuple[str, int]],
     ) -> Evidence:
         place = number - self._index.first
         text = covered = in_name = in_path = in_opening = 0.0
-        sentences: dict[int, float] = {}
+        found: list[tuple[float, list[str]]] = []
         named: list[str] = []
-        for codes, share, stems in zip(self._codes, self._shares, needles, strict=True):
+        lacking = 0
+        for at, codes in enumerate(self._codes):
             if not (code := codes[place]):
+                lacking |= 1 << at
                 continue
+            share, stems = self._shares[at], needles[at]
             covered += share
             text += share * (code & STRENGTH) / STRENGTH
             if code & IN_OPENING:
@@ -120,15 +132,17 @@ class TextScores:
                 named += stems
             elif code & IN_PATH:
                 in_path += share
-            for sentence in _sentences_with(body, stems):
-                sentences[sentence] = sentences.get(sentence, 0) + share
+            if code & STRENGTH:
+                found.append((share, stems))
         spelt = same_form = 0.0
         if named:
             typed = set("".join(named).split())
             spelt = max(self._share_named(name.split(), typed) for name in names.split(BREAK))
             title = self._index.entries[number].name.split() or [""]
             same_form = len(self._terms.forms.intersection(map(singular, title))) / len(title)
-        together = len([pair for pair in pairs if pair in body or pair in names])
+        together = len(
+            [1 for pair, bits in pairs if not bits & lacking and (pair in body or pair in names)]
+        )
         return Evidence(
             text,
             covered,
@@ -137,7 +151,7 @@ class TextScores:
             in_name * spelt * spelt,
             in_name * same_form,
             self._placed(number) if in_path and spelt == 1 and in_name + in_path > 0.99 else 0,
-            max(sentences.values(), default=0),
+            _best_sentence(body, found),
             together and together / len(pairs),
             self._index.priors[place] / 255 * PRIOR_RANGE,
         )
@@ -156,6 +170,18 @@ class TextScores:
     def _share_named(self, name: list[str], typed: set[str]) -> float:
         stems = set(name) - self._index.common or set(name)
         return len(typed & stems) / len(stems) if stems else 0
+
+
+def _best_sentence(body: str, found: list[tuple[float, list[str]]]) -> float:
+    """The greatest share of the terms that one sentence has."""
+    if len(found) == 1:
+        share, stems = found[0]
+        return share if any(map(body.__contains__, stems)) else 0
+    sentences: dict[int, float] = {}
+    for share, stems in found:
+        for sentence in _sentences_with(body, stems):
+            sentences[sentence] = sentences.get(sentence, 0) + share
+    return max(sentences.values(), default=0)
 
 
 def _sentences_with(body: str, stems: list[str]) -> set[int]:
