@@ -9,7 +9,17 @@ from glossary._ids import Former, name_entries
 from glossary._layers import lay_over
 from glossary._linking import find_links
 from glossary._merge import merge
-from glossary._model import LAYER_LABELS, Book, Dangling, Entry, Layer, Link, Note, Passage
+from glossary._model import (
+    AS_PRINTED,
+    LAYER_LABELS,
+    Book,
+    Dangling,
+    Entry,
+    Layer,
+    Link,
+    Note,
+    Passage,
+)
 from glossary._tree import Tree
 
 SUMMARY_LENGTH = 300
@@ -48,7 +58,7 @@ class Glossary:
         texts: dict[str, str] = {}
         for passage in passages:
             if text := self.tree.whole_text(passage, self._run_in_text):
-                label = LAYER_LABELS.get(self.tree.book_of[passage].layer, "As printed")
+                label = LAYER_LABELS.get(self.tree.book_of[passage].layer, AS_PRINTED)
                 texts.setdefault(text, f"{label}: {text}" if labelled else text)
         return "\n\n".join(texts.values())
 

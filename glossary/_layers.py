@@ -130,12 +130,11 @@ class _Layers:
 
     def _known_run_ins(self, owner: Passage) -> list[Passage]:
         """Those that have the name of a general rule."""
-        return [
-            run_in
-            for run_in in self._tree.run_ins(owner)
-            for entries in [self._named.get(rule_key(_without_place(run_in.title)), [])]
-            if any(entry.listed and not entry.local for entry in entries)
-        ]
+        return [each for each in self._tree.run_ins(owner) if self._names_a_rule(each.title)]
+
+    def _names_a_rule(self, title: str) -> bool:
+        entries = self._named.get(rule_key(_without_place(title)), [])
+        return any(entry.listed and not entry.local for entry in entries)
 
     def _is_under(self, entry: Entry, owner: Entry) -> bool:
         above = (each for passage in entry.every_passage for each in passage.ancestors())

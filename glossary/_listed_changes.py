@@ -3,12 +3,14 @@
 import re
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
+from itertools import accumulate
 
 from glossary._body import Body, Content, Paragraph, Table
 from glossary._layers import GROUPING, PAGE
 from glossary._merge import rule_key
 from glossary._model import Book, Passage
 from glossary._rich import Rich, joined
+from glossary._tree import Tree
 
 _CHANGE = re.compile(
     rf"(?:(?P<before>{PAGE}) ?[,:.–—-] *)?(?P<name>[^:\n]{{2,60}}?)"
@@ -27,16 +29,15 @@ def split_changes(book: Book, shelf: Iterable[Book]) -> None:
     def is_rule(name: str) -> bool:
         return rule_key(name) in names
 
-    children: dict[Passage | None, list[Passage]] = {}
-    for passage in book.passages:
-        children.setdefault(passage.parent, []).append(passage)
-    for passage in book.passages:
-        if passage.kind == "heading" and not (passage.pin or is_rule(passage.title)):
-            children[passage] = _split(passage, children.get(passage, []), is_rule)
-    book.passages, waiting = [], children.get(None, [])[::-1]
+    tree = Tree([book])
+    book.passages, waiting = [], [each for each in reversed(book.passages) if not each.parent]
     while waiting:
-        book.passages.append(waiting.pop())
-        waiting += children.get(book.passages[-1], [])[::-1]
+        passage = waiting.pop()
+        book.passages.append(passage)
+        children = tree.children(passage)
+        if passage.kind == "heading" and not (passage.pin or is_rule(passage.title)):
+            children = _split(passage, children, is_rule)
+        waiting += reversed(children)
 
 
 def _split(owner: Passage, children: list[Passage], is_rule: _IsRule) -> list[Passage]:
@@ -44,7 +45,7 @@ def _split(owner: Passage, children: list[Passage], is_rule: _IsRule) -> list[Pa
     blocks = owner.body.blocks
     found = [list(_changes(block, is_rule)) for block in blocks]
     # Under any other title, they may be a creature's stats.
-    is_whole_file = all(found) and not owner.parent and not children and len(blocks) == 1
+    is_whole_file = not owner.parent and not children and len(blocks) == 1
     if not any(found) or not (GROUPING.search(owner.title) or is_whole_file):
         return children
     for at, block in enumerate(blocks[1:], 1):
@@ -58,9 +59,7 @@ def _split(owner: Passage, children: list[Passage], is_rule: _IsRule) -> list[Pa
     ]
     run_ins = [each for each in children if each.kind == "run-in"]
     run_ins = sorted(run_ins + fresh, key=lambda each: each.anchor)
-    kept_before = [0]
-    for changes in found:
-        kept_before.append(kept_before[-1] + (not changes))
+    kept_before = list(accumulate((not changes for changes in found), initial=0))
     for run_in in run_ins:
         run_in.anchor = kept_before[min(run_in.anchor, len(blocks))]
     owner.body = Body(block for block, changes in zip(blocks, found, strict=True) if not changes)

@@ -166,18 +166,17 @@ class _Judge:
         return next(_SAME_RULE[kind] for kind in _SAME_RULE if kind in (one.kind, other.kind))
 
     def _is_section(self, passage: Passage, of_book: Passage) -> bool:
-        tree = self._tree
-        in_catalogue = passage.parent and len(tree.children(passage.parent)) >= _CATALOGUE
-        same_book = tree.book_of[passage] is tree.book_of[of_book]
-        return passage.kind == "heading" and same_book and not in_catalogue
+        same_book = self._tree.book_of[passage] is self._tree.book_of[of_book]
+        return passage.kind == "heading" and same_book and not self._is_in_catalogue(passage)
+
+    def _is_in_catalogue(self, passage: Passage) -> bool:
+        return bool(passage.parent and len(self._tree.children(passage.parent)) >= _CATALOGUE)
 
     def _is_particular(self, passage: Passage) -> bool:
         """A creature with its stat block, or one feature of one item in a long catalogue."""
         tree, parent = self._tree, passage.parent
         if passage.kind == "run-in":
-            return bool(
-                parent and parent.parent and len(tree.children(parent.parent)) >= _CATALOGUE
-            )
+            return bool(parent and self._is_in_catalogue(parent))
         parts = [child for each in self._units[passage] for child in tree.children(each)]
         return any(part in self._local and not part.body.text for part in parts)
 

@@ -12,6 +12,7 @@ Layer = Literal["summary", "rules", "errata", "house"]
 LAYERS: tuple[Layer, ...] = get_args(Layer)  # lowest first
 OVERLAYS = ("errata", "house")
 LAYER_LABELS = {"summary": "Unofficial summary", "errata": "Errata", "house": "House rule"}
+AS_PRINTED = "As printed"
 Effect = Literal["replaces", "amends"]
 SETTINGS_FILE = "rulebinder.toml"
 

@@ -1,6 +1,7 @@
 """What a new version of a book changed."""
 
 from collections import defaultdict
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
@@ -24,18 +25,14 @@ def revision(old: Book, new: Book, former: Former, glossary: Glossary) -> Revisi
     old_slugs = {p: heirs.get(former.slugs[p], former.slugs[p]) for p in old.passages}
     before = _wordings(old_slugs, former.tree)
     after = _wordings({p: glossary.entry_of[p].slug for p in new.passages}, glossary.tree)
+
+    def counted(tree: Tree) -> Iterator[Passage]:
+        """For a book of rules, only other such books count: not a summary, nor a house rule."""
+        return (p for p in tree if new.layer != "rules" or tree.book_of[p].layer == "rules")
+
     # An entry that another book also has was there before, and is there still.
-    # For a book of rules, only other such books count: not a summary, nor a house rule.
-    existed = {
-        heirs.get(slug, slug)
-        for passage, slug in former.slugs.items()
-        if new.layer != "rules" or former.tree.book_of[passage].layer == "rules"
-    }
-    exists = {
-        entry.slug
-        for passage, entry in glossary.entry_of.items()
-        if new.layer != "rules" or glossary.tree.book_of[passage].layer == "rules"
-    }
+    existed = {heirs.get(former.slugs[p], former.slugs[p]) for p in counted(former.tree)}
+    exists = {glossary.entry_of[p].slug for p in counted(glossary.tree)}
     changed = {}
     for slug in dict.fromkeys([*after, *before]):
         was, now = before.get(slug, _Wording()), after.get(slug, _Wording())

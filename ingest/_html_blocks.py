@@ -90,9 +90,7 @@ class Walker:
         href = element.get("href").strip() if element.tag == "a" else ""
         if href and href != "#" and not href.lower().startswith(("javascript:", "data:")):
             look = look._replace(link=self._address(href))
-        # Without its tildes, struck-out text would read as a rule in force.
-        is_struck = look.struck and not place.look.struck and not element.find(*BLOCKS)
-        edge = "~~" if is_struck and element.text else ""
+        edge = "" if place.look.struck else _tildes(element, look)
         opening, closing = ("“", "”") if element.tag == "q" else (edge, edge)
         self._run.add(opening, look, self._line)
         self._children(element, place._replace(look=look))
@@ -118,8 +116,7 @@ class Walker:
 
     def _container(self, element: Element, place: _Place) -> None:
         look = self._styles.look(element, place.look)
-        is_paragraph = look.struck and not element.find(*BLOCKS)
-        edge = "~~" if is_paragraph and element.text else ""
+        edge = _tildes(element, look)
         look = look._replace(bold=look.bold or element.tag == "summary")
         place = place._replace(look=look)
         self._run.add(edge, look, self._line)
@@ -226,6 +223,11 @@ class Walker:
             self.anchors.update(dict.fromkeys(self._ids, " ".join(block.text.split())))
             self._ids = []
         self._found.append(Found(block, size, style))
+
+
+def _tildes(element: Element, look: Look) -> str:
+    """Without them, struck-out text would read as a rule in force. Inner blocks get their own."""
+    return "~~" if look.struck and not element.find(*BLOCKS) and element.text else ""
 
 
 def _inside(element: Element, place: _Place) -> _Place:

@@ -102,6 +102,8 @@ def inline_markdown(rich: Rich, words: Words) -> str:
 def _with_writable_emphasis(rich: Rich) -> Rich:
     """Markdown cannot start or end emphasis just anywhere: `2*×*` would show its asterisks."""
     emphases = [mark for mark in rich.marks if mark.style in _EMPHASIS]
+    if not emphases:
+        return rich
     edges = Counter(edge for span in {mark[:2] for mark in emphases} for edge in span)
     text = f" {rich.text} "
     tight = {
@@ -113,15 +115,16 @@ def _with_writable_emphasis(rich: Rich) -> Rich:
     }
     if not tight or _reads_back(rich):
         return rich
-    bad = {m for m in tight if not _reads_back(Rich(text, (_shifted(m),)).cut(m.start, m.end + 2))}
+    bad = {mark for mark in tight if not _reads_back(_with_neighbours(rich.text, mark))}
     mended = Rich(rich.text, tuple(mark for mark in rich.marks if mark not in bad))
     if _reads_back(mended):
         return mended
     return Rich(rich.text, tuple(mark for mark in rich.marks if mark not in tight))
 
 
-def _shifted(mark: Mark) -> Mark:
-    return mark._replace(start=mark.start + 1, end=mark.end + 1)
+def _with_neighbours(text: str, mark: Mark) -> Rich:
+    """Just that emphasis, and the character on each side of it."""
+    return Rich(text, (mark,)).cut(max(mark.start - 1, 0), mark.end + 1)
 
 
 def _reads_back(rich: Rich) -> bool:

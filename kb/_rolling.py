@@ -120,6 +120,11 @@ def chances(check: Check, attempt: Attempt) -> Chances:
     }
 
 
+def signed_face(die: ThrownDie) -> str:
+    """A subtracted die shows its minus. A Fudge die's face is a sign already."""
+    return str(die["value"]) if die["value"] < 0 and die["face"].isdigit() else die["face"]
+
+
 def percent(chance: float | Fraction) -> str:
     """Only what is certain or impossible is shown so."""
     shown = f"{float(chance):.1%}"

@@ -2,6 +2,7 @@ import pytest
 from reportlab.pdfbase.pdfmetrics import registerFont
 from reportlab.pdfbase.ttfonts import TTFont
 
+import pdf_reading
 from pdfs import (
     BODY,
     CHAPTER,
@@ -42,21 +43,7 @@ ASIDE = (
 )
 
 
-@pytest.fixture
-def book(tmp_path):
-    return Book(tmp_path / "core.pdf")
-
-
-@pytest.fixture
-def read(binder, exported):
-    """Adds a book, and gives its passages in order, by title."""
-
-    def read(book):
-        binder.add(book.save(), game="Fens")
-        passages = [each for entry in exported().values() for each in entry["passages"]]
-        return {each["title"]: each for each in sorted(passages, key=lambda p: p["position"])}
-
-    return read
+book, read, read_file = pdf_reading.book, pdf_reading.read, pdf_reading.read_file
 
 
 @pytest.fixture

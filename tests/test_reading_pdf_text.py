@@ -4,6 +4,7 @@ import pytest
 from reportlab.pdfbase import pdfmetrics
 from reportlab.pdfbase.ttfonts import TTFont
 
+import pdf_reading
 from glossary._body import Table
 from ingest._outline import outline
 from ingest._pdf import read_pdf
@@ -14,7 +15,6 @@ from pdfs import (
     HEIGHT,
     LEFT,
     SUBHEADING,
-    Book,
     Style,
     Text,
     column,
@@ -27,9 +27,7 @@ from pdfs import (
 TERMS = ("Soaked", "Dazzled", "Winded")
 
 
-@pytest.fixture
-def book(tmp_path):
-    return Book(tmp_path / "core.pdf")
+book = pdf_reading.book
 
 
 def passages(book):

@@ -3,7 +3,8 @@
 import pytest
 
 import browsing
-from pdfs import BODY, HEADING, LEFT, Book, Line, Text, column, line, prose
+import pdf_reading
+from pdfs import BODY, HEADING, LEFT, Line, Text, column, line, prose
 
 browser = browsing.browser
 
@@ -16,18 +17,7 @@ ROWS = (f"<tr><td><nobr>{face}</nobr><td>{omen}" for face, omen in OMENS.items()
 TABLE = f"<table><tr><th>d6<th>Omen{''.join(ROWS)}</table>"
 
 
-@pytest.fixture
-def book(tmp_path):
-    return Book(tmp_path / "core.pdf")
-
-
-@pytest.fixture
-def read(binder, exported):
-    def read(book):
-        binder.add(book.save(), game="Fens")
-        return {entry["title"]: entry["passages"][0] for entry in exported().values()}
-
-    return read
+book, read, read_file = pdf_reading.book, pdf_reading.read, pdf_reading.read_file
 
 
 def section(name, y=120):
@@ -35,7 +25,7 @@ def section(name, y=120):
 
 
 @pytest.fixture
-def printed(browser, binder, exported, tmp_path):
+def printed(browser, read_file, tmp_path):
     """Prints a page with Chromium, and gives its passages by title."""
 
     def printed(style, body):
@@ -43,8 +33,7 @@ def printed(browser, binder, exported, tmp_path):
             page = context.new_page()
             page.set_content(f"<style>body {{ font: 10.5pt/1.3 serif }} {style}</style>{body}")
             page.pdf(path=tmp_path / "core.pdf", print_background=True)
-        binder.add(tmp_path / "core.pdf", game="Fens")
-        return {entry["title"]: entry["passages"][0] for entry in exported().values()}
+        return read_file(tmp_path / "core.pdf")
 
     return printed
 

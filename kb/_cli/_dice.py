@@ -49,17 +49,17 @@ def _attempt(dice: tuple[str, ...], game: str | None, **options: Any) -> tuple["
 @click.option("--seed", type=int, metavar="N", help="The same seed gives the same roll.")
 def roll(as_json: bool, seed: int | None, **asked: Any) -> None:
     """Roll dice, such as 2d6+3, or a game's check."""
-    from kb._rolling import rolled
+    from kb._rolling import rolled, signed_face
 
     check, attempt = _attempt(**asked)
     result = rolled(check, attempt, seed)
     if as_json:
         say_json(result)
         return
-    dice = []
-    for die in result["dice"]:
-        face = die["value"] if die["value"] < 0 and die["face"].isdigit() else die["face"]
-        dice.append(f"{die['die']}: {face}{'' if die['kept'] else ' (dropped)'}")
+    dice = [
+        f"{die['die']}: {signed_face(die)}{'' if die['kept'] else ' (dropped)'}"
+        for die in result["dice"]
+    ]
     say(wrapped(", ".join(dice + [f"{result['modifier']:+}"] * bool(result["modifier"]))))
     span = f" (from {result['lowest']} to {result['highest']})" * (not check.game)
     say(f"Total: {result['total']}{span}", bold=True)

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 
-from glossary._model import LAYER_LABELS
+from glossary._model import AS_PRINTED, LAYER_LABELS
 from kb._catalog import Catalog
 from kb._types import Book, EntryRef, Game
 from kb._views import EntryView, Section
@@ -39,7 +39,7 @@ def labelled(view: EntryView) -> Iterator[tuple[str, Section]]:
     """Beneath an amendment, the book's own text needs a label to show where it starts."""
     is_amended = False
     for section in view.sections:
-        yield section_label(section) or "As printed" * is_amended, section
+        yield section_label(section) or AS_PRINTED * is_amended, section
         is_amended = section.effect == "amends"
 
 

@@ -4,13 +4,25 @@ import sqlite3
 from collections import OrderedDict
 from collections.abc import Sequence
 from threading import Lock
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 if TYPE_CHECKING:
+    import numpy as np
+    from numpy.typing import NDArray
+
     from kb._meaning._model import Model, Vectors
 
+
+class _Chunks(NamedTuple):
+    """A game's vectors. `owners` gives each one's place in `entries`."""
+
+    entries: "NDArray[np.int64]"
+    owners: "NDArray[np.intp]"
+    matrix: "Vectors"
+
+
 _GAMES_KEPT = 32
-_matrices: "OrderedDict[tuple[str, str, str], tuple[list[int], Vectors]]" = OrderedDict()
+_matrices: "OrderedDict[tuple[str, str, str], _Chunks]" = OrderedDict()
 _lock = Lock()
 
 
@@ -32,16 +44,16 @@ def similarities(
         if model := at_hand(digest):
             vector = model.vector(query)
             for key in (key for key in wanted if key[1] == digest):
-                entries, matrix = _matrix(conn, model, key)
-                found |= _nearest(entries, matrix @ vector, limit)
+                found |= _nearest(_chunks(conn, model, key), vector, limit)
     return dict(sorted(found.items(), key=lambda item: -item[1])[:limit])
 
 
-def _nearest(entries: list[int], cosines: "Vectors", limit: int) -> dict[int, float]:
+def _nearest(chunks: _Chunks, vector: "Vectors", limit: int) -> dict[int, float]:
     """Midway between the best chunk and the mean, since a long entry has a chunk for any query."""
     import numpy as np
 
-    numbers, owners = np.unique(entries, return_inverse=True)
+    numbers, owners, matrix = chunks
+    cosines = matrix @ vector
     best = np.full(len(numbers), -1, np.float32)
     np.maximum.at(best, owners, cosines)
     likeness = (best + np.bincount(owners, cosines) / np.bincount(owners)) / 2
@@ -49,9 +61,9 @@ def _nearest(entries: list[int], cosines: "Vectors", limit: int) -> dict[int, fl
     return dict(zip(numbers[nearest].tolist(), likeness[nearest].tolist(), strict=True))
 
 
-def _matrix(
-    conn: sqlite3.Connection, model: "Model", key: tuple[str, str, str]
-) -> "tuple[list[int], Vectors]":
+def _chunks(conn: sqlite3.Connection, model: "Model", key: tuple[str, str, str]) -> _Chunks:
+    import numpy as np
+
     with _lock:
         if key not in _matrices:
             rows = conn.execute(
@@ -59,7 +71,8 @@ def _matrix(
                 " where game = ? and typeof(vector) = 'blob' and length(vector) = ? order by id",
                 [key[0], model.dimensions],
             ).fetchall()
-            _matrices[key] = [row[0] for row in rows], model.unpacked([row[1] for row in rows])
+            entries, owners = np.unique([row[0] for row in rows], return_inverse=True)
+            _matrices[key] = _Chunks(entries, owners, model.unpacked([row[1] for row in rows]))
             if len(_matrices) > _GAMES_KEPT:
                 _matrices.popitem(last=False)
         _matrices.move_to_end(key)

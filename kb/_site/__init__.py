@@ -8,7 +8,7 @@ from pathlib import Path
 from jinja2 import Environment, FileSystemLoader
 
 from glossary._dice import CHECKS
-from kb._rolling import percent
+from kb._rolling import percent, signed_face
 from kb._site._dice import check_explained_by
 from kb._site._layout import Links, marked, runs_of_titles
 
@@ -34,7 +34,10 @@ def _environment() -> Environment:
     )
     environment.globals.update(marked=marked, runs_of_titles=runs_of_titles)
     environment.globals.update(
-        checks=CHECKS, check_explained_by=check_explained_by, percent=percent
+        checks=CHECKS,
+        check_explained_by=check_explained_by,
+        percent=percent,
+        signed_face=signed_face,
     )
     return environment
 
