@@ -7,16 +7,23 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING, Literal, Self, TextIO
 
-from glossary._errors import RulebinderError
-from ingest._collecting import seldom_collecting
-from ingest._options import Options, Progress, no_progress
+from glossary.errors import RulebinderError
+from ingest.gc_tuning import seldom_collecting
+from ingest.options import Options, Progress, no_progress
 from kb import _search
-from kb._catalog import Catalog, storable
-from kb._connection import FORMAT_VERSION, connect, explained, reading, snapshot, stored_version
-from kb._types import Added, Book, Entry, Hit, Lookup, Report, ShelvedGame
+from kb._model.records import Added, Book, Entry, Hit, Lookup, Report, ShelvedGame
+from kb._queries.catalog import Catalog, storable
+from kb._storage.connection import (
+    FORMAT_VERSION,
+    connect,
+    explained,
+    reading,
+    snapshot,
+    stored_version,
+)
 
 if TYPE_CHECKING:
-    from kb._meaning._keeping import VectorKeeper
+    from kb._search.embeddings.sync import VectorKeeper
 
 StrPath = str | os.PathLike[str]
 
@@ -60,8 +67,8 @@ class Binder:
         progress: Progress = no_progress,
     ) -> list[Added]:
         """Read files or folders into the binder: all of them, or none if one is refused."""
-        from ingest._sources import read_source
-        from kb._shelving import shelve
+        from ingest.pipeline import read_source
+        from kb._books.add_remove import shelve
 
         if not sources:
             raise RulebinderError("There is nothing to add. Name a file or a folder.")
@@ -90,13 +97,13 @@ class Binder:
         progress: Progress = no_progress,
     ) -> list[Added]:
         """Add the starter library, beneath any real book of the same game."""
-        from kb._shelving import shelve, starter_books
+        from kb._books.add_remove import shelve, starter_books
 
         return shelve(self.path, starter_books(), _vector_keeper(meaning, model, progress))
 
     def remove(self, book: str) -> Book:
         """Take out a book, and its game if that has no other."""
-        from kb._shelving import unshelve
+        from kb._books.add_remove import unshelve
 
         with self._reading() as conn:
             identifier = Catalog(conn).book(book)["id"]
@@ -124,7 +131,7 @@ class Binder:
 
     def check(self, *, game: str | None = None) -> Report:
         """What the books lack, and what was left out of them."""
-        from kb._check import check
+        from kb._books.check import check
 
         with self._reading() as conn:
             return check(conn, game)
@@ -139,7 +146,7 @@ class Binder:
     ) -> None:
         """Write the binder, one game or some books to a path, or to an open text file."""
         from kb import _exports
-        from kb._exports._files import write_file, write_folder
+        from kb._exports.atomic_write import write_file, write_folder
 
         is_folder = not _exports.format_named(format).suffix
         if is_folder and not isinstance(to, str | os.PathLike):
@@ -165,7 +172,7 @@ class Binder:
             if self._conn is None:
                 self._conn = connect(self.path)
             if 0 < stored_version(self._conn, self.path) < FORMAT_VERSION:
-                from kb._store import writing
+                from kb._storage.write_game import writing
 
                 with writing(self.path):
                     pass
@@ -174,8 +181,8 @@ class Binder:
 
 
 def _vector_keeper(meaning: bool, model: StrPath | None, progress: Progress) -> "VectorKeeper":
-    from kb._meaning._finding import obtain
-    from kb._meaning._keeping import VectorKeeper
+    from kb._search.embeddings.model_files import obtain
+    from kb._search.embeddings.sync import VectorKeeper
 
     if not (meaning or model):
         return VectorKeeper(None, progress)

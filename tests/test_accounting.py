@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 from markdown_it import MarkdownIt
 
 from documents import write_docx, write_odt
-from ingest._sources import read_source
+from ingest.pipeline import read_source
 from kb import SourceError
 
 # Each @ becomes a word that is found nowhere else.

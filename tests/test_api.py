@@ -7,9 +7,9 @@ import pytest
 from jsonschema import Draft202012Validator
 from openapi_spec_validator import OpenAPIV31SpecValidator
 
-from datasette_rulebinder._routes import _PAGES, routes
-from kb import _serve
-from kb._catalog import Catalog
+from datasette_rulebinder.routes import _PAGES, routes
+from kb._queries.catalog import Catalog
+from kb._server import app
 from test_site_http import ask
 from test_site_kit import Site, build_binder
 
@@ -116,7 +116,7 @@ def test_refusals_are_as_described(path, site, described, monkeypatch, name, add
     described(name, Site([]).get(address), 404)
     monkeypatch.setattr(Catalog, "__init__", lambda *_: 1 / 0)
     described(name, site.get(address), 500)
-    monkeypatch.setattr("kb._connection.FORMAT_VERSION", 0)
+    monkeypatch.setattr("kb._storage.connection.FORMAT_VERSION", 0)
     described(name, site.get(address), 503)
 
 
@@ -181,7 +181,7 @@ def test_the_command_line_prints_what_the_route_returns(site, path, run, command
 
 
 def test_other_origins_are_kept_out_unless_asked_for(site, path):
-    for closed in (site, Site(datasette=_serve.site(path, "127.0.0.1"))):
+    for closed in (site, Site(datasette=app.site(path, "127.0.0.1"))):
         for method, status in (("GET", 200), ("OPTIONS", 405)):
             reply = ask(closed, "/-/rules.json", method, origin="https://bot.example")
             assert reply.status_code == status
@@ -190,7 +190,7 @@ def test_other_origins_are_kept_out_unless_asked_for(site, path):
 
 @pytest.mark.parametrize("how", ["serve", "datasette"])
 def test_cors_covers_replies_errors_and_preflights(path, how):
-    served = _serve.site(path, "127.0.0.1", cors=True) if how == "serve" else None
+    served = app.site(path, "127.0.0.1", cors=True) if how == "serve" else None
     site = Site([path], datasette=served, cors=True)
     for address in [*ANSWERED.values(), DESCRIPTION, "/-/rules/chess.json", "/-/rules/Ferry.json"]:
         assert site.get(address).headers["access-control-allow-origin"] == "*"

@@ -5,7 +5,7 @@ import re
 from pathlib import Path
 
 from conftest import ROOT
-from kb import _serve
+from kb._server import app
 from test_site_kit import Site
 
 PAGE = (ROOT / "docs" / "api.md").read_text(encoding="utf-8")
@@ -23,7 +23,7 @@ def abridged(reply, shown):
 def test_the_http_examples_give_what_they_show(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     exec(re.search(r"```python\n(.*?)```", PAGE, re.DOTALL)[1], {})
-    site = Site(datasette=_serve.site(Path("binder.db"), "127.0.0.1"))
+    site = Site(datasette=app.site(Path("binder.db"), "127.0.0.1"))
     examples = re.findall(r"\$ curl 'http://[^/]+(\S+)'\n(.*?)```", PAGE, re.DOTALL)
     assert len(examples) == PAGE.count("```console") > 0
     for address, text in examples:

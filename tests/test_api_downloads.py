@@ -8,14 +8,14 @@ from urllib.parse import unquote
 
 import pytest
 
-from datasette_rulebinder import _downloads
+from datasette_rulebinder.views import downloads
 from test_site_http import ask
 from test_site_kit import Site, hrefs
 
 LANTERNS = "/-/rules/-/download/lanterns"
 
 
-@pytest.mark.parametrize("form", _downloads.DOWNLOADS)
+@pytest.mark.parametrize("form", downloads.DOWNLOADS)
 def test_a_download_is_what_the_command_line_writes(binder_path, run, form):
     site, address = Site([binder_path]), f"{LANTERNS}/{form}"
     assert address in hrefs(site.get("/-/rules/lanterns").text)
@@ -61,7 +61,7 @@ def test_the_time_limit_does_not_cut_a_download(binder_path, monkeypatch):
         counting = "with n(i) as (select 1 union all select i + 1 from n limit 3000000)"
         yield str(catalog.rows(f"{counting} select max(i) from n")[0][0])
 
-    monkeypatch.setattr(_downloads, "chunks_of", lambda name: chunks)
+    monkeypatch.setattr(downloads, "chunks_of", lambda name: chunks)
     site = Site([binder_path], settings={"sql_time_limit_ms": 50})
     assert site.get(f"{LANTERNS}/json").text == "3000000"
 
@@ -71,7 +71,7 @@ def test_an_export_that_fails_midway_is_an_error_not_half_a_file(binder_path, mo
         yield "{"
         catalog.rows("select * from nowhere")
 
-    monkeypatch.setattr(_downloads, "chunks_of", lambda name: chunks)
+    monkeypatch.setattr(downloads, "chunks_of", lambda name: chunks)
     reply = Site([binder_path]).get(f"{LANTERNS}/json")
     assert (reply.status_code, reply.json()["ok"]) == (503, False)
 

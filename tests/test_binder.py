@@ -5,7 +5,8 @@ import pytest
 from sqlite_utils import Database
 
 from conftest import LANTERNS, TIDES
-from kb import Binder, BinderError, BookConflict, NotFound, SourceError, _connection, _schema
+from kb import Binder, BinderError, BookConflict, NotFound, SourceError
+from kb._storage import connection, schema
 
 
 def books(binder):
@@ -137,15 +138,15 @@ def test_a_file_that_is_no_usable_binder_is_named_and_untouched(binder_path, wri
 
 
 def test_the_format_version_counts_the_migrations():
-    assert len(_schema.MIGRATIONS) == _connection.FORMAT_VERSION
+    assert len(schema.MIGRATIONS) == connection.FORMAT_VERSION
 
 
 @pytest.fixture
 def next_format(monkeypatch):
     def install(migration):
-        monkeypatch.setattr(_schema, "MIGRATIONS", (*_schema.MIGRATIONS, migration))
-        for module in ("kb._connection", "kb._binder"):
-            monkeypatch.setattr(f"{module}.FORMAT_VERSION", len(_schema.MIGRATIONS))
+        monkeypatch.setattr(schema, "MIGRATIONS", (*schema.MIGRATIONS, migration))
+        for module in ("kb._storage.connection", "kb._binder"):
+            monkeypatch.setattr(f"{module}.FORMAT_VERSION", len(schema.MIGRATIONS))
 
     return install
 
@@ -155,7 +156,7 @@ def test_an_older_binder_is_migrated_when_it_is_opened(binder, binder_path, next
     assert binder.entry("tides/squall")["title"] == "Squall"
     with Database(binder_path) as db:
         assert "edition" in db.table("games").columns_dict
-        assert db.execute("pragma user_version").fetchone()[0] == len(_schema.MIGRATIONS)
+        assert db.execute("pragma user_version").fetchone()[0] == len(schema.MIGRATIONS)
 
 
 def test_a_migration_that_fails_changes_nothing(binder, binder_path, next_format):

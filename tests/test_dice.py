@@ -5,8 +5,8 @@ from random import Random
 
 import pytest
 
-from glossary._dice import CHECKS, attempt_at, check_of
-from glossary._dice._expression import find_dice
+from glossary.dice import CHECKS, attempt_at, check_of
+from glossary.dice.expression import find_dice
 from kb import Binder
 
 COSMERE = "1d20+3 --against 15 --game cosmere-rpg"

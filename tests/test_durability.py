@@ -13,8 +13,9 @@ from threading import Event
 
 import pytest
 
-from glossary._errors import BinderError
-from kb import Binder, _store
+from glossary.errors import BinderError
+from kb import Binder
+from kb._storage import write_game
 from test_serve import fetch, served
 
 pytestmark = pytest.mark.skipif(os.name != "posix", reason="needs signals and resource limits")
@@ -133,14 +134,14 @@ def test_writers_that_all_make_the_binder_all_succeed(binder, write):
 
 
 def test_a_writer_that_waits_too_long_is_told_to_retry(binder_path):
-    with _store.writing(binder_path):
-        first = "import kb._connection as c; c._BUSY_SECONDS = 0.1\n"
+    with write_game.writing(binder_path):
+        first = "import kb._storage.connection as c; c._BUSY_SECONDS = 0.1\n"
         status, errors = finish(start(binder_path, "remove", "sea", first=first))
     assert (status, "Try again" in errors) == (1, True)
 
 
 def test_a_failed_first_add_does_not_take_another_writers_book_with_it(binder, write):
-    with pytest.raises(BinderError), _store.writing(binder.path):
+    with pytest.raises(BinderError), write_game.writing(binder.path):
         second = start(binder.path, "add", book(write))
         time.sleep(1.5)
         raise BinderError("refused")

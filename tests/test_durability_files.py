@@ -5,7 +5,7 @@ from contextlib import closing
 
 import pytest
 
-from kb._soundness import TABLES, flaw
+from kb._storage.integrity import TABLES, flaw
 from test_serve import fetch, served
 
 SCRIPT = "\"'><script>alert(1)</script>"

@@ -14,9 +14,10 @@ from markdown_it import MarkdownIt
 from selectolax.lexbor import LexborHTMLParser
 
 from conftest import ROOT
-from kb import RulebinderError, _types
+from kb import RulebinderError
 from kb._exports import FORMATS
-from kb._exports._files import write_file, write_folder
+from kb._exports.atomic_write import write_file, write_folder
+from kb._model import records
 
 SCHEMA = json.loads((files("kb") / "_exports/export.schema.json").read_text())
 TITLES = [
@@ -103,7 +104,7 @@ def test_json_and_json_lines_follow_the_schema(library):
 @pytest.mark.parametrize("name", ["Game", "Book", "Entry", "Passage", "Link"])
 def test_the_schema_describes_every_key(name):
     described = SCHEMA["$defs"][name.lower()]["properties"]
-    assert described.keys() == getattr(_types, name).__annotations__.keys()
+    assert described.keys() == getattr(records, name).__annotations__.keys()
 
 
 @pytest.mark.parametrize("form", FORMATS)

@@ -1,11 +1,11 @@
 import pytest
 
 from conftest import LANTERNS
-from glossary._body import Body, Paragraph
-from glossary._build import build_glossary
-from glossary._ids import Former
-from glossary._model import Book, Passage
-from glossary._rich import Rich
+from glossary.build import build_glossary
+from glossary.entries.slugs import Former
+from glossary.model.body import Body, Paragraph
+from glossary.model.book import Book, Passage
+from glossary.model.rich_text import Rich
 
 
 def links(binder, entry_id):

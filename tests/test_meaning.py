@@ -12,9 +12,9 @@ from contextlib import closing
 import pytest
 
 from conftest import LANTERNS, TIDES, need
-from glossary._errors import RulebinderError
-from kb._meaning import _finding, similarities
-from kb._meaning._chunks import chunks
+from glossary.errors import RulebinderError
+from kb._search.embeddings import model_files, similarities
+from kb._search.embeddings.chunks import chunks
 
 HUNGER = "# Rations\n\nEat one loaf a day, or grow weak with hunger.\n"
 FOOD = "how much food do I require"
@@ -29,10 +29,10 @@ def no_model_of_the_users(monkeypatch):
 def model():
     """The default model's weights and tokenizer."""
     try:
-        _finding.obtain()
+        model_files.obtain()
     except RulebinderError as error:
         need(False, str(error))
-    return _finding._local_files(_finding.DEFAULT_MODEL)
+    return model_files._local_files(model_files.DEFAULT_MODEL)
 
 
 @pytest.fixture
@@ -203,7 +203,7 @@ def test_a_model_out_of_reach_is_refused(model, binder, write, tmp_path):
 
 PROBE = """
 import json, sqlite3, sys
-from kb._meaning import similarities
+from kb._search.embeddings import similarities
 connections = []
 sys.addaudithook(lambda event, _: event == "socket.connect" and connections.append(event))
 found = similarities(sqlite3.connect(sys.argv[1]), ["lanterns"], "a lamp", 5)

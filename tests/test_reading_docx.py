@@ -1,10 +1,10 @@
 import pytest
 
 from documents import docx, w_item, w_paragraph, w_run, w_table, write_docx, zipped
-from glossary._body import Table
-from glossary._errors import SourceError
-from ingest._blocks import Heading
-from ingest._docx import read_docx
+from glossary.errors import SourceError
+from glossary.model.body import Table
+from ingest.blocks import Heading
+from ingest.readers.office.docx import read_docx
 
 PROSE = w_paragraph("Each *lantern* burns one flask of oil an hour, and lights a single room.")
 TITLE = w_paragraph("Light", "Heading1")

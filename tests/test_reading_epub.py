@@ -3,8 +3,8 @@ import zipfile
 
 import pytest
 
-from glossary._errors import SourceError
-from ingest._epub import read_epub
+from glossary.errors import SourceError
+from ingest.readers.epub import read_epub
 
 CHAPTERS = {
     "cover.xhtml": '<body epub:type="cover"><h1>Fords</h1></body>',

@@ -5,10 +5,10 @@ import zipfile
 import pytest
 from openpyxl import Workbook
 
-from glossary._body import Body, Table
-from glossary._errors import SourceError
-from ingest._blocks import Heading, Term
-from ingest._glossary_files import read_glossary
+from glossary.errors import SourceError
+from glossary.model.body import Body, Table
+from ingest.blocks import Heading, Term
+from ingest.readers.tabular import read_glossary
 
 A, B = "Lose your next move.", "Your lantern goes out, for now."
 BOTH = {"Stumble": A, "Gutter": B}

@@ -1,9 +1,9 @@
 import pytest
 
-from glossary._body import Paragraph
-from glossary._errors import SourceError
-from ingest._blocks import Heading, Term
-from ingest._html import fragment_blocks, read_html
+from glossary.errors import SourceError
+from glossary.model.body import Paragraph
+from ingest.blocks import Heading, Term
+from ingest.readers.html import fragment_blocks, read_html
 
 RULES = """<h1>Wading</h1>
 <p>Deep water halves your pace, and you cannot run in it.</p>

@@ -2,10 +2,10 @@
 
 import pytest
 
-from glossary._errors import SourceError
-from glossary._rich import Mark
-from ingest._markdown import markdown_document
-from ingest._outline import outline
+from glossary.errors import SourceError
+from glossary.model.rich_text import Mark
+from ingest.readers.markdown import markdown_document
+from ingest.structure.outline import outline
 
 RULE = "The barge drifts one length."
 KNOTS = "Anchor Bend Cleat Davit Eye Fender Grommet Halyard Inhaul Jib Keel".split()  # noqa: SIM905

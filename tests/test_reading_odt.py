@@ -1,10 +1,10 @@
 import pytest
 
 from documents import odt, odt_paragraph, odt_table, write_docx, write_odt, zipped
-from glossary._errors import SourceError
-from ingest._blocks import Heading
-from ingest._docx import read_docx
-from ingest._odt import read_odt
+from glossary.errors import SourceError
+from ingest.blocks import Heading
+from ingest.readers.office.docx import read_docx
+from ingest.readers.office.odt import read_odt
 
 TITLE = '<text:h text:outline-level="1"><text:bookmark text:name="top"/>Light</text:h>'
 PROSE = odt_paragraph("Each lantern burns one flask of oil an hour, and lights a single room.")

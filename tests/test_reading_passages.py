@@ -4,9 +4,9 @@ import textwrap
 
 import pytest
 
-from glossary._body import readable_text
-from glossary._rich import Mark
-from ingest._sources import read_source
+from glossary.model.body import readable_text
+from glossary.model.rich_text import Mark
+from ingest.pipeline import read_source
 
 PROSE = "Every barge on the canal has a crew, and every crew owes somebody a favour."
 GLOSSARY = [

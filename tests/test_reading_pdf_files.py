@@ -3,7 +3,7 @@ import zipfile
 import pytest
 from reportlab.lib.pdfencrypt import StandardEncryption
 
-from glossary._errors import SourceError
+from glossary.errors import SourceError
 from pdfs import HEADING, SMALL, Book, Text, column, line, prose
 
 

@@ -5,9 +5,9 @@ from reportlab.pdfbase import pdfmetrics
 from reportlab.pdfbase.ttfonts import TTFont
 
 import pdf_reading
-from glossary._body import Table
-from ingest._outline import outline
-from ingest._pdf import read_pdf
+from glossary.model.body import Table
+from ingest.readers.pdf import read_pdf
+from ingest.structure.outline import outline
 from pdfs import (
     BODY,
     CHAPTER,

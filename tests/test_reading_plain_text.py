@@ -6,10 +6,10 @@ import textwrap
 
 import pytest
 
-from glossary._body import Paragraph, Table
-from ingest._blocks import Document, Heading
-from ingest._outline import outline
-from ingest._text import text_blocks
+from glossary.model.body import Paragraph, Table
+from ingest.blocks import Document, Heading
+from ingest.readers.text import text_blocks
+from ingest.structure.outline import outline
 
 PROSE = "Every barge on the canal has a crew, and every crew owes somebody a favour."
 LONG = " ".join([PROSE] * 3)

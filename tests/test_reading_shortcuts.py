@@ -3,9 +3,9 @@
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from ingest._html import fragment_blocks
-from ingest._markdown_inline import InlineReader
-from ingest._markdown_shortcuts import plain_emphasis, plain_table
+from ingest.readers.html import fragment_blocks
+from ingest.readers.markdown.fast_paths import plain_emphasis, plain_table
+from ingest.readers.markdown.inline import InlineReader
 
 PIECES = ["oar", "3", "é", " ", " ", ".", ":", "(", ")", "—", '"', "*", "_", "**"]
 PIECES += [" **a b.** ", " _c:_ ", "**_d._**", " *e* ", "***f***"]

@@ -3,7 +3,7 @@
 import pytest
 
 from documents import write_docx
-from ingest._sources import read_source
+from ingest.pipeline import read_source
 from pdfs import Book, column
 
 TOW, ROW = "You pull a barge along.", "You work the oars hard."

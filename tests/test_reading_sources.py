@@ -2,8 +2,8 @@
 
 import pytest
 
-from glossary._errors import SourceError
-from ingest._sources import read_source
+from glossary.errors import SourceError
+from ingest.pipeline import read_source
 
 CHAPTER = "Locks\n\nA lock takes an hour to pass."
 BARGES = "Welcome\n\nThe Towpath Roleplaying Game is a tabletop roleplaying game about barges."

@@ -11,7 +11,7 @@ from pathlib import Path
 import pytest
 from datasette.app import Datasette
 
-from kb._connection import FORMAT_VERSION
+from kb._storage.connection import FORMAT_VERSION
 
 BINDERS = Path(__file__).parent / "binders"
 

@@ -1,8 +1,8 @@
 import pytest
 from sqlite_utils import Database
 
-from kb._catalog import Catalog
-from kb._html import section_html
+from kb._queries.catalog import Catalog
+from kb._render.html import section_html
 
 
 def rendered(binder, entry_id):

@@ -6,11 +6,11 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from glossary._body import Body, Paragraph, readable_text
-from glossary._rich import Mark, Rich, joined
-from ingest._markdown import written_content
+from glossary.model.body import Body, Paragraph, readable_text
+from glossary.model.rich_text import Mark, Rich, joined
+from ingest.readers.markdown import written_content
 from kb import SourceError
-from kb._markdown import body_markdown
+from kb._render.markdown import body_markdown
 
 LOOKS = [(), ("bold",), ("italic",), ("bold", "italic")]
 SETTINGS = """

@@ -14,11 +14,12 @@ from urllib.request import ProxyHandler, build_opener
 import pytest
 import segno
 
-from glossary._errors import RulebinderError
-from kb import Binder, _network
-from kb._cli._addresses import announce
-from kb._live_excerpt import live_excerpt
-from kb._serve import site
+from glossary.errors import RulebinderError
+from kb import Binder
+from kb._cli.addresses import announce
+from kb._server import network
+from kb._server.app import site
+from kb._server.live_subset import live_excerpt
 from test_site_http import ask
 from test_site_kit import Site, build_binder, hrefs
 
@@ -107,7 +108,7 @@ def test_sql_download_and_streaming_are_for_loopback_alone(binder, address, open
 
 def refusal(host, port):
     with pytest.raises(RulebinderError) as refused:
-        _network.listen(host, port)
+        network.listen(host, port)
     return str(refused.value)
 
 
@@ -175,7 +176,7 @@ def test_a_network_is_not_told_what_went_wrong(binder, tmp_path):
 
 def test_players_get_the_likeliest_address_and_its_qr_code(monkeypatch, capsys):
     found = [("lo", "127.0.0.1"), ("docker0", "172.17.0.1"), ("x", "10.0.0.9")]
-    monkeypatch.setattr(_network, "interfaces", lambda: [*found, ("y", "192.168.1.7")])
+    monkeypatch.setattr(network, "interfaces", lambda: [*found, ("y", "192.168.1.7")])
     announce("0.0.0.0", 8001)
     printed = capsys.readouterr().out
     hosts = re.findall(r"http://(.*?):8001/", printed)
@@ -188,8 +189,8 @@ def test_players_get_the_likeliest_address_and_its_qr_code(monkeypatch, capsys):
 
 def test_the_interface_with_the_gateway_comes_first():
     found = [("a", "192.168.56.1"), ("b", "10.0.0.9"), ("c", "169.254.3.3")]
-    assert _network.reachable(found, {"b"}) == ["10.0.0.9", "192.168.56.1"]
-    assert "127.0.0.1" in dict(_network.interfaces()).values() or sys.platform == "win32"
+    assert network.reachable(found, {"b"}) == ["10.0.0.9", "192.168.56.1"]
+    assert "127.0.0.1" in dict(network.interfaces()).values() or sys.platform == "win32"
 
 
 @pytest.fixture
@@ -234,7 +235,7 @@ def test_an_excerpt_follows_the_binder(campaign, write, books, game, extra):
 
 
 def test_an_excerpt_keeps_the_vectors_of_its_own_text_alone(campaign):
-    from kb._meaning._keeping import _digest, chunks
+    from kb._search.embeddings.sync import _digest, chunks
 
     with closing(sqlite3.connect(campaign.path)) as conn, conn:
         conn.execute("insert into meanings values ('caves', 'absent', 'A model', 'state')")

@@ -7,7 +7,8 @@ import threading
 
 import pytest
 
-from datasette_rulebinder import _dice_pages, _http
+from datasette_rulebinder.http import caching
+from datasette_rulebinder.views import dice as _dice_pages
 from kb import Binder
 from test_site_http import ask
 from test_site_kit import Site, hrefs, text_of
@@ -106,7 +107,7 @@ def test_the_chart_marks_the_totals_that_succeed(site):
 
 
 def test_a_roll_is_never_cached_and_its_seed_repeats_it(site, monkeypatch):
-    monkeypatch.setattr(_http, "page_tag", lambda *_: 'W/"held"')
+    monkeypatch.setattr(caching, "page_tag", lambda *_: 'W/"held"')
     assert ask(site, f"{DICE}.json", if_none_match='W/"held"').status_code == 304
     reply = ask(site, f"{DICE}.json?dice=30d6&roll=1", if_none_match='W/"held"')
     assert (reply.status_code, reply.headers["cache-control"]) == (200, "no-store")

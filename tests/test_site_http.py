@@ -4,9 +4,9 @@ import asyncio
 
 import pytest
 
-from datasette_rulebinder import _http
+from datasette_rulebinder.http import caching as _http
 from kb import Binder
-from kb._catalog import Catalog
+from kb._queries.catalog import Catalog
 from kb._site import fingerprint
 from test_site_kit import Site, build_binder
 

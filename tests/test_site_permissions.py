@@ -7,7 +7,7 @@ from contextlib import closing
 
 import pytest
 
-from datasette_rulebinder._routes import routes
+from datasette_rulebinder.routes import routes
 from kb import Binder
 from test_site_http import ask
 from test_site_kit import Site, build_binder, hrefs

@@ -9,8 +9,8 @@ import zipfile
 import pytest
 
 from conftest import LANTERNS, TIDES
-from ingest import _files
-from ingest._sources import read_source
+from ingest.pipeline import read_source
+from ingest.sources import discover
 from kb import SourceError
 
 
@@ -40,7 +40,7 @@ def test_a_zip_is_read_as_its_folder_would_be(binder, exported, tmp_path):
 
 
 def test_a_zip_bomb_is_refused_unopened(binder, tmp_path, monkeypatch):
-    monkeypatch.setattr(_files, "MAX_UNPACKED_BYTES", 1_000_000)
+    monkeypatch.setattr(discover, "MAX_UNPACKED_BYTES", 1_000_000)
     with pytest.raises(SourceError, match=r"bomb\.zip holds more than 1 MB"):
         binder.add(zipped(tmp_path / "bomb.zip", {"a.txt": "a" * 2_000_000}))
 

@@ -5,9 +5,9 @@ import sys
 
 import click
 
-from glossary._errors import RulebinderError
-from kb._cli import _books, _checking, _dice, _publishing, _rules
-from kb._cli._terminal import tell
+from glossary.errors import RulebinderError
+from kb._cli import books, check, dice, export_serve, search_show
+from kb._cli.terminal import tell
 
 
 class _Commands(click.Group):
@@ -25,10 +25,10 @@ class _Commands(click.Group):
 @click.group(
     cls=_Commands,
     commands=[
-        *(_books.add, _books.list_books, _books.remove),
-        *(_rules.search, _rules.show, _checking.check),
-        *(_publishing.export, _publishing.serve),
-        *(_dice.roll, _dice.odds),
+        *(books.add, books.list_books, books.remove),
+        *(search_show.search, search_show.show, check.check),
+        *(export_serve.export, export_serve.serve),
+        *(dice.roll, dice.odds),
     ],
     context_settings={"help_option_names": ["-h", "--help"]},
 )

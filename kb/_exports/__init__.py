@@ -7,9 +7,9 @@ from importlib import import_module
 from pathlib import Path
 from typing import NamedTuple
 
-from glossary._errors import RulebinderError
-from kb._catalog import Catalog
-from kb._types import Game
+from glossary.errors import RulebinderError
+from kb._model.records import Game
+from kb._queries.catalog import Catalog
 
 # A one-file format's module has `chunks`, and a folder's has `files`: relative paths and contents.
 Chunks = Callable[[Catalog, list[Game]], Iterator[str]]
@@ -33,6 +33,7 @@ FORMATS = {
     "html": Format("One HTML file", ".html", "text/html"),
     "site": Format("Static site"),
 }
+_MODULES = {"html": "single_html", "site": "static_site"}
 
 
 def format_named(name: str) -> Format:
@@ -42,12 +43,12 @@ def format_named(name: str) -> Format:
 
 
 def chunks_of(name: str) -> Chunks:
-    writer: Chunks = import_module(f"kb._exports._{name}").chunks
+    writer: Chunks = import_module(f"kb._exports.{_MODULES.get(name, name)}").chunks
     return writer
 
 
 def files_of(name: str) -> Files:
-    writer: Files = import_module(f"kb._exports._{name}").files
+    writer: Files = import_module(f"kb._exports.{_MODULES.get(name, name)}").files
     return writer
 
 
@@ -62,8 +63,8 @@ def chosen(
         return
     from tempfile import TemporaryDirectory
 
-    from kb._connection import connect
-    from kb._excerpt import chosen_books, write_excerpt
+    from kb._books.subset import chosen_books, write_excerpt
+    from kb._storage.connection import connect
 
     with TemporaryDirectory() as folder:
         path = Path(folder) / "excerpt.db"

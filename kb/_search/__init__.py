@@ -5,16 +5,16 @@ import sqlite3
 from collections import defaultdict
 from itertools import islice
 
-from glossary._errors import NotFound, RulebinderError
-from glossary._names import UNSPACED, WORD, bare_title, fold, name_key
-from kb._catalog import REF_COLUMNS, Catalog, entry_ref, storable
-from kb._search._games import GameIndex, game_indexes
-from kb._search._names import Closeness, matching_names, near_names
-from kb._search._ranking import GameHits, game_hits, in_order
-from kb._search._snippets import snippet
-from kb._search._syntax import Filter, parse
-from kb._types import EntryRef, Hit, Lookup, Results
-from kb._urls import entry_path
+from glossary.errors import NotFound, RulebinderError
+from glossary.text.names import UNSPACED, WORD, bare_title, fold, name_key
+from kb._model.records import EntryRef, Hit, Lookup, Results
+from kb._model.urls import entry_path
+from kb._queries.catalog import REF_COLUMNS, Catalog, entry_ref, storable
+from kb._search.index_cache import GameIndex, game_indexes
+from kb._search.name_match import Closeness, matching_names, near_names
+from kb._search.query_syntax import Filter, parse
+from kb._search.ranking import GameHits, game_hits, in_order
+from kb._search.snippets import snippet
 
 MAX_QUERY = 500
 _SUGGESTIONS = 5

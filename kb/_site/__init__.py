@@ -7,10 +7,10 @@ from pathlib import Path
 
 from jinja2 import Environment, FileSystemLoader
 
-from glossary._dice import CHECKS
-from kb._rolling import percent, signed_face
-from kb._site._dice import check_explained_by
-from kb._site._layout import Links, marked, runs_of_titles
+from glossary.dice import CHECKS
+from kb._service.dice import percent, signed_face
+from kb._site.dice_chart import check_explained_by
+from kb._site.links import Links, marked, runs_of_titles
 
 _FOLDER = Path(__file__).parent
 

@@ -6,7 +6,8 @@ from typing import Any
 
 import pluggy
 
-from datasette_rulebinder import _access, _methods, _recovery, _routes, _tables
+from datasette_rulebinder import journal_recovery, permissions, routes, table_metadata
+from datasette_rulebinder.http import cors
 
 # Datasette's own marker is untyped, which would make every hook untyped too.
 hookimpl = pluggy.HookimplMarker("datasette")
@@ -15,43 +16,43 @@ Later = Callable[[], Awaitable[object]]
 
 
 @hookimpl
-def register_routes(datasette: Any) -> list[tuple[str, _routes.Handler]]:
+def register_routes(datasette: Any) -> list[tuple[str, routes.Handler]]:
     config = datasette.plugin_config("rulebinder") or {}
-    return _routes.routes(home_at_root=bool(config.get("home_at_root")))
+    return routes.routes(home_at_root=bool(config.get("home_at_root")))
 
 
 @hookimpl
-def menu_links(datasette: Any, actor: _access.Actor) -> Later:
-    return partial(_tables.menu, datasette, actor)
+def menu_links(datasette: Any, actor: permissions.Actor) -> Later:
+    return partial(table_metadata.menu, datasette, actor)
 
 
 # Last, so that a login plugin may answer first.
 @hookimpl(trylast=True)
 def forbidden(datasette: Any, request: Any, message: str) -> Later | None:
-    return partial(_routes.forbidden, datasette, request) if message == _access.PRIVATE else None
+    return partial(routes.forbidden, datasette, request) if message == permissions.PRIVATE else None
 
 
 @hookimpl
 def startup(datasette: Any) -> Later:
-    return partial(_tables.configure, datasette)
+    return partial(table_metadata.configure, datasette)
 
 
 # Not in `startup`: Datasette 1.0 reads every database before that.
 @hookimpl
 def prepare_connection(database: str, datasette: Any) -> None:
     if database in datasette.databases:
-        _recovery.recover(datasette.databases[database])
+        journal_recovery.recover(datasette.databases[database])
 
 
 @hookimpl
 def asgi_wrapper(datasette: Any) -> Callable[[Any], Any]:
-    return lambda app: _methods.read_only(datasette, _recovery.recovering(datasette, app))
+    return lambda app: cors.read_only(datasette, journal_recovery.recovering(datasette, app))
 
 
 # Datasette 1.0 has no such hook.
 @hookimpl(optionalhook=True)
 def get_metadata(datasette: Any) -> dict[str, Any]:
-    return _tables.metadata(datasette)
+    return table_metadata.metadata(datasette)
 
 
 @hookimpl
@@ -60,4 +61,4 @@ def render_cell(
 ) -> str | None:
     if (table, column) != ("entries", "ref") or not isinstance(value, str):
         return None
-    return _tables.entry_link(datasette, database, value)
+    return table_metadata.entry_link(datasette, database, value)

@@ -5,7 +5,7 @@ from contextlib import closing
 
 import pypdfium2
 
-from ingest._sources import read_source
+from ingest.pipeline import read_source
 from pdfs import HEADING, Book, Text, columns, prose
 
 PAGES, TRIES = 150, 3

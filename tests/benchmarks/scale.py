@@ -140,7 +140,12 @@ def _fresh(job, *args):
 
 def _measured(job, *args):
     # These are otherwise imported late, inside the timed part.
-    for module in ("ingest._sources", "ingest._markdown", "kb._shelving", "kb._exports"):
+    for module in (
+        "ingest.pipeline",
+        "ingest.readers.markdown",
+        "kb._books.add_remove",
+        "kb._exports",
+    ):
         __import__(module)
     for module in ("whoosh.writing", "whoosh.codec.whoosh3"):
         __import__(module)

@@ -14,7 +14,7 @@ from urllib.parse import urlencode
 from benchmarks.generated import Rulebook
 from benchmarks.peers import whoosh_index, whoosh_ranker
 from kb import Binder, _search
-from kb._connection import connect, reading
+from kb._storage.connection import connect, reading
 
 LIMIT, ROUNDS, COLD_STARTS = 10, 3, 12
 

@@ -1,0 +1,1 @@
+"""From passages to entries: merging, ids, aliases and revisions."""

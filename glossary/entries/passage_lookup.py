@@ -1,0 +1,56 @@
+"""The passages that a correction means by a name."""
+
+from collections import defaultdict
+from functools import cached_property
+
+from glossary.model.book import SETTINGS_FILE, Book, Note, Passage
+from glossary.model.tree import Tree
+from glossary.text.names import bare_title, name_key
+
+
+def is_named(passage: Passage, name: str) -> bool:
+    """Whether `name` is its title, or a path to it such as `Combat > Cover`."""
+
+    def keys(title: str) -> set[str]:
+        return {name_key(title), name_key(bare_title(title))}
+
+    *owners, title = map(name_key, name.split(" > "))
+    if title not in keys(passage.title):
+        return False
+    above = [keys(ancestor.title) for ancestor in passage.ancestors()]
+    return all(any(owner in titles for titles in above) for owner in owners)
+
+
+def unused_correction(setting: str, quoted: str) -> Note:
+    return Note(
+        "unused-correction",
+        f"The correction under {setting} matches nothing: “{quoted}”.",
+        "Quote the text as the book has it, or delete the correction.",
+        SETTINGS_FILE,
+    )
+
+
+class Finder:
+    """Finds passages anywhere in a game, and keeps a note of each name that fits none."""
+
+    def __init__(self, tree: Tree) -> None:
+        self._tree = tree
+        self.notes: list[tuple[Book, Note]] = []
+
+    @cached_property
+    def _by_title(self) -> dict[str, list[Passage]]:
+        found: dict[str, list[Passage]] = defaultdict(list)
+        for passage in self._tree:
+            for key in {name_key(passage.title), name_key(bare_title(passage.title))}:
+                found[key].append(passage)
+        return found
+
+    def named(self, name: str) -> list[Passage]:
+        titled = self._by_title.get(name_key(name.split(" > ")[-1]), [])
+        return [passage for passage in titled if is_named(passage, name)]
+
+    def find(self, name: str, book: Book, setting: str) -> list[Passage]:
+        found = self.named(name)
+        if not found:
+            self.notes.append((book, unused_correction(setting, name)))
+        return found

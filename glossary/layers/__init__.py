@@ -1,0 +1,1 @@
+"""Errata and house rules, laid over the entries."""

@@ -1,0 +1,50 @@
+"""The links that a book's owner forces or bars."""
+
+import re
+from collections import defaultdict
+
+from glossary.entries.merge import rule_key
+from glossary.entries.passage_lookup import Finder, unused_correction
+from glossary.entries.slugs import generality
+from glossary.model.book import Entry, Link, Passage
+from glossary.model.tree import Tree
+
+
+class Orders:
+    def __init__(self, tree: Tree, entry_of: dict[Passage, Entry], finder: Finder) -> None:
+        self._entry_of, self._finder = entry_of, finder
+        self.forced: dict[Passage, list[Link]] = defaultdict(list)
+        self._barred_words = {
+            rule_key(name) for book in tree.books for name in book.corrections.never_link
+        }
+        self._barred: set[tuple[Passage | None, Entry]] = set()
+        for book in tree.books:
+            for name in book.corrections.never_link:
+                self._barred.update((None, entry_of[each]) for each in finder.named(name))
+            for source, targets in book.corrections.unlink.items():
+                self._barred.update(
+                    (passage, entry_of[target])
+                    for passage in finder.find(source, book, "unlink")
+                    for name in targets
+                    for target in finder.find(name, book, "unlink")
+                )
+            for source, wanted in book.corrections.link.items():
+                for words, name in wanted.items():
+                    sources, targets_ = (finder.find(each, book, "link") for each in (source, name))
+                    if sources and targets_ and not self._force(sources, words, targets_):
+                        finder.notes.append((book, unused_correction("link", words)))
+
+    def _force(self, sources: list[Passage], words: str, targets: list[Passage]) -> bool:
+        target = min((self._entry_of[each] for each in targets), key=generality)
+        pattern = re.compile(re.sub("['’]", "['’]", re.escape(words.strip())), re.IGNORECASE)
+        found = {each: at for each in sources if (at := pattern.search(each.body.text)) and at[0]}
+        for passage, at in found.items():
+            self.forced[passage].append(Link(passage, *at.span(), target))
+        return bool(found)
+
+    def allows(self, link: Link) -> bool:
+        if not (self._barred or self._barred_words):
+            return True
+        said = rule_key(link.passage.body.text[link.start : link.end])
+        pairs = {(None, link.target), (link.passage, link.target)}
+        return said not in self._barred_words and self._barred.isdisjoint(pairs)

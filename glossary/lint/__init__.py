@@ -1,0 +1,1 @@
+"""What `check` finds wrong with a game's books."""

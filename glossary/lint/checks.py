@@ -1,0 +1,120 @@
+"""What a game's books lack or get wrong, as a careful reader would notice it."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterator
+from itertools import combinations
+
+from rapidfuzz import fuzz, process
+
+from glossary.build import Glossary
+from glossary.entries.merge import rule_key
+from glossary.lint.undefined_terms import undefined_terms
+from glossary.model.book import Book, Entry, Note, Passage
+from glossary.text.names import bare_title, name_key
+
+_FIGURE = re.compile(r"\d+")
+# Two passages this alike, but for their figures, are one rule given two ways.
+_SAME_WORDING = 75
+
+
+def findings(glossary: Glossary, game_name: str) -> Iterator[tuple[Book, Note]]:
+    for passage, code, message, remedy in (
+        *_undefined_terms(glossary, game_name),
+        *_dangling_references(glossary),
+        *_contradictions(glossary),
+        *_defined_twice(glossary),
+    ):
+        place = (passage.file, passage.line, passage.page)
+        note = Note(code, message, remedy, *place, printed_page=passage.printed_page)
+        yield glossary.tree.book_of[passage], note
+
+
+_Finding = tuple[Passage, str, str, str]
+
+
+def _undefined_terms(glossary: Glossary, game_name: str) -> Iterator[_Finding]:
+    remedy = "Add the book that defines these, or give an entry such a name as an alias."
+    for term, places in undefined_terms(glossary, game_name):
+        yield places[0], "undefined-term", f"“{term}” is used in {len(places)} passages.", remedy
+
+
+def _dangling_references(glossary: Glossary) -> Iterator[_Finding]:
+    titles = list(dict.fromkeys(entry.title for entry in glossary.entries if not entry.local))
+    keys = [name_key(bare_title(title)) for title in titles]
+    places: dict[str, list[Passage]] = defaultdict(list)
+    for passage, name in glossary.dangling:
+        if passage in glossary.entry_of[passage].passages:
+            places[name].append(passage)
+    ranked = sorted(places.items(), key=lambda place: -len(place[1]))
+    for at, (name, passages) in enumerate(ranked):
+        # Only the top of the list is ever shown, and each search reads every title.
+        near = (
+            process.extract(name_key(name), keys, scorer=_nearness, limit=3, score_cutoff=55)
+            if at < 50
+            else []
+        )
+        others = f" and {len(passages) - 1} more" if passages[1:] else ""
+        message = f"“{name}”, cited in {passages[0].title}{others}, is not an entry."
+        nearest = ", ".join(titles[index] for _, _, index in near)
+        remedy = f"Nearest: {nearest}." if near else "Add the book that has it, or mend the name."
+        yield passages[0], "dangling-reference", message, remedy
+
+
+def _nearness(one: str, other: str, **_: object) -> float:
+    """Names that share the start of a word are near, however the rest differs."""
+    shared = {word[:5] for word in one.split() if len(word) > 3} & {
+        word[:5] for word in other.split()
+    }
+    ratio = fuzz.ratio(one, other)
+    return 55 + 0.45 * ratio if shared else ratio * (ratio >= 75)
+
+
+def _defined_twice(glossary: Glossary) -> Iterator[_Finding]:
+    """General rules of one name. Those that stand closest together are likeliest to be slips."""
+    tree = glossary.tree
+    intended = {
+        rule_key(name.rpartition(" > ")[2]) for b in tree.books for name in b.corrections.split
+    }
+    namesakes: dict[str, list[Entry]] = defaultdict(list)
+    for entry in glossary.entries:
+        if entry.listed and not entry.local and rule_key(entry.title) not in intended:
+            namesakes[rule_key(entry.title)].append(entry)
+    # A run-in under one heading and another under the next are each their heading's own.
+    groups = [
+        [
+            e
+            for e in group
+            if e.home.kind != "run-in" or sum(o.home.parent is e.home.parent for o in group) > 1
+        ]
+        for group in namesakes.values()
+        if 1 < len(group) <= 20
+    ]
+    for first, *others in sorted(
+        (group for group in groups if len(group) > 1),
+        key=lambda group: abs(tree.order[group[1].home] - tree.order[group[0].home]),
+    ):
+        places = "; ".join(_place(entry.home) for entry in others[:3]) + "; …" * bool(others[3:])
+        message = f"“{first.title}” is also a different rule at {places}."
+        remedy = "Retitle one, or list the title under merge or split in rulebinder.toml."
+        yield first.home, "defined-twice", message, remedy
+
+
+def _contradictions(glossary: Glossary) -> Iterator[_Finding]:
+    """One entry whose passages have nearly the same words and different figures."""
+    for entry in glossary.entries:
+        printed = [passage for passage in entry.passages if not passage.effect]
+        for one, other in combinations(
+            sorted(printed[:10], key=glossary.tree.order.__getitem__), 2
+        ):
+            texts = one.body.text[:2000], other.body.text[:2000]
+            ours, theirs = (set(_FIGURE.findall(text)) for text in texts)
+            if ours - theirs and theirs - ours and fuzz.ratio(*texts) >= _SAME_WORDING:
+                message = f"“{one.title}” is given again with other figures at {_place(other)}."
+                yield one, "defined-twice", message, "Mend one, or add the later as errata."
+
+
+def _place(passage: Passage) -> str:
+    if passage.page:
+        return f"{passage.file} p. {passage.printed_page or passage.page}"
+    return f"{passage.file}:{passage.line}" if passage.line else passage.file

@@ -1,0 +1,1 @@
+"""Books, passages, entries and links, and the text that they hold."""

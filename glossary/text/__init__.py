@@ -1,0 +1,1 @@
+"""Names, words, sentences and similarity, for any language."""

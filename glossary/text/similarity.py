@@ -1,0 +1,84 @@
+"""Whether two texts are about the same thing, and whether two books are the same book."""
+
+import math
+from collections import Counter
+from collections.abc import Callable
+from functools import cache, cached_property, lru_cache
+
+from glossary.model.book import Book, Passage
+from glossary.model.tree import Tree
+from glossary.text.language import function_words, stemmer, stems
+from glossary.text.names import fold, tokenizer
+
+# A rule says what it is in its opening, and this keeps a long chapter from costing more.
+_OPENING = 1500
+# Enough passages to tell common words from rare ones.
+_SAMPLE = 1000
+
+
+@cache
+def _telling_stem(language: str) -> Callable[[str], str]:
+    """From a word to its stem, or to nothing for a function word."""
+    stem, common = stemmer(language), function_words(language)
+    return lru_cache(maxsize=1 << 16)(lambda word: "" if fold(word) in common else stem(word))
+
+
+class Likeness:
+    """The cosine of two passages' telling words: 0 if they share none, 1 if they share all."""
+
+    def __init__(self, tree: Tree) -> None:
+        self._tree = tree
+        self._vectors: dict[Passage, dict[str, float]] = {}
+
+    def __call__(self, first: Passage, second: Passage) -> float:
+        one, other = self._vector(first), self._vector(second)
+        return sum(one[term] * other[term] for term in sorted(one.keys() & other.keys()))
+
+    @cached_property
+    def _frequencies(self) -> tuple[Counter[str], int]:
+        passages = list(self._tree)
+        sample = passages[:: 1 + len(passages) // _SAMPLE]
+        counts = Counter(
+            term for passage in sample for term in set(self._terms(passage, passage.body.text))
+        )
+        return counts, len(sample)
+
+    def _terms(self, passage: Passage, text: str) -> list[str]:
+        language = self._tree.book_of[passage].language
+        opening = text[:_OPENING]
+        return list(
+            filter(
+                None, map(_telling_stem(language), tokenizer(opening, language).findall(opening))
+            )
+        )
+
+    def _vector(self, passage: Passage) -> dict[str, float]:
+        if passage not in self._vectors:
+            text = self._tree.whole_text(passage) or " ".join(
+                f"{child.title} {child.body.text[:200]}" for child in self._tree.children(passage)
+            )
+            counts = Counter(self._terms(passage, text))
+            # Namesakes share their name whatever they mean by it.
+            for term in stems(passage.title, self._tree.book_of[passage].language):
+                del counts[term]
+            frequency, total = self._frequencies
+            weights = {
+                term: math.sqrt(count) * math.log(2 + total / (4 + frequency[term]))
+                for term, count in counts.items()
+            }
+            length = math.hypot(*weights.values())
+            self._vectors[passage] = {term: weight / length for term, weight in weights.items()}
+        return self._vectors[passage]
+
+
+def phrases(book: Book) -> set[int]:
+    """A book's runs of three words, hashed."""
+    found: set[int] = set()
+    for passage in book.passages:
+        words = ["", *f"{passage.title} {passage.body.text}".split(), ""]
+        found.update(map(hash, zip(words, words[1:], words[2:], strict=False)))
+    return found
+
+
+def mostly_shared(one: set[int], other: set[int]) -> bool:
+    return 2 * len(one & other) > max(len(one), len(other))

@@ -1,0 +1,21 @@
+"""The most that a source may hold. Each limit is many times what the largest real book needs."""
+
+from glossary.errors import SourceError
+
+MEGABYTE = 1_000_000
+MAX_TEXT_BYTES = 50 * MEGABYTE  # of one file, or of one member of an archive
+MAX_UNPACKED_BYTES = 500 * MEGABYTE  # read from one archive
+MAX_FILES = 20_000  # in one folder or archive
+MAX_PAGES = 10_000
+MAX_NESTING = 100  # of lists, quotes, elements or data
+
+
+def too_large(file: str, limit: int = MAX_TEXT_BYTES) -> SourceError:
+    return SourceError(
+        f"{file} holds more than {limit // MEGABYTE} MB of text, which is more than a book can. "
+        "Split it into smaller files."
+    )
+
+
+def too_deep(file: str) -> SourceError:
+    return SourceError(f"{file} is nested more than {MAX_NESTING} levels deep. Flatten it.")

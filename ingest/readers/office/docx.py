@@ -1,0 +1,251 @@
+"""DOCX to blocks."""
+
+import posixpath
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+from xml.etree.ElementTree import Element
+
+from ingest.blocks import Document
+from ingest.readers.office.common import (
+    MAX_COLUMNS,
+    Cell,
+    Draft,
+    Flow,
+    boxed,
+    open_package,
+    table,
+    whole_number,
+)
+from ingest.readers.office.docx_styles import Numbering, Styles, paragraph_properties, value
+from ingest.readers.office.runs import Font, Run, picture
+from ingest.sources.archive import Archive
+from ingest.structure.headings_by_style import Styled
+
+_CHARACTERS = {"tab": "\t", "ptab": "\t", "br": "\n", "cr": "\n", "noBreakHyphen": "-"}
+_CONTENTS_FIELD = re.compile(r"\s*(?:TOC|INDEX|TOA)\b", re.IGNORECASE)
+_LINK_FIELD = re.compile(r'\s*(?:HYPERLINK\s+(\\l\s+)?"([^"]*)"|REF\s+(\S+))')
+_DELETED = ("del", "moveFrom")
+_BODY_LEVEL = 9
+_MAX_OPEN_FIELDS = 20
+
+
+def read_docx(data: bytes, file: str) -> Document:
+    return _Reader(open_package(data, file, ".docx")).read()
+
+
+@dataclass(slots=True)
+class _Field:
+    """A field's result may run over many paragraphs."""
+
+    instruction: str = ""
+
+
+class _Reader:
+    def __init__(self, archive: Archive) -> None:
+        self._archive = archive
+        self._flow = Flow(archive.file)
+        package = dict(self._relations("").values())
+        self._main = package.get("officeDocument", "word/document.xml")
+        self._links = self._relations(self._main)
+        self._parts = dict(self._links.values())
+        self._styles = Styles(self._optional("styles"))
+        self._numbering = Numbering(self._optional("numbering"))
+        self._footnotes = {
+            (f"{kind}Reference", note.get("id")): note
+            for kind in ("footnote", "endnote")
+            for note in self._optional(f"{kind}s")
+        }
+        self._fields: list[_Field] = []
+        self._in_contents = False
+
+    def read(self) -> Document:
+        body = self._xml(self._main).find("body")
+        if body is None:
+            raise self._archive.damaged(": it is not a Word document")
+        blocks = self._blocks(body)
+        for kind, part in dict.fromkeys(self._links.values()):
+            if kind in ("header", "footer") and part in self._archive.members:
+                self._flow.leave_out("page-furniture", _text(self._xml(part)))
+        for comment in self._optional("comments"):
+            self._flow.leave_out("comment", _text(comment))
+        return self._flow.document(blocks, self._meta())
+
+    def _meta(self) -> dict[str, str]:
+        name = "docProps/core.xml"
+        core = self._xml(name) if name in self._archive.members else Element("")
+        # The styles' language is that of the author's computer, and often not that of the text.
+        keys = {"title": "title", "language": "language", "credit": "creator"}
+        return {key: core.findtext(tag, "") for key, tag in keys.items()}
+
+    def _xml(self, name: str) -> Element:
+        """Without namespaces, in which alone Strict files differ from the usual kind."""
+        root = self._archive.xml(name)
+        for element in root.iter():
+            element.tag = element.tag.rpartition("}")[2]
+            if element.attrib:
+                element.attrib = {key.rpartition("}")[2]: v for key, v in element.attrib.items()}
+        return root
+
+    def _optional(self, kind: str) -> Element:
+        name = self._parts.get(kind, f"word/{kind}.xml")
+        return self._xml(name) if name in self._archive.members else Element("")
+
+    def _relations(self, part: str) -> dict[str, tuple[str, str]]:
+        """By id, the kind of each thing that a part refers to, and its name or address."""
+        folder, base = posixpath.split(part)
+        name = posixpath.join(folder, "_rels", f"{base}.rels")
+        found = {}
+        for each in self._xml(name) if name in self._archive.members else ():
+            kind, target = each.get("Type", "").rpartition("/")[2], each.get("Target", "")
+            if kind != "hyperlink":
+                target = posixpath.normpath(posixpath.join(folder, target)).lstrip("/")
+            found[each.get("Id", "")] = kind, target
+        return found
+
+    def _blocks(self, parent: Element) -> list[Styled]:
+        blocks: list[Styled] = []
+        bookmarks: list[str] = []
+        for child in _children(parent):
+            if child.tag == "p":
+                blocks += self._paragraph(child, bookmarks)
+                bookmarks = []
+            elif child.tag == "tbl":
+                blocks += self._table(child)
+            elif child.tag == "bookmarkStart":
+                bookmarks.append(child.get("name", ""))
+            elif child.tag in _DELETED:
+                self._flow.leave_out("deleted-text", _text(child), self._flow.line)
+            elif "Contents" in value(child, "sdtPr/docPartObj/docPartGallery"):
+                for paragraph in child.iter("p"):
+                    self._flow.leave_out("contents", _text(paragraph), self._flow.start("").line)
+            else:
+                blocks += self._blocks(child)
+        return blocks
+
+    def _paragraph(self, element: Element, bookmarks: list[str]) -> list[Styled]:
+        own = paragraph_properties(element)
+        style = own.get("pStyle", self._styles.default)
+        properties = self._styles.paragraph(style) | own
+        draft = self._flow.start(self._styles.name(style))
+        draft.bookmarks = bookmarks
+        level = whole_number(properties.get("outlineLvl"), _BODY_LEVEL)
+        draft.level = level + 1 if level < _BODY_LEVEL else 0
+        if properties.get("numId", "0") != "0" and element.find("pPr/rPr/del") is None:
+            index = min(whole_number(properties.get("ilvl")), _BODY_LEVEL - 1)
+            marker, label = self._numbering.next(properties["numId"], index)
+            # Rules are cited by such numbers, so they are part of the text.
+            if label and (draft.level or re.search(r"\d\.\d", label)) and _text(element).strip():
+                draft.runs.append(Run(f"{label} "))
+            elif not draft.level:
+                draft.depth, draft.marker = index + 1, marker
+        self._in_contents = False
+        self._inline(element, draft, style, "")
+        return self._flow.finish(draft, in_contents=self._in_contents)
+
+    def _inline(self, parent: Element, draft: Draft, style: str, link: str) -> None:
+        for child in _children(parent):
+            if child.tag == "r":
+                self._run(child, draft, self._styles.font(style, child), link)
+            elif child.tag == "bookmarkStart":
+                draft.bookmarks.append(child.get("name", ""))
+            elif child.tag in _DELETED:
+                self._flow.leave_out("deleted-text", _text(child), draft.line)
+            elif child.tag == "hyperlink":
+                address = self._links.get(child.get("id", ""), ("", ""))[1]
+                anchor = f"#{child.get('anchor')}" if child.get("anchor") else ""
+                self._inline(child, draft, style, address + anchor)
+            elif child.tag == "fldSimple":
+                self._inline(child, draft, style, _field_link(child.get("instr", "")) or link)
+            elif child.tag == "f":
+                for part, text in zip(child.iterfind("*[r]"), ("/", ""), strict=False):
+                    self._inline(part, draft, style, link)
+                    draft.runs.append(Run(text))
+            elif child.tag != "pPr":
+                self._inline(child, draft, style, link)
+
+    def _run(self, run: Element, draft: Draft, font: Font, link: str) -> None:
+        for child in _children(run):
+            tag = child.tag
+            if tag == "t" or tag in _CHARACTERS:
+                for field in self._fields[-_MAX_OPEN_FIELDS:]:
+                    self._in_contents |= bool(_CONTENTS_FIELD.match(field.instruction))
+                    link = _field_link(field.instruction) or link
+                text = _CHARACTERS.get(tag, child.text or "")
+                draft.runs.append(Run(text, font._replace(link=link) if link else font))
+            elif tag == "sym" and re.fullmatch("[0-9A-CEF][0-9A-F]{3}", child.get("char", "")):
+                draft.runs.append(Run(chr(int(child.attrib["char"], 16)), font))
+            elif tag == "fldChar" and child.get("fldCharType") == "begin":
+                self._fields.append(_Field())
+            elif tag == "fldChar" and child.get("fldCharType") == "end":
+                del self._fields[-1:]
+            elif tag == "instrText" and self._fields:
+                field = self._fields[-1]
+                field.instruction = (field.instruction + (child.text or ""))[:2000]
+            elif tag in ("drawing", "pict", "object"):
+                self._drawing(child, draft)
+            elif tag == "ruby":
+                draft.runs += (Run(_text(base), font) for base in child.iterfind("rubyBase"))
+            elif (note := self._footnotes.pop((tag, child.get("id")), None)) is not None:
+                self._flow.add_footnote(draft, self._aside(note))
+
+    def _drawing(self, element: Element, draft: Draft) -> None:
+        boxes = list(_outermost(element, "txbxContent"))
+        for box in boxes:
+            draft.after += boxed(self._aside(box))
+        if not boxes and any(each.tag in ("blip", "imagedata", "chart") for each in element.iter()):
+            captions = (e.get(key) for key in ("descr", "alt", "title") for e in element.iter())
+            draft.runs.append(picture(next(filter(None, captions), "")))
+
+    def _aside(self, element: Element) -> list[Styled]:
+        outer = self._fields, self._in_contents
+        self._fields = []
+        blocks = self._blocks(element)
+        self._fields, self._in_contents = outer
+        return blocks
+
+    def _table(self, element: Element) -> list[Styled]:
+        rows = []
+        for row in _outermost(element, "tr"):
+            if row.find("trPr/del") is not None:
+                self._flow.leave_out("deleted-text", _text(row), self._flow.line)
+                continue
+            cells: list[Cell] = [[]] * min(whole_number(value(row, "trPr/gridBefore")), MAX_COLUMNS)
+            for cell in _outermost(row, "tc"):
+                span = whole_number(value(cell, "tcPr/gridSpan"), 1)
+                cells += [self._blocks(cell)] + [[]] * min(span - 1, MAX_COLUMNS - len(cells))
+            rows.append(cells)
+        marked = element.find("tr/trPr/tblHeader") is not None
+        return table(
+            rows, header=marked or element.find("tr/trPr/cnfStyle[@firstRow='1']") is not None
+        )
+
+
+def _field_link(instruction: str) -> str:
+    if not (found := _LINK_FIELD.match(instruction)):
+        return ""
+    return f"#{found[3] or found[2]}" if found[1] or found[3] else found[2]
+
+
+def _children(parent: Element) -> Iterator[Element]:
+    """Word writes a text box twice, for new readers and for old. One is enough."""
+    for child in parent:
+        if child.tag != "AlternateContent":
+            yield child
+        elif len(child):
+            yield from _children(child[0])
+
+
+def _outermost(parent: Element, tag: str) -> Iterator[Element]:
+    for child in _children(parent):
+        if child.tag == tag:
+            yield child
+        else:
+            yield from _outermost(child, tag)
+
+
+def _text(element: Element) -> str:
+    if element.tag in ("t", "delText"):
+        return element.text or ""
+    inner = "".join(map(_text, _children(element)))
+    return f"{inner} " if element.tag in ("p", "tab", "br") else inner

@@ -1,0 +1,75 @@
+"""PDF to blocks. A PDF holds only positioned letters, so each book's layout is learnt afresh."""
+
+import re
+from typing import BinaryIO
+
+from glossary.errors import SourceError
+from ingest.blocks import Document
+from ingest.gc_tuning import seldom_collecting
+from ingest.options import Progress
+from ingest.readers.pdf.blocks import blocks_of
+from ingest.readers.pdf.dehyphenate import Words
+from ingest.readers.pdf.document import Pdf, read_pages
+from ingest.readers.pdf.headers_footers import remove_credits, remove_listings, remove_running_lines
+from ingest.readers.pdf.headings import mark_headings
+from ingest.readers.pdf.lines import page_lines
+from ingest.readers.pdf.model import Notes, Page
+from ingest.readers.pdf.page_numbers import printed_numbers
+from ingest.readers.pdf.paragraphs import joined, learn_setting
+from ingest.readers.pdf.sidebars import units_in_order, with_sidebars_last
+from ingest.readers.pdf.symbols import name_symbols
+from ingest.structure.plain_text_fallback import with_inferred_structure
+
+_OCR = "Run it through OCR, for example with ocrmypdf, and add the result."
+_LONGEST_STAMP = 150
+# What programs put for a title when the author gave none.
+_NOT_A_TITLE = re.compile(r"\.\w{2,4}$|^untitled|^microsoft |^document\d*$|_|^\W*$", re.IGNORECASE)
+
+
+@seldom_collecting()
+def read_pdf(
+    stream: BinaryIO, file: str, password: str | None, symbols: dict[str, str], progress: Progress
+) -> Document:
+    pdf = read_pages(stream, file, password, progress)
+    pages, notes = pdf.pages, Notes(file)
+    for page in pages:
+        page.lines = page_lines(page)
+    printed = printed_numbers(pages, remove_running_lines(pages, notes))
+    _note_pages_without_text(pdf, notes)
+    setting = learn_setting(pages)
+    remove_listings(pages, notes)
+    for page in pages:
+        remove_credits(page, setting.body, notes)
+    name_symbols(pages, setting.body, symbols, notes)
+    units = list(units_in_order(pages, setting))
+    mark_headings(units, setting.body, pdf.bookmarks)
+    units = list(with_sidebars_last(joined(units)))
+    blocks = with_inferred_structure(blocks_of(units, Words(pages, setting.body), printed))
+    meta = {} if _NOT_A_TITLE.search(pdf.title) else {"title": pdf.title}
+    return Document(file, blocks, sorted(notes, key=lambda note: note.page or 0), meta)
+
+
+def _is_one_picture(page: Page) -> bool:
+    area = sum((box.x1 - box.x0) * (box.bottom - box.top) for box in page.pictures)
+    return area > 0.7 * page.width * page.height
+
+
+def _note_pages_without_text(pdf: Pdf, notes: Notes) -> None:
+    """Refuse a scan, even one that a shop has stamped with text."""
+    if not pdf.pages:
+        raise SourceError(f"{notes.file} is damaged: no page of it can be read. Download it again.")
+    letters = sum(len(line.text) for page in pdf.pages for line in page.lines)
+    if not letters and not any(page.pictures or page.shapes for page in pdf.pages):
+        raise SourceError(
+            f"{notes.file} has no text: it is empty, damaged or a scan. "
+            "Download it again, or run it through OCR, for example with ocrmypdf."
+        )
+    mostly_pictures = 2 * sum(map(_is_one_picture, pdf.pages)) > len(pdf.pages)
+    if not letters or (mostly_pictures and letters < _LONGEST_STAMP):
+        raise SourceError(f"{notes.file} has no text: it looks like a scan. {_OCR}")
+    for page in pdf.pages:
+        if not page.lines:
+            remedy = f"If it is a scan of rules: {_OCR}"
+            notes.add("no-text", "A page has no text.", remedy, page.number)
+    for number in pdf.unreadable:
+        notes.add("damaged-page", "A page cannot be read.", "Download the file again.", number)

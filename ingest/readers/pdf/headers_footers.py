@@ -1,0 +1,245 @@
+"""What is printed on pages without being rules: running heads, watermarks, credits, indexes."""
+
+import re
+from collections import Counter, defaultdict
+from itertools import pairwise
+
+from glossary.text.names import name_key
+from ingest.readers.pdf.model import Line, Notes, Page, Style
+from ingest.structure.contents_lists import CONTENTS_TITLE
+from ingest.structure.text_predicates import ends_sentence
+
+# Running heads and feet stand within this share of the page's height from its edge.
+_EDGE = 0.14
+_NUMBER = re.compile(r"\d+|\b[ivxl]+\b|^[IVXL]+$")
+_CREDIT = re.compile(
+    r"^\W*(?:art(?:work|ist)?|illus(?:tration|trated|trator)?s?|image|photo|map|cartography)\.?"
+    r"(?: credit)?\s*(?::|by\b|©)",
+    re.IGNORECASE,
+)
+_BUYER = re.compile(r"\(order #\s?\d+\)|^(?:purchased by|prepared (?:exclusively )?for)\b", re.I)
+_EMAIL = re.compile(r"\w@\w")
+_LEADERS = re.compile(r"(?:[.·…_] ?){4,}\s*\d*$|…\s*\d+$")
+_PAGE_LIST = re.compile(r"(?:[^\W\d]\)?,? |^)\d{1,4}(?:(?:, ?|[-–])\d{1,4})*,?$")
+_INDEX_TITLE = re.compile(r"(?:\w+ )?(?:index|indice|register|stichwortverzeichnis)")
+_NOTHING_LOST = "If it belongs to the rules, add it from a text file of your own."
+
+
+def remove_running_lines(pages: list[Page], notes: Notes) -> dict[int, list[str]]:
+    """Take out what comes back page after page. Returns the text at each page's edges."""
+    styles = Counter(line.style for page in pages for line in page.lines)
+    running = _running_lines(pages)
+    stamped = _stamped_lines(pages, styles)
+    edges: dict[int, list[str]] = {}
+    for page in pages:
+        edges[page.number] = [line.text for line in page.lines if line in running]
+        if edges[page.number]:
+            message = "Left out a running head, foot or page number."
+            text = " ".join(edges[page.number])
+            notes.add("running-head", message, _NOTHING_LOST, page.number, text)
+        for line in page.lines:
+            if line in stamped and line not in running:
+                notes.add("watermark", "Left out a watermark.", _NOTHING_LOST, line.page, line.text)
+        page.lines = [line for line in page.lines if line not in running and line not in stamped]
+        if text := "".join(page.turned).strip():
+            message = "Left out text set at an angle, such as an art credit, a tab or a watermark."
+            notes.add("turned-text", message, _NOTHING_LOST, page.number, text)
+    return edges
+
+
+def _running_lines(pages: list[Page]) -> set[Line]:
+    """Lines at a height where the book, on most pages, has nothing but repeats and numbers."""
+    slots: dict[tuple[bool, int], dict[int, list[Line]]] = defaultdict(lambda: defaultdict(list))
+    for page in pages:
+        for line in page.lines:
+            at_top = line.y < page.height / 2
+            distance = line.y if at_top else page.height - line.y
+            if distance < _EDGE * page.height:
+                slots[at_top, round(distance / 2)][page.number].append(line)
+    by_number = {page.number: page for page in pages}
+    letters: Counter[Style] = Counter()
+    for page in pages:
+        for line in page.lines:
+            letters[line.style] += len(line.text)
+    body = max(letters, key=letters.__getitem__, default=None)
+    running: set[Line] = set()
+    for (at_top, _), slot in slots.items():
+        texts = Counter(text for row in slot.values() for text in {line.text for line in row})
+        gaps = {number: _gap(row, by_number[number]) for number, row in slot.items()}
+        apart = [
+            row
+            for number, row in slot.items()
+            if body and _is_apart(row, gaps[number], body, texts)
+        ]
+        shapes = [{shape for line in row for shape in _shapes(line, body)} for row in apart]
+        uses = Counter(shape for found in shapes for shape in found)
+        repeats = sum(any(uses[shape] >= 2 or shape == "#" for shape in found) for found in shapes)
+        # A head that names the page's subject never repeats, but is small and far from the text.
+        far = sum(
+            at_top and gaps[row[0].page] > 3 * row[0].style.size and _is_slight(row, body)
+            for row in apart
+        )
+        repeating = repeats >= max(min(2, len(pages)), 0.7 * len(slot), 0.15 * len(pages))
+        if repeating or far >= max(2, 0.7 * len(pages)):
+            running.update(line for row in apart for line in row)
+    return running
+
+
+def _shapes(line: Line, body: Style | None) -> list[str]:
+    """What it shares with its like on other pages. After a label, a number has to count."""
+    shape = _NUMBER.sub("#", line.text)
+    if ":" not in shape or all(span.style != body for span in line.spans):
+        return [shape]
+    numbers = [int(number) for number in re.findall(r"\d{1,6}", line.text)]
+    # A spread holds two printed pages.
+    counts = [f"{shape} {step} {n - step * line.page}" for n in numbers for step in (1, 2)]
+    return [line.text if numbers else shape, *counts]
+
+
+def _is_slight(row: list[Line], body: Style | None) -> bool:
+    return body is not None and all(
+        line.style != body and line.style.size <= body.size and len(line.text) < 70 for line in row
+    )
+
+
+def _gap(row: list[Line], page: Page) -> float:
+    """From a row at the page's edge to the text. Nothing, if the row is within the text."""
+    y, size = row[0].y, row[0].style.size
+    inward = 1 if y < page.height / 2 else -1
+    distances = [(line.y - y) * inward for line in page.lines]
+    if sum(distance < -size for distance in distances) > 3:
+        return 0
+    return min((distance for distance in distances if distance > size), default=page.height)
+
+
+def _is_apart(row: list[Line], gap: float, body: Style, texts: Counter[str]) -> bool:
+    """Whether a row is set off from the text, and is neither its heading nor its last sentence."""
+    size = row[0].style.size
+    words = [line for line in row if not _NUMBER.fullmatch(line.text)]
+    largest = max((line.style.size for line in words), default=0) / body.size
+    same, far = all(texts[line.text] > 1 for line in words), gap > 3 * size
+    like_text = largest > 1.1 or any(w.style == body and ends_sentence(w.text) for w in words)
+    if like_text and not (same or far):
+        return False
+    return gap > 1.7 * min(size, 12) and largest <= (1.6 if same and far else 1.3)
+
+
+def _stamped_lines(pages: list[Page], styles: Counter[Style]) -> set[Line]:
+    """The same words in the same spot of nearly every page, or a shop's own stamp."""
+    spots: dict[tuple[str, int, int], list[Line]] = defaultdict(list)
+    for page in pages:
+        for line in page.lines:
+            spots[line.text, round(line.x0), round(line.y)].append(line)
+
+    def is_stamp(text: str, lines: list[Line]) -> bool:
+        if len(lines) < max(2, 0.8 * len(pages)):
+            return False
+        is_pale = min(lines[0].style.colour.to_bytes(3, "big")) in range(150, 240)
+        # A book of forms, such as one monster to a page, repeats lines too, in its text's styles.
+        own_style = styles[lines[0].style] <= 2 * len(lines)
+        return bool(_EMAIL.search(text)) or (
+            own_style and " " in text and (is_pale or len(lines) > 3)
+        )
+
+    return {
+        line
+        for (text, _, _), lines in spots.items()
+        if is_stamp(text, lines) or _BUYER.search(text)
+        for line in lines
+    }
+
+
+def remove_credits(page: Page, body: Style, notes: Notes) -> None:
+    def is_credit(line: Line) -> bool:
+        if len(line.text) > 70 or line.style.size > body.size or line.style == body:
+            return False
+        if _CREDIT.match(line.text):
+            return True
+        is_name = 1 < len(line.text.split()) <= 4 and (line.text.istitle() or line.text.isupper())
+        return (
+            is_name
+            and line.style.size < 0.72 * body.size
+            and any(
+                box.x0 - 9 < line.x0 < box.x1 and abs(line.y - box.bottom) < 14
+                for box in page.pictures
+            )
+        )
+
+    for line in [line for line in page.lines if is_credit(line)]:
+        notes.add("art-credit", "Left out an art credit.", _NOTHING_LOST, page.number, line.text)
+        page.lines.remove(line)
+
+
+def remove_listings(pages: list[Page], notes: Notes) -> None:
+    """Take out the contents and the index, which point at pages that a binder does not have."""
+    kind = ""
+    for page in pages:
+        lines = page.lines if _may_list(page) else []
+        titled = _listing_named(lines)
+        ending = [line for line in lines if not line.text[-1].isalpha()]
+        led = [line for line in ending if _LEADERS.search(line.text)]
+        listed = [line for line in ending if len(line.text) < 70 and _PAGE_LIST.search(line.text)]
+        listed += led
+        if titled and len(listed) >= 3 and _stand_together(listed, lines):
+            kind = titled
+        elif not (kind and 3 * len(listed) > len(page.lines)):
+            # Leaders also join a thing to its price, so without a title the place has to tell.
+            early = page.number <= 2 + len(pages) / 10 and 2 * len(led) > len(page.lines)
+            kind = "contents" if early and len(led) >= 5 and _counts_up(led) else ""
+        if kind:
+            _remove_listing(page, listed, kind, notes)
+
+
+def _may_title(line: Line, page: Page) -> bool:
+    """Short, and no header cell: a table's column may be called "Contents" too."""
+    reach = 4 * line.style.size
+    return len(line.text) < 25 and not any(
+        abs(other.y - line.y) < 1 and 0 < line.x0 - other.x1 < reach and other.style == line.style
+        for other in page.lines[:400]
+    )
+
+
+def _may_list(page: Page) -> bool:
+    return sum(line.text[-1].isdigit() for line in page.lines) >= 3
+
+
+def _listing_named(lines: list[Line]) -> str:
+    """A table of what is in a chest has "Contents" too, but as one cell of a row."""
+    cells = Counter((round(line.y), line.style) for line in lines)
+    alone = [line for line in lines if cells[round(line.y), line.style] == 1]
+    titles = [name_key(line.text) for line in alone if len(line.text) < 25]
+    if any(map(CONTENTS_TITLE.fullmatch, titles)):
+        return "contents"
+    return "index" if any(map(_INDEX_TITLE.fullmatch, titles)) else ""
+
+
+def _stand_together(listed: list[Line], lines: list[Line]) -> bool:
+    """Whether they make a list, and are not a few lines of prose that end in numbers."""
+    heights = {round(line.y) for line in listed}
+    top, bottom = min(heights), max(heights)
+    between = {round(line.y) for line in lines if top <= round(line.y) <= bottom}
+    return 5 * len(heights) >= 2 * len(between)
+
+
+def _counts_up(lines: list[Line]) -> bool:
+    numbers = [int(found[0]) for line in lines if (found := re.search(r"\d{1,4}$", line.text))]
+    return 5 * sum(after < before for before, after in pairwise(numbers)) <= len(numbers)
+
+
+def _remove_listing(page: Page, listed: list[Line], kind: str, notes: Notes) -> None:
+    """The rules may go on above a listing or below it, on the same page."""
+    size = max(line.style.size for line in listed)
+    top, bottom = min(line.y for line in listed), max(line.y for line in listed)
+    titles = (CONTENTS_TITLE, _INDEX_TITLE)
+    tops = [each.y for each in page.lines if any(t.fullmatch(name_key(each.text)) for t in titles)]
+    top = min([top, *tops])
+    for line in sorted(page.lines, key=lambda line: line.y):
+        # An index may end in "wharf, see docks".
+        is_entry = line.style.size <= size and not ends_sentence(line.text) and len(line.text) < 40
+        if is_entry and 0 < line.y - bottom < 2 * size:
+            bottom = line.y
+    inside = [line for line in page.lines if top - size <= line.y <= bottom + size / 2]
+    text = "\n".join(line.text for line in inside)
+    remedy = "Nothing is lost: the site has its own contents and search."
+    notes.add(kind, f"Left out a page of the {kind}.", remedy, page.number, text)
+    page.lines = [line for line in page.lines if not top - size <= line.y <= bottom + size / 2]

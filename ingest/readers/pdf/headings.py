@@ -1,0 +1,173 @@
+"""Which styles a book uses for headings, and in what rank."""
+
+import re
+from collections import Counter, defaultdict
+from dataclasses import dataclass, field
+from itertools import pairwise, takewhile
+from typing import NamedTuple
+
+from glossary.text.names import WORD, name_key
+from ingest.readers.pdf.dehyphenate import SYMBOL
+from ingest.readers.pdf.model import Style, Unit
+from ingest.structure.text_predicates import ends_sentence, is_short
+
+_LONGEST = 110
+_MOST_LINES = 3
+_DATE = re.compile(r"(?:\d\d?\w{0,2}\.? )?[^\W\d]+\.? (?:\d\d?\w{0,2}, )?(?:19|20)\d\d")
+
+
+class _Look(NamedTuple):
+    style: Style
+    capitals: bool
+
+
+@dataclass(slots=True)
+class _Uses:
+    """The units that are wholly in one look."""
+
+    titles: list[Unit] = field(default_factory=list)
+    prose: int = 0
+    under_a_title: int = 0
+    sizes_below: Counter[float] = field(default_factory=Counter)
+
+
+def mark_headings(
+    units: list[Unit], body: Style, bookmarks: dict[int, list[tuple[str, int]]]
+) -> None:
+    looks = {unit: look for unit in units if (look := _look(unit, body))}
+    uses: dict[_Look, _Uses] = defaultdict(_Uses)
+    for at, unit in enumerate(units):
+        if unit not in looks:
+            continue
+        found = uses[looks[unit]]
+        if not _is_title(unit):
+            # A few words that lead in to a box ("For example,") may look like its title.
+            found.prose += 0 if len(unit.lines) == 1 and is_short(unit.text) else len(unit.lines)
+            continue
+        found.titles.append(unit)
+        above = units[at - 1]
+        found.under_a_title += at > 0 and above in looks and _is_title(above)
+        below = next((each for each in units[at + 1 : at + 4] if not _is_title(each)), None)
+        found.sizes_below[below.lines[0].style.size if below else body.size] += 1
+    ranked = sorted((look for look in uses if _is_heading(look, uses[look], body)), key=_rank)
+    ranks = list(dict.fromkeys(map(_rank, ranked)))
+    for look in ranked:
+        for unit in uses[look].titles:
+            larger = look.style.size > 1.1 * body.size
+            if larger or not _is_remark(unit):
+                unit.level = ranks.index(_rank(look)) + 1
+    _unmark_bylines(units)
+    _follow_bookmarks(units, bookmarks)
+
+
+def _unmark_bylines(units: list[Unit]) -> None:
+    """Under a book's title, its author and date are set large, but head nothing."""
+    opening = list(takewhile(lambda unit: unit.level, (u for u in units if not u.is_picture)))
+    for unit, below in pairwise(opening[1:]):
+        if unit.lines[0].page == opening[0].lines[0].page and below.level <= unit.level:
+            unit.level = 0
+    # `Season 2020` could head a section, but not under a byline.
+    if len(opening) > 2 and not opening[-2].level and _DATE.fullmatch(opening[-1].text):
+        opening[-1].level = 0
+
+
+def _look(unit: Unit, body: Style) -> _Look | None:
+    """The one look of a unit, unless that is the main text's."""
+    style = unit.lines[0].style
+    # An icon before a sidebar's title looks like a bullet, but no list is set larger than the text.
+    if not unit.is_text or (unit.lines[0].marker == "-" and style.size < 1.07 * body.size):
+        return None
+    capitals = len(unit.lines) == 1 and SYMBOL.sub("", unit.lines[0].text).isupper()
+    if style == body and not capitals:
+        return None
+    # A tag may trail a large heading in a smaller style.
+    if style.size >= 1.12 * body.size:
+        return _Look(style, False)
+    return None if _is_mixed(unit, style) else _Look(style, capitals)
+
+
+def _is_mixed(unit: Unit, style: Style) -> bool:
+    """Whether it has words in another style. Symbols, footnote marks and bolder words may."""
+    return any(
+        span.style != style
+        and span.style.bold <= style.bold
+        and abs(span.y - line.y) < 1
+        and WORD.search(SYMBOL.sub("", span.text))
+        for line in unit.lines
+        for span in line.spans
+    )
+
+
+def _is_title(unit: Unit) -> bool:
+    if len(unit.lines) > _MOST_LINES or not unit.is_text:
+        return False
+    text = unit.text
+    letters = sum(map(str.isalpha, text))
+    return (
+        len(text) <= _LONGEST
+        and letters >= 2
+        and text[-1] not in ",;"
+        and not (text[-1] == "." and text.count(" ") > 5)
+    )
+
+
+def _is_remark(unit: Unit) -> bool:
+    text = unit.text
+    return text[0].islower() or text[-1] in ".:" or (ends_sentence(text) and text.count(" ") > 7)
+
+
+def _is_heading(look: _Look, uses: _Uses, body: Style) -> bool:
+    style, count = look.style, len(uses.titles)
+    if not count or uses.prose > 1.5 * count:
+        return False
+    below = uses.sizes_below.most_common(1)[0][0]
+    if style.size >= 1.07 * max(below, 0.9 * body.size):
+        return True
+    if style.size < 0.93 * below or style.size < 0.8 * body.size:
+        return False
+    # No larger than its text. It needs weight, colour or a face of its own, and it must not be
+    # the line that follows every title, as a spell's level does.
+    is_subtitle = uses.under_a_title > 0.7 * count and (count > 2 or not style.bold)
+    if is_subtitle or uses.prose > 0.5 * count:
+        return False
+    plain = [unit for unit in uses.titles if not _is_remark(unit)]
+    spaced = sum(unit.space_above > 1.5 * style.size or unit.opens_column for unit in plain)
+    if style.bold or (style.font != body.font and not style.italic and style.size >= body.size):
+        return 2 * len(plain) > count
+    return count >= 2 and spaced > 0.8 * count
+
+
+def _rank(look: _Look) -> tuple[float, bool, bool, bool]:
+    return (
+        -round(look.style.size * 2) / 2,
+        not look.capitals,
+        not look.style.bold,
+        look.style.italic,
+    )
+
+
+def _follow_bookmarks(units: list[Unit], bookmarks: dict[int, list[tuple[str, int]]]) -> None:
+    """A bookmark makes a heading of a line with its words, and ranks headings that look alike."""
+    depths = {
+        (page, name_key(title)): depth for page in bookmarks for title, depth in bookmarks[page]
+    }
+    marked: dict[Unit, int] = {}
+    for unit in sorted(units, key=lambda unit: not unit.level) if depths else ():
+        if len(unit.lines) <= _MOST_LINES and not unit.cells and unit.lines[0].marker != "-":
+            depth = depths.pop((unit.lines[0].page, name_key(unit.text)), None)
+            if depth is not None and not unit.is_picture:
+                marked[unit] = depth
+    lowest = max((unit.level for unit in units), default=0) + 1
+    usual = {depth: unit.level for unit, depth in marked.items() if unit.level}
+    for unit, depth in marked.items():
+        unit.level = unit.level or usual.get(depth, lowest)
+    # Depths only count where they cover every heading of a look.
+    unmarked = {unit.level for unit in units if unit not in marked}
+    keys = {
+        unit: (unit.level, 0 if unit.level in unmarked else marked[unit])
+        for unit in units
+        if unit.level
+    }
+    ranks = {key: rank for rank, key in enumerate(sorted(set(keys.values())), 1)}
+    for unit, key in keys.items():
+        unit.level = ranks[key]

@@ -1,0 +1,106 @@
+"""A page as it is printed. Distances are in points, from the top left corner."""
+
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from glossary.model.book import Note
+
+
+class Style(NamedTuple):
+    """`font` only tells one face from another. `bold` and `italic` are hints, and may be absent."""
+
+    font: str
+    size: float
+    colour: int
+    bold: bool
+    italic: bool
+
+
+@dataclass(slots=True)
+class Span:
+    """Words in one style on one baseline `y`. `spaced` says that a space stands before them."""
+
+    text: str
+    style: Style
+    x0: float
+    x1: float
+    y: float
+    spaced: bool = True
+
+
+class Box(NamedTuple):
+    x0: float
+    top: float
+    x1: float
+    bottom: float
+
+
+@dataclass(slots=True, eq=False)
+class Line:
+    """Spans with no wide gap between them: a line of a column, or of a table's cell.
+
+    `drawn` is its place in the page's drawing order. `style` is that of most of its letters.
+    `marker` is the bullet or number that it opens with, which is no part of `spans`.
+    """
+
+    spans: list[Span]
+    text: str
+    style: Style
+    x0: float
+    x1: float
+    y: float
+    drawn: int
+    page: int
+    marker: str = ""
+
+
+@dataclass(slots=True)
+class Page:
+    """`turned` is text at an angle to the rest. `shapes` are lines, boxes and dots."""
+
+    number: int
+    width: float
+    height: float
+    label: str = ""
+    spans: list[Span] = field(default_factory=list)
+    turned: list[str] = field(default_factory=list)
+    shapes: list[Box] = field(default_factory=list)
+    pictures: list[Box] = field(default_factory=list)
+    lines: list[Line] = field(default_factory=list)
+
+
+@dataclass(slots=True, eq=False)
+class Unit:
+    """A paragraph, a heading, a picture, or with `cells` a table.
+
+    Units of one sidebar share a number in `aside`. `opens_column` says that nothing stands above
+    it in its column, so it may continue an earlier unit. `ends_short` says that its last line had
+    room for more.
+    """
+
+    lines: list[Line]
+    cells: list[list[list[Line]]] = field(default_factory=list)
+    aside: int = 0
+    opens_column: bool = False
+    indented: bool = False
+    ends_short: bool = False
+    space_above: float = 0
+    level: int = 0
+    is_picture: bool = False
+
+    @property
+    def text(self) -> str:
+        return " ".join(line.text for line in self.lines)
+
+    @property
+    def is_text(self) -> bool:
+        return not (self.cells or self.level or self.is_picture)
+
+
+class Notes(list[Note]):
+    def __init__(self, file: str) -> None:
+        super().__init__()
+        self.file = file
+
+    def add(self, code: str, message: str, remedy: str, page: int, text: str = "") -> None:
+        self.append(Note(code, message, remedy, self.file, page=page, text=text))

@@ -1,0 +1,248 @@
+"""Lines to paragraphs, within a column and then across columns and pages."""
+
+import re
+from collections import Counter, defaultdict
+from dataclasses import dataclass
+from itertools import pairwise
+
+from ingest.readers.pdf.model import Line, Page, Style, Unit
+from ingest.readers.pdf.tables import tables_and_lines
+from ingest.structure.text_predicates import ends_sentence
+
+_PROSE_LENGTH = 30
+# How many units may stand between the two halves of a sentence.
+_LONGEST_INTERRUPTION = 25
+_LEAD_END = re.compile(r"[.:!?]$")
+
+
+@dataclass(frozen=True, slots=True)
+class Setting:
+    """How the book sets its text: the main style, a full line's width, and each size's spacing."""
+
+    body: Style
+    measure: float
+    leading: dict[float, float]
+
+
+def learn_setting(pages: list[Page]) -> Setting:
+    letters: Counter[Style] = Counter()
+    steps: dict[float, Counter[float]] = defaultdict(Counter)
+    for page in pages:
+        for line in page.lines:
+            letters[line.style] += len(line.text)
+        for above, line in pairwise(page.lines):
+            size, step = line.style.size, line.y - above.y
+            if above.style.size == size and 0.8 * size < step < 2.4 * size:
+                # A line that starts in lower case is surely within a paragraph.
+                steps[size][round(step * 2) / 2] += 1 + 9 * line.text[0].islower()
+    body = letters.most_common(1)[0][0]
+    widths = sorted(
+        line.x1 - line.x0 for page in pages for line in page.lines if line.style == body
+    )
+    # A book with wide spacing sets its headings so too.
+    usual = [step for step, weight in steps[body.size].most_common(1) if weight >= 10]
+    spacing = max([1.35, *(step / body.size for step in usual)])
+    leading = {
+        size: step if weight >= 10 else min(step, spacing * size)
+        for size, counts in steps.items()
+        for step, weight in counts.most_common(1)
+    }
+    return Setting(body, widths[len(widths) * 4 // 5], leading)
+
+
+def column_units(column: list[Line], setting: Setting) -> list[Unit]:
+    parts = list(tables_and_lines(column))
+    lines = [part for part in parts if isinstance(part, Line)]
+    left = min((line.x0 for line in lines), default=0)
+    rights = sorted(line.x1 for line in lines if len(line.text) >= _PROSE_LENGTH)
+    right = (
+        rights[len(rights) * 9 // 10] if len(rights) > 2 else max([left + setting.measure, *rights])
+    )
+    units: list[Unit] = []
+    for part in parts:
+        last = units[-1] if units else None
+        if isinstance(part, Unit):
+            units.append(part)
+        elif last and not last.cells and not _starts_paragraph(part, last, right, setting):
+            last.lines.append(part)
+        else:
+            space = part.y - last.lines[-1].y if last else 0
+            indented = 0.5 < (part.x0 - left) / part.style.size < 4
+            units.append(Unit([part], indented=indented, space_above=space))
+    for unit in units:
+        unit.ends_short = right - unit.lines[-1].x1 > 5 * unit.lines[-1].style.size
+    units[0].opens_column = True
+    return units
+
+
+def _starts_paragraph(line: Line, unit: Unit, right: float, setting: Setting) -> bool:
+    above, size = unit.lines[-1], line.style.size
+    leading = setting.leading.get(size, 1.3 * size)
+    if abs(size - above.style.size) > 0.06 * size and not _shares_style(above, line):
+        return True
+    if line.y - above.y > leading + max(1.8, 0.2 * size):
+        return True
+    finished = ends_sentence(above.text) or above.text.endswith(":")
+    room = _had_room(above, line, right)
+    if line.marker:
+        return _is_item(line, unit, finished or room)
+    if above.text[-1] == "-" or (
+        line.text[0].islower() and not finished and not _stands_out(unit, line, room)
+    ):
+        return False
+    if _stands_out(unit, line, room) or (finished and _opens_with_lead(line, above)):
+        return True
+    return _ends_label(unit, line, room) or _is_set_apart(line, unit, right, finished, room)
+
+
+def _ends_label(unit: Unit, line: Line, room: bool) -> bool:
+    """A stat has no full stop. It ends at the next label, or where it leaves its line unfilled."""
+    label = _label_style(unit.lines[0])
+    if label is None or not line.text[0].isupper():
+        return False
+    if _label_style(line) == label and unit.lines[-1].spans[-1].style != label:
+        return True
+    return room and len(unit.lines) == 1 and unit.lines[0].text[-1] != ","
+
+
+def _label_style(line: Line) -> Style | None:
+    """The style of the words that open a line, if they end in a stop and other words follow."""
+    style = line.spans[0].style
+    for before, span in pairwise(line.spans):
+        if span.style != style:
+            return style if before.text[-1] in ".:" and style != line.spans[-1].style else None
+    return None
+
+
+def _is_set_apart(line: Line, unit: Unit, right: float, finished: bool, room: bool) -> bool:
+    """By an indent, or by the room left on the line above."""
+    above = unit.lines[-1]
+    shift = (line.x0 - above.x0) / line.style.size
+    if len(unit.lines) == 1 and abs(shift) > 0.4:
+        # A first line may stand further out than the rest, or further in.
+        may_hang = bool(above.marker) or _opens_with_lead(above, None)
+        return room or (finished and shift > 0 and not may_hang)
+    if abs(shift) > 0.4 and (finished or room or shift < 0):
+        return not _is_centred(above, line) or (room and finished)
+    return room and (
+        finished or _opens_with_lead(line, above) or right - above.x1 > 0.35 * (right - above.x0)
+    )
+
+
+def _is_item(line: Line, unit: Unit, after_break: bool) -> bool:
+    """A sentence can end in a number that wraps to the next line, and a dash can start one."""
+    first = unit.lines[0]
+    if (
+        after_break
+        or (first.marker and line.x0 < first.spans[0].x0 - 1)
+        or line.spans[0].x0 - line.x0 > 1.6 * line.style.size
+    ):
+        return True
+    if line.marker == "-":
+        return not line.text[0].islower()
+    line.spans[0].text = f"{line.marker} {line.spans[0].text}"
+    line.text, line.marker = f"{line.marker} {line.text}", ""
+    return False
+
+
+def _shares_style(above: Line, line: Line) -> bool:
+    return above.spans[-1].style == line.spans[0].style
+
+
+def _had_room(above: Line, line: Line, right: float) -> bool:
+    """Whether the line's first word would have fitted on the line above."""
+    word = len(line.text.partition(" ")[0]) + 1
+    letter = (line.x1 - line.spans[0].x0) / len(line.text)
+    return above.x1 + (word * 1.2 + 1) * letter < right
+
+
+def _is_centred(above: Line, line: Line) -> bool:
+    return abs(above.x0 + above.x1 - line.x0 - line.x1) < 4 and abs(above.x0 - line.x0) > 2
+
+
+def _stands_out(unit: Unit, line: Line, room: bool) -> bool:
+    """Whether the lines so far, or this one, are wholly in a style that the other lacks."""
+    above = unit.lines[-1]
+    if _shares_style(above, line):
+        return False
+    apart = not {span.style for span in above.spans} & {span.style for span in line.spans}
+    return apart and (room or (ends_sentence(above.text) and not line.text[0].islower()))
+
+
+def _opens_with_lead(line: Line, above: Line | None) -> bool:
+    """Whether it starts with words in a style of their own: a run-in term or a stat's label."""
+    style = line.spans[0].style
+    if line.text[0].islower() or (above and above.spans[-1].style == style):
+        return False
+    rest = next((at for at, span in enumerate(line.spans) if span.style != style), 0)
+    if not rest:
+        return style.bold
+    stop = _LEAD_END.search(line.spans[rest - 1].text) or line.spans[rest].text[0] in ".:"
+    return bool(stop) or (above is not None and style.bold and not ends_sentence(above.text))
+
+
+def joined(units: list[Unit]) -> list[Unit]:
+    """Join what a column's end, a sidebar or a table cut in two. The interruption goes after it."""
+    result: list[Unit] = []
+    for unit in units:
+        at = _continued(result, unit) if unit.is_text and not unit.lines[0].marker else None
+        if at is not None:
+            result[at].lines += unit.lines
+            result[at].ends_short = unit.ends_short
+            _set_aside(result[at + 1 :], result[at])
+        elif result and _is_rest_of_table(result[-1], unit):
+            _extend_table(result[-1], unit)
+        else:
+            result.append(unit)
+    return result
+
+
+def _continued(before: list[Unit], unit: Unit) -> int | None:
+    """The index of the unit that this one is the rest of."""
+    first = unit.lines[0]
+    lower = first.text[0].islower()
+    for at in reversed(range(max(0, len(before) - _LONGEST_INTERRUPTION), len(before))):
+        other = before[at]
+        last = other.lines[-1]
+        alike = other.is_text and other.aside == unit.aside and _in_like_style(other, first)
+        if not alike:
+            if not (lower or other.aside or other.is_picture):
+                return None
+            continue
+        adjacent = at == len(before) - 1
+        if first.page - last.page > 2 or (adjacent and not unit.opens_column):
+            return None
+        if ends_sentence(last.text) or last.text.endswith(":"):
+            return at if lower and adjacent and not other.ends_short else None
+        runs_on = not (other.ends_short or _opens_with_lead(first, last))
+        return at if lower or runs_on else None
+    return None
+
+
+def _in_like_style(unit: Unit, line: Line) -> bool:
+    styles = {span.style for each in unit.lines[-2:] for span in each.spans}
+    return line.style in styles or line.spans[0].style in styles
+
+
+def _set_aside(interruption: list[Unit], host: Unit) -> None:
+    """Whatever stood in the middle of a sentence is a sidebar, if it has text of its own."""
+    if any(unit.is_text for unit in interruption):
+        for unit in interruption:
+            unit.aside = unit.aside or -host.lines[0].page
+
+
+def _is_rest_of_table(table: Unit, unit: Unit) -> bool:
+    if not (table.cells and unit.cells and unit.opens_column):
+        return False
+    same_header = _row_text(table.cells[0]) == _row_text(unit.cells[0])
+    plain = unit.lines[0].style == table.lines[-1].style
+    return len(table.cells[0]) == len(unit.cells[0]) and (same_header or plain)
+
+
+def _extend_table(table: Unit, rest: Unit) -> None:
+    table.cells += rest.cells[_row_text(table.cells[0]) == _row_text(rest.cells[0]) :]
+    table.lines += rest.lines
+
+
+def _row_text(row: list[list[Line]]) -> list[str]:
+    return [line.text for cell in row for line in cell]

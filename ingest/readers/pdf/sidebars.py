@@ -1,0 +1,180 @@
+"""Sidebars and margin notes, which are kept whole and out of the main text's way."""
+
+from collections.abc import Iterator
+from itertools import count
+
+from ingest.readers.pdf.columns import columns
+from ingest.readers.pdf.model import Box, Line, Page, Unit
+from ingest.readers.pdf.paragraphs import Setting, column_units
+
+_Extent = tuple[float, float]
+_MARGIN_NOTE_GAP = 2.2  # in ems, between one note and the next
+_SMALLEST_PICTURE = 70
+
+
+def units_in_order(pages: list[Page], setting: Setting) -> Iterator[Unit]:
+    extents = [_text_extent(pages[parity::2], setting) for parity in (0, 1)]
+    numbers = count(1)
+    backgrounds = _backgrounds(pages)
+    for at, page in enumerate(pages):
+        asides = _boxed(page, setting)
+        taken = {line for lines in asides for line in lines}
+        asides += _margin_notes([each for each in page.lines if each not in taken], extents[at % 2])
+        taken = {line for lines in asides for line in lines}
+        main = [line for line in page.lines if line not in taken]
+        units = [unit for column in columns(main) for unit in column_units(column, setting)]
+        hosts = list(units)
+        after: dict[Unit | None, list[Unit]] = {}
+        for lines in sorted(asides, key=lambda lines: lines[0].y):
+            aside = column_units(sorted(lines, key=lambda line: line.y), setting)
+            number = next(numbers)
+            for unit in aside:
+                unit.aside = number
+            after.setdefault(_host(hosts, lines[0]), []).extend(aside)
+        for picture in _pictures(page, backgrounds, setting):
+            after.setdefault(_host(hosts, picture.lines[0]), []).append(picture)
+        yield from after.get(None, [])
+        for unit in units:
+            yield unit
+            yield from after.get(unit, [])
+
+
+def _host(units: list[Unit], line: Line) -> Unit | None:
+    """The unit that an aside stands beside or beneath."""
+    for column in (True, False):
+        near = [u for u in units if not column or any(_overlap(each, line) for each in u.lines[:2])]
+        above = [unit for unit in near if unit.lines[0].y <= line.y + line.style.size]
+        if above:
+            return max(above, key=lambda unit: unit.lines[0].y)
+        if near and column:
+            at = units.index(near[0])
+            return units[at - 1] if at else None
+    return None
+
+
+def _overlap(one: Line, other: Line) -> bool:
+    return one.x0 < other.x1 and other.x0 < one.x1
+
+
+def _text_extent(pages: list[Page], setting: Setting) -> _Extent:
+    """From the left to the right of the main text, on the odd pages or on the even ones."""
+    full = [
+        line
+        for page in pages
+        for line in page.lines
+        if line.style == setting.body and line.x1 - line.x0 > 0.7 * setting.measure
+    ]
+    if len(full) < 3:
+        return 0, float("inf")
+    lefts, rights = sorted(line.x0 for line in full), sorted(line.x1 for line in full)
+    return lefts[len(full) // 50], rights[-1 - len(full) // 50]
+
+
+def _margin_notes(lines: list[Line], extent: _Extent) -> list[list[Line]]:
+    left, right = extent
+    outside: list[Line] = []
+    for before, line in zip([None, *lines], lines, strict=False):
+        if line.x0 > right + 3 or line.x1 < left - 3:
+            # A wide table's last cells reach into the margin too.
+            in_row = before and abs(before.y - line.y) < 1 and before.style.size == line.style.size
+            if not in_row or (outside and before is outside[-1]):
+                outside.append(line)
+    inside = [line for line in lines if left - 3 <= line.x1 and line.x0 <= right + 3]
+    if not outside or not inside or _is_a_column(outside, inside):
+        return []
+    notes: list[list[Line]] = []
+    for line in sorted(outside, key=lambda line: (line.x0 > right, line.y)):
+        if notes and 0 <= line.y - notes[-1][-1].y < _MARGIN_NOTE_GAP * line.style.size:
+            notes[-1].append(line)
+        else:
+            notes.append([line])
+    largest = max(line.style.size for line in inside if len(line.text) > 3 or line is inside[0])
+    # A heading may hang in the margin, and a note has more to say than a heading.
+    return [n for n in notes if n[0].style.size < largest and (len(n) > 1 or not n[0].style.bold)]
+
+
+def _is_a_column(outside: list[Line], inside: list[Line]) -> bool:
+    def width(lines: list[Line]) -> float:
+        return max(line.x1 - line.x0 for line in lines)
+
+    same_size = {line.style.size for line in outside} >= {
+        max(inside, key=lambda each: len(each.text)).style.size
+    }
+    return same_size and width(outside) > 0.6 * width(inside)
+
+
+def _boxed(page: Page, setting: Setting) -> list[list[Line]]:
+    """The lines within each frame or panel that holds prose. A table's shaded row holds cells."""
+    found: list[list[Line]] = []
+    taken: set[Line] = set()
+    panels = [
+        box
+        for box in (*page.shapes, *page.pictures, *_frames(page.shapes))
+        if box.x1 - box.x0 > 80 and box.bottom - box.top > 2.2 * setting.body.size
+    ]
+    for box in sorted(panels, key=lambda box: (box.x0 - box.x1) * (box.bottom - box.top)):
+        inside = [line for line in page.lines if _holds(box, line)]
+        if len(inside) < 2 or len(inside) > 0.8 * len(page.lines) or taken.intersection(inside):
+            continue
+        wide = [line for line in inside if line.x1 - line.x0 > 0.65 * (box.x1 - box.x0)]
+        beside = {round(line.y) for line in page.lines if line.drawn == inside[0].drawn - 1}
+        heights = {round(line.y) for line in inside}
+        in_row = round(inside[0].y) in beside or len(heights) < len(inside)
+        is_column = box.bottom - box.top > 0.7 * page.height
+        is_prose = any(len(line.text) > 15 for line in wide)
+        is_banner = any(line.style.size >= 1.2 * setting.body.size for line in wide)
+        if is_prose and not (in_row or is_column or is_banner):
+            found.append(inside)
+            taken.update(inside)
+    return found
+
+
+def _frames(shapes: list[Box]) -> Iterator[Box]:
+    """Boxes drawn as four separate rules."""
+    uprights = [box for box in shapes if box.x1 - box.x0 < 3 and box.bottom - box.top > 20]
+    sides: dict[tuple[int, int], list[Box]] = {}
+    for box in uprights:
+        sides.setdefault((round(box.top), round(box.bottom)), []).append(box)
+    for pair in sides.values():
+        if len(pair) == 2:
+            yield Box(min(b.x0 for b in pair), pair[0].top, max(b.x1 for b in pair), pair[0].bottom)
+
+
+def _holds(box: Box, line: Line) -> bool:
+    return box.top < line.y <= box.bottom and box.x0 - 2 <= line.x0 and line.x1 <= box.x1 + 2
+
+
+def _backgrounds(pages: list[Page]) -> set[Box]:
+    """Pictures that stand in the same place on several pages are ornament."""
+    seen: dict[Box, int] = {}
+    for page in pages:
+        for box in set(page.pictures):
+            seen[box] = seen.get(box, 0) + 1
+    return {box for box, uses in seen.items() if uses > 2}
+
+
+def _pictures(page: Page, backgrounds: set[Box], setting: Setting) -> Iterator[Unit]:
+    for box in page.pictures[:20]:
+        large = min(box.x1 - box.x0, box.bottom - box.top) > _SMALLEST_PICTURE
+        if large and box not in backgrounds and sum(_holds(box, each) for each in page.lines) < 2:
+            line = Line([], "", setting.body, box.x0, box.x1, box.top, -1, page.number)
+            yield Unit([line], is_picture=True)
+
+
+def with_sidebars_last(units: list[Unit]) -> Iterator[Unit]:
+    """A sidebar with a heading waits for its section's end, or it would take the text after it."""
+    waiting: list[Unit] = []
+    titled: set[int] = set()
+    level = 0
+    for unit in units:
+        if unit.aside and unit.level:
+            titled.add(unit.aside)
+        if unit.aside in titled:
+            unit.level = unit.level and max(unit.level, level + 1)
+            waiting.append(unit)
+            continue
+        if unit.level:
+            yield from waiting
+            waiting, level = [], unit.level
+        yield unit
+    yield from waiting

@@ -1,0 +1,65 @@
+"""Glossaries kept as tables or data: CSV, TSV, XLSX, JSON, JSON Lines and YAML."""
+
+from glossary.errors import SourceError
+from glossary.model.book import Note
+from ingest.blocks import Document
+from ingest.readers.tabular.columns import NoGlossary, Wanted
+from ingest.readers.tabular.csv import delimited_rows
+from ingest.readers.tabular.json_yaml import json_tree, yaml_tree
+from ingest.readers.tabular.nested_records import raise_definitions
+from ingest.readers.tabular.records import Records
+from ingest.readers.tabular.rows import grid_entries
+from ingest.readers.tabular.terms import Entry, entry_blocks
+from ingest.readers.tabular.xlsx import read_sheets
+from ingest.sources.encoding import decode
+
+
+def read_glossary(
+    data: bytes, file: str, term_column: str | None = None, definition_column: str | None = None
+) -> Document:
+    """The suffix of `file` picks the format. A column is given by its header or its number."""
+    wanted = Wanted(term_column, definition_column)
+    suffix = file.rpartition(".")[2].lower()
+    meta: dict[str, str] = {}
+    if suffix == "xlsx":
+        entries, notes = _workbook(data, file, wanted)
+    elif suffix in ("csv", "tsv"):
+        rows = delimited_rows(decode(data, file), file, wanted)
+        entries, notes = grid_entries(rows, wanted, file, file)
+    else:
+        tree = yaml_tree if suffix in ("yaml", "yml") else json_tree
+        root, notes = tree(decode(data, file), file)
+        raise_definitions(root)
+        records = Records(file, wanted)
+        entries, meta = records.read(root), records.meta
+        notes += records.notes
+    if not entries:
+        raise SourceError(
+            f"{file} is not a glossary: it has no terms with definitions. "
+            "If it has, name their fields with --term-column and --definition-column."
+        )
+    notes.sort(key=lambda note: note.line or 0)
+    return Document(file, list(entry_blocks(entries)), notes, meta)
+
+
+def _workbook(data: bytes, file: str, wanted: Wanted) -> tuple[list[Entry], list[Note]]:
+    """Where several sheets hold glossaries, each is a category."""
+    sheets, notes = read_sheets(data, file)
+    groups, refusals = [], []
+    for name, rows in sheets.items():
+        place = f"{file}, sheet {name!r}," if len(sheets) > 1 else file
+        try:
+            entries, found = grid_entries(rows, wanted, file, place)
+        except NoGlossary as refusal:
+            refusals.append(refusal)
+            message = f"Left out the sheet {name!r}, which is no glossary."
+            remedy = "If it is one, head its columns Term and Definition."
+            text = "\n".join(row.text for row in rows)
+            notes.append(Note("unread-sheet", message, remedy, file, rows[0].line, text=text))
+            continue
+        notes += found
+        if entries:
+            groups.append(Entry(name, rows[0].line, children=entries))
+    if refusals and not groups:
+        raise refusals[0]
+    return groups[0].children if len(groups) == 1 else groups, notes

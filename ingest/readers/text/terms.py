@@ -1,0 +1,198 @@
+"""Puts back the emphasis that run-in terms lose in plain text."""
+
+import re
+from collections import Counter
+from dataclasses import replace
+from itertools import groupby
+from typing import NamedTuple
+
+from glossary.model.body import Paragraph
+from glossary.model.rich_text import Mark, Rich
+from ingest.blocks import Block, Term
+from ingest.structure.text_predicates import (
+    UNSPACED,
+    ends_sentence,
+    is_aside,
+    is_phrase,
+    is_sentence,
+    is_title_case,
+    leads_in,
+    opens_with_capital,
+    word_count,
+)
+
+_OPENING = re.compile(
+    r"(?P<number>\d{1,2}: |\d{1,3}(?:\.\d{1,3})+\.? )?"
+    r"(?P<term>[^.:!?;(\"“”—：。、，]{1,60}?(?: \([^()]{1,60}\))?\??)"
+    r"(?P<stop>\.(?= [^\s.])| ?:(?= \S)|：(?=.)| [—–=-](?= \S)|—(?=\S))"
+)
+_BRACKETED = re.compile(r"【(?P<term>[^【】。]{1,30})】[ ：]?(?P<rest>[^ぁ-ん].*。.*)")
+_ABBREVIATIONS = frozenset({"dr", "fig", "mr", "mrs", "ms", "mt", "no", "st", "vol", "vs", "yes"})
+_FORMULA = re.compile(r"[\d+×÷*/−=]| - | plus | minus ")
+_NUMBERED = re.compile(r"\w+ (?:\d+|[IVX]+)")
+_MAX_TERM_WORDS = 7
+# So many plain cases of one punctuation make it the book's way with terms.
+_HABIT = 5
+_ENOUGH = 4
+# A longer numbered list is a table to roll on, or a licence's clauses.
+_MOST_STEPS = 10
+
+
+class _Opening(NamedTuple):
+    """The first words of a paragraph, the punctuation that ends them, and what follows."""
+
+    number: str
+    term: str
+    stop: str
+    rest: str
+
+    @property
+    def name(self) -> str:
+        """The term without its remark in brackets."""
+        return self.term.partition(" (")[0]
+
+    @property
+    def is_titled(self) -> bool:
+        return is_title_case(self.name)
+
+    @property
+    def is_plain_case(self) -> bool:
+        """Whether it would pass for a term in any book."""
+        if not opens_with_capital(self.rest) or not is_sentence(self.rest):
+            return False
+        return self.is_titled or (self.stop != "." and word_count(self.term) <= 3)
+
+
+class _Habits(NamedTuple):
+    """The punctuation that a book ends its terms with, and that after terms in Title Case only."""
+
+    stops: set[str]
+    titled: set[str]
+    uses: Counter[str]
+
+
+def with_terms_marked(blocks: list[Block]) -> list[Block]:
+    openings = [_opening(block) for block in blocks]
+    habits = _habits([opening for opening in openings if opening])
+    marked = [_with_title_marked(block) for block in blocks]
+    # Terms come in runs of paragraphs that are punctuated alike.
+    for _, run in groupby(enumerate(openings), lambda pair: pair[1] and pair[1].stop):
+        company = {index: opening for index, opening in run if opening}
+        if not company:
+            continue
+        introduced = min(company) > 0 and leads_in(blocks[min(company) - 1].text)
+        plain = sum(opening.is_plain_case for opening in company.values())
+        brief = sum(word_count(opening.term) <= 4 for opening in company.values())
+        is_list = (introduced and len(company) > 2) or _are_phrases(list(company.values()))
+        for index, opening in company.items():
+            others_plain = plain - opening.is_plain_case
+            in_procedure = opening.is_plain_case and others_plain and len(company) <= _MOST_STEPS
+            if _is_step(blocks[index]) and not in_procedure:
+                continue
+            others_brief = brief - (word_count(opening.term) <= 4)
+            if _weight(opening, habits, others_plain, others_brief) < _ENOUGH:
+                continue
+            if _is_terse_rule(opening, habits, is_list) and not _is_step(blocks[index]):
+                content = (Paragraph(Rich(opening.rest)),)
+                term = Term(opening.number + opening.term, content, "run-in")
+                marked[index] = replace(blocks[index], content=term)
+            else:
+                marked[index] = _emphasised(blocks[index], len(opening.number + opening.term))
+    return marked
+
+
+def _is_step(block: Block) -> bool:
+    return isinstance(block.content, Paragraph) and block.content.marker[:1].isdigit()
+
+
+def _are_phrases(openings: list[_Opening]) -> bool:
+    """Whether every one is followed by several words, as stat labels seldom all are."""
+    return len(openings) > 2 and all(is_phrase(opening.rest) for opening in openings)
+
+
+def _with_title_marked(block: Block) -> Block:
+    """A term in Chinese or Japanese brackets, or alone on its line with a colon."""
+    content = block.content
+    if not isinstance(content, Paragraph) or content.kind != "text" or content.depth:
+        return block
+    if found := _BRACKETED.fullmatch(content.rich.text):
+        term = Term(found["term"], (Paragraph(Rich(found["rest"])),), "run-in")
+        return replace(block, content=term)
+    title = content.rich.text[:-1].rstrip()
+    if leads_in(content.rich.text) and word_count(title) <= 3 and is_title_case(title):
+        return _emphasised(block, len(title))
+    return block
+
+
+def _opening(block: Block) -> _Opening | None:
+    content = block.content
+    if not isinstance(content, Paragraph) or content.kind != "text":
+        return None
+    if not (found := _OPENING.match(content.rich.text)):
+        return None
+    term, stop = found["term"], found["stop"].replace("：", ":")
+    is_letter = len(term) < 2 and not UNSPACED.match(term)
+    if is_letter or is_aside(term) or not opens_with_capital(term):
+        return None
+    stop = ":" if stop == " :" else stop
+    rest = content.rich.text[found.end() :].lstrip()
+    if stop == " =" and (_FORMULA.search(rest) or not is_sentence(rest)):
+        return None
+    # In `Part 2: Travel explains…` the name runs on into the sentence.
+    if stop == ":" and _NUMBERED.fullmatch(term):
+        return None
+    last = term.split()[-1]
+    abbreviated = last.lower() in _ABBREVIATIONS or (len(last) == 1 and last.isalpha())
+    if (abbreviated and stop == ".") or word_count(term.partition(" (")[0]) > _MAX_TERM_WORDS:
+        return None
+    return _Opening(found["number"] or "", term, stop, rest)
+
+
+def _habits(openings: list[_Opening]) -> _Habits:
+    plain = Counter(opening.stop for opening in openings if opening.is_plain_case)
+    stops = {stop for stop, count in plain.items() if count >= max(_HABIT, plain.total() / 5)}
+    phrases = [each for each in openings if 2 <= len(each.term.split()) <= 3]
+    votes = Counter((opening.stop, opening.is_titled) for opening in phrases)
+    titled = {stop for stop in stops if votes[stop, True] >= max(_HABIT, votes[stop, False] * 2)}
+    return _Habits(stops, titled, Counter(opening.term for opening in openings))
+
+
+def _weight(opening: _Opening, habits: _Habits, others_plain: int, others_brief: int) -> int:
+    """The evidence for a term. The less a phrase looks like a title, the more company it needs."""
+    length, stop = word_count(opening.name), opening.stop
+    signals = (
+        (3, opening.is_titled),
+        (1, length <= 3),
+        (1, opening.is_titled or length <= (3 if stop == "." else 5)),
+        (1, stop == ":" and not opening.rest[0].islower()),
+        (1, stop in habits.stops and (stop != "." or length <= 4)),
+        (2 if length <= 4 or stop != "." else 0, others_plain > 0 or others_brief > 1),
+        (1, stop != "." and others_brief > 0),
+        (1, stop != "." and others_brief > 2),
+        (-1, stop in habits.titled and not opening.is_titled),
+        # Any sentence may have a colon or a dash after its first word or two.
+        (-2, stop != "." and opening.rest[0].islower() and not others_brief and length < 3),
+        (-2, stop == ":" and length == 1 and not others_brief and stop not in habits.stops),
+        (-2, stop == "—" and not others_brief),
+    )
+    return sum(weight for weight, holds in signals if holds)
+
+
+def _is_terse_rule(opening: _Opening, habits: _Habits, in_list: bool) -> bool:
+    """A definition so brief that, out of its setting, it would pass for a stat label's value."""
+    rest = opening.rest
+    if opening.stop == " =":
+        return True  # the outliner knows no such stop
+    if opening.stop == "." or habits.uses[opening.term] > 2 or leads_in(rest):
+        return False
+    if not ends_sentence(rest):
+        return in_list and is_phrase(rest)
+    is_terse = word_count(rest) < (3 if rest[0].isalpha() else 9)
+    return is_terse and word_count(rest) > 1 and opening.stop in habits.stops
+
+
+def _emphasised(block: Block, length: int) -> Block:
+    assert isinstance(block.content, Paragraph)
+    bold = Mark(0, length, "bold")
+    rich = Rich(block.content.rich.text, (bold,))
+    return replace(block, content=replace(block.content, rich=rich))

@@ -1,0 +1,220 @@
+"""The files of a source, whether it is a file, a folder, a zip or standard input."""
+
+import hashlib
+import os
+import re
+import sys
+import tempfile
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass, field
+from functools import partial
+from pathlib import Path, PurePosixPath
+from typing import BinaryIO
+
+from glossary.errors import SourceError
+from glossary.model.book import SETTINGS_FILE, Note
+from ingest.limits import MAX_FILES, MAX_TEXT_BYTES, MAX_UNPACKED_BYTES, MEGABYTE, too_large
+from ingest.sources.settings import SettingsFile
+
+STANDARD_INPUT = "-"
+_VAULT_SETTINGS = ".obsidian"
+# What operating systems, editors and browsers leave lying about. None of it is the user's text.
+_LITTER = re.compile(r"^\.|^~\$|^__MACOSX$|^Thumbs\.db$|^desktop\.ini$|^node_modules$")
+
+
+@dataclass(frozen=True, slots=True)
+class File:
+    """`name` is its path within the source: what passages, notes and errors call it."""
+
+    name: str
+    open: Callable[[], BinaryIO]
+    origin: str
+
+    @property
+    def stem(self) -> str:
+        return PurePosixPath(self.name).stem
+
+    @property
+    def suffix(self) -> str:
+        return PurePosixPath(self.name).suffix.lower()
+
+    def read(self, limit: int = MAX_TEXT_BYTES) -> bytes:
+        try:
+            with self.open() as stream:
+                data = stream.read(limit + 1)
+        except OSError as error:
+            raise SourceError(unreadable(self.name, error)) from error
+        if len(data) > limit:
+            raise too_large(self.name, limit)
+        return data
+
+
+@dataclass(frozen=True, slots=True)
+class Source:
+    """What the user named. A folder or a zip `is_folder`; anything else has one file."""
+
+    name: str
+    origin: str
+    files: list[File]
+    settings: SettingsFile = field(default_factory=SettingsFile)
+    is_folder: bool = False
+    skipped: list[Note] = field(default_factory=list)
+    is_vault: bool = False
+
+
+def find_files(path: Path) -> Source:
+    if str(path) == STANDARD_INPUT:
+        return _standard_input()
+    try:
+        if not path.exists():
+            raise SourceError(f"{path} does not exist. Check the name and the folder.")
+        if path.is_dir():
+            return _folder(path)
+        file = _on_disk(path, path.parent)
+        if file.suffix == ".zip":
+            return _zip(path, file)
+        return Source(file.stem, file.origin, [file], _settings_in(path.parent))
+    except OSError as error:
+        raise SourceError(unreadable(str(path), error)) from error
+
+
+def _digest(place: bytes) -> str:
+    return hashlib.sha256(place).hexdigest()
+
+
+def _printable(name: str) -> str:
+    """A file name without the undecodable bytes that a binder could not store."""
+    return os.fsencode(name).decode(errors="replace")
+
+
+def _on_disk(path: Path, folder: Path) -> File:
+    name = _printable(path.relative_to(folder).as_posix())
+    return File(name, lambda: path.open("rb"), _digest(os.fsencode(os.path.realpath(path))))
+
+
+def _settings_in(folder: Path) -> SettingsFile:
+    path = folder / SETTINGS_FILE
+    return (
+        SettingsFile(_on_disk(path, folder).read(), str(path)) if path.is_file() else SettingsFile()
+    )
+
+
+def _standard_input() -> Source:
+    # Its content is its place, so that one paste never replaces another unasked.
+    copy = _spooled(iter(partial(sys.stdin.buffer.read, MEGABYTE), b""), "Standard input")
+    origin = hashlib.file_digest(copy, "sha256").hexdigest()  # type: ignore[call-overload]
+
+    def opened() -> BinaryIO:
+        stream = open(os.dup(copy.fileno()), "rb")  # noqa: SIM115
+        stream.seek(0)
+        return stream
+
+    return Source("stdin", origin, [File("stdin", opened, origin)])
+
+
+def _spooled(chunks: Iterable[bytes], name: str) -> BinaryIO:
+    """A nameless temporary file, since a PDF must be read out of order and may be mostly art."""
+    copy = tempfile.TemporaryFile()  # noqa: SIM115
+    for chunk in chunks:
+        copy.write(chunk)
+        if copy.tell() > MAX_UNPACKED_BYTES:
+            copy.close()
+            raise too_large(name, MAX_UNPACKED_BYTES)
+    copy.seek(0)
+    return copy
+
+
+def _folder(folder: Path) -> Source:
+    files: list[File] = []
+    skipped: list[Note] = []
+
+    def skip(path: Path, reason: str) -> None:
+        name = _printable(path.relative_to(folder).as_posix())
+        skipped.append(skipped_file(name, f"{name} {reason}"))
+
+    def skip_closed(error: OSError) -> None:
+        skip(Path(error.filename), unreadable("", error).lstrip())
+
+    for parent, folders, names in os.walk(folder, onerror=skip_closed):
+        folders[:] = sorted(name for name in folders if not _LITTER.match(name))
+        # A browser saves a page's pictures and frames beside it.
+        for name in [n for n in folders if n.endswith("_files") and f"{n[:-6]}.html" in names]:
+            folders.remove(name)
+            skip(Path(parent, name), "holds the parts of a saved page, which need no reading.")
+        for path in (Path(parent, name) for name in sorted(names) if _is_wanted(name)):
+            if path.is_file():
+                files.append(_on_disk(path, folder))
+            else:
+                skip(path, "is not an ordinary file.")
+        if len(files) > MAX_FILES:
+            raise SourceError(f"{folder} holds more than {MAX_FILES:,} files. Name a smaller one.")
+    name = _printable(Path(os.path.abspath(folder)).name)
+    origin = _digest(os.fsencode(os.path.realpath(folder)))
+    files.sort(key=_natural)
+    is_vault = (folder / _VAULT_SETTINGS).is_dir()
+    return Source(name, origin, files, _settings_in(folder), True, skipped, is_vault)
+
+
+def _zip(path: Path, file: File) -> Source:
+    from ingest.sources.archive import Archive
+
+    archive = Archive(path, file.name)
+    if sum(member.file_size for member in archive.members.values()) > MAX_UNPACKED_BYTES:
+        raise too_large(file.name, MAX_UNPACKED_BYTES)
+    parts = {member: member.replace("\\", "/").split("/") for member in archive.members}
+    outside = [member for member, steps in parts.items() if ".." in steps or not steps[0]]
+    parts = {
+        member: [step for step in steps if step != "."]
+        for member, steps in parts.items()
+        if ".." not in steps and steps[0]
+    }
+    parts = {member: steps for member, steps in parts.items() if not any(map(_LITTER.match, steps))}
+    # Most zips wrap their files in one folder, which is no part of their names.
+    wrapped = len({s[0] for s in parts.values()}) == 1 and all(len(s) > 1 for s in parts.values())
+    names = {"/".join(steps[wrapped:]): member for member, steps in parts.items()}
+
+    def opened(member: str) -> BinaryIO:
+        return _spooled(archive.chunks(member), member)
+
+    files = [
+        File(name, partial(opened, member), _digest(f"{file.origin}/{name}".encode()))
+        for name, member in names.items()
+        if _is_wanted(name.rpartition("/")[2])
+    ]
+    settings = _settings_in(path.parent)
+    if SETTINGS_FILE in names:
+        settings = SettingsFile(archive.read(names[SETTINGS_FILE]), f"{path}: {SETTINGS_FILE}")
+    skipped = [skipped_file(name, f"{name} points outside the zip.") for name in outside]
+    files.sort(key=_natural)
+    is_vault = any(f"{_VAULT_SETTINGS}/" in member for member in archive.members)
+    return Source(file.stem, file.origin, files, settings, True, skipped, is_vault)
+
+
+def _is_wanted(name: str) -> bool:
+    return name != SETTINGS_FILE and not _LITTER.match(name)
+
+
+def _natural(file: File) -> tuple[list[list[str]], str]:
+    """Puts `2-combat` before `10-magic`, and `combat` before `combat-2`."""
+    steps = file.name.casefold().removesuffix(file.suffix).split("/")
+    pieces = [re.split(r"(\d+)", step) for step in steps]
+    return [[p.zfill(20) if p.isdigit() else p for p in step] for step in pieces], file.name
+
+
+def tidy_name(stem: str) -> str:
+    """`Core Rules` for `02_core-rules`."""
+    name = " ".join(re.sub(r"^\d{1,3}[-_. ]+(?=\D)", "", stem).replace("_", " ").split())
+    if " " not in name:
+        name = name.replace("-", " ").strip()
+    if name.islower():
+        name = " ".join(word.capitalize() for word in name.split())
+    return name or "Book"
+
+
+def unreadable(name: str, error: OSError) -> str:
+    return f"{name} cannot be read ({error.strerror}). Check its name and its permissions."
+
+
+def skipped_file(name: str, reason: str) -> Note:
+    remedy = "If it holds rules, mend it and add the folder again."
+    return Note("skipped-file", f"Skipped: {reason}", remedy, name)

@@ -1,0 +1,93 @@
+"""The optional `rulebinder.toml` that stands beside a book's files."""
+
+import tomllib
+from dataclasses import dataclass, field, fields
+from difflib import get_close_matches
+from typing import Any, get_args, get_origin
+
+from glossary.errors import SourceError
+from glossary.model.corrections import Corrections
+from ingest.sources.encoding import decode
+
+
+@dataclass(frozen=True, slots=True)
+class Settings:
+    """Each field but the last is a key of the file, and its type is what the key must hold."""
+
+    game: str = ""
+    title: str = ""
+    language: str = ""
+    licence: str = ""
+    credit: str = ""
+    term_column: str = ""
+    definition_column: str = ""
+    headings: list[str] = field(default_factory=list)
+    not_headings: list[str] = field(default_factory=list)
+    retitle: dict[str, str] = field(default_factory=dict)
+    symbols: dict[str, str] = field(default_factory=dict)
+    corrections: Corrections = field(default_factory=Corrections)
+
+
+_OWN = {each.name: each.type for each in fields(Settings)[:-1]}
+_CORRECTIONS = {each.name: each.type for each in fields(Corrections)}
+_TYPES = _OWN | _CORRECTIONS
+
+
+class SettingsFile:
+    """The keys at its top hold for every book. A `[files."NAME"]` table holds for one."""
+
+    def __init__(self, data: bytes = b"", name: str = "") -> None:
+        try:
+            table = tomllib.loads(decode(data, name)) if data.strip() else {}
+        except (tomllib.TOMLDecodeError, RecursionError) as error:
+            message = f'{name} is not valid TOML: {error}. Write each line as key = "value".'
+            raise SourceError(message) from error
+        files = table.pop("files", {})
+        if not isinstance(files, dict) or not all(isinstance(f, dict) for f in files.values()):
+            raise SourceError(f'{name} has a wrong value for files. Write [files."book.pdf"].')
+        self._shared = _checked(table, name)
+        self._files = {file: _checked(own, name) for file, own in files.items()}
+
+    @property
+    def files(self) -> set[str]:
+        return set(self._files)
+
+    def settings(self, file: str = "", *, alone: bool = True) -> Settings:
+        """The title at the top is only for a book that stands `alone`."""
+        shared = {key: value for key, value in self._shared.items() if alone or key != "title"}
+        table = shared | self._files.get(file, {})
+        corrections = Corrections(**{key: table.pop(key) for key in _CORRECTIONS if key in table})
+        return Settings(**table, corrections=corrections)
+
+
+def _checked(table: dict[str, Any], name: str) -> dict[str, Any]:
+    checked = {}
+    for written, value in table.items():
+        key = written.replace("-", "_").replace("license", "licence")
+        if key not in _TYPES:
+            known = ", ".join(get_close_matches(key, _TYPES, 1) or _TYPES)
+            raise SourceError(f"{name} has an unknown key, {written!r}. Use: {known}.")
+        if key.endswith("_column") and isinstance(value, int):
+            value = str(value)
+        if not _fits(value, _TYPES[key]):
+            raise SourceError(
+                f"{name} gives {key} the wrong kind of value. "
+                f"Write it with quotes, as in {key} = {_example(_TYPES[key])}."
+            )
+        checked[key] = value.strip() if isinstance(value, str) else value
+    return checked
+
+
+def _fits(value: object, kind: Any) -> bool:
+    if kind is str:
+        return isinstance(value, str)
+    if get_origin(kind) is dict:
+        return isinstance(value, dict) and all(_fits(v, get_args(kind)[1]) for v in value.values())
+    return isinstance(value, list) and all(_fits(item, get_args(kind)[0]) for item in value)
+
+
+def _example(kind: Any) -> str:
+    if kind is str:
+        return '"text"'
+    inner = _example(get_args(kind)[-1])
+    return f'{{"name" = {inner}}}' if get_origin(kind) is dict else f"[{inner}, {inner}]"

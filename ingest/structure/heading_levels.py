@@ -1,0 +1,62 @@
+"""Mends a heading that outranks its place in an alphabetical list, such as a list of spells."""
+
+import re
+from itertools import pairwise
+
+from glossary.text.names import words
+from ingest.blocks import Heading
+
+_LONG_RUN = 10
+_RESUMED_RUN = 3
+_MOST_INSIDE = 5  # headings of the list's rank that may be the intruder's own
+# `C`, `Spells (D-F)`: these divide an alphabetical list on purpose.
+_LETTER = re.compile(r"\b[^\W\d_]\W?$")
+
+
+def ranks(headings: list[Heading], has_text: list[bool]) -> list[float]:
+    """Each heading's level, lowered where it would swallow the rest of a list that it is in."""
+    levels: list[float] = [heading.level for heading in headings]
+    keys = [" ".join(words(heading.title)) for heading in headings]
+    runs: dict[float, list[str]] = {}  # the titles so far at each open level
+    for index, heading in enumerate(headings):
+        below = levels[index + 1] if index + 1 < len(levels) else 0
+        run = runs.get(below, [])[-_LONG_RUN:]
+        intrudes = below > levels[index] and has_text[index] and _is_long_alphabet(run)
+        if intrudes and not _LETTER.search(heading.title):
+            end = index + 1 + _MOST_INSIDE + _RESUMED_RUN
+            following = range(index + 1, min(end, len(levels)))
+            inside = _resumes_after(
+                run[-1], [keys[i] if levels[i] == below else None for i in following]
+            )
+            if inside is not None:
+                in_order = not inside and _is_between(run[-1], keys[index], keys[index + 1])
+                levels[index] = below if in_order else below + 0.25
+                levels[index + 1 : index + 1 + inside] = [below + 0.5] * inside
+        runs = {level: titles for level, titles in runs.items() if level <= levels[index]}
+        runs.setdefault(levels[index], []).append(keys[index])
+    return levels
+
+
+def _is_between(*keys: str) -> bool:
+    """Books sort either word by word or letter by letter."""
+    joined = [key.replace(" ", "") for key in keys]
+    return any(before < key < after for before, key, after in (keys, joined))
+
+
+def _is_long_alphabet(run: list[str]) -> bool:
+    """One slip is allowed. Numbered titles are in order for another reason."""
+    if len(run) < _LONG_RUN or run[-1][:1].isdigit() or len({key[:3] for key in run}) == 1:
+        return False
+    return sum(first > second for first, second in pairwise(run)) <= 1
+
+
+def _resumes_after(last: str, following: list[str | None]) -> int | None:
+    """How many headings pass before the list goes on from `last`. None stands for another rank."""
+    keys = [key or "" for key in following[: [*following, None].index(None)]]
+    for skipped in range(len(keys) - _RESUMED_RUN + 1):
+        resumed = [last, *keys[skipped : skipped + _RESUMED_RUN]]
+        # The tail of a new list that began again from A is no continuation.
+        is_new_list = skipped > 0 and keys[: skipped + 1] == sorted(keys[: skipped + 1])
+        if resumed == sorted(resumed) and not (is_new_list and last[:1] != resumed[1][:1]):
+            return skipped
+    return None

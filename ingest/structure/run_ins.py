@@ -1,0 +1,200 @@
+"""Tells a run-in term (`**Final Blow.** You strike…`) from other emphasis and from stat labels."""
+
+import re
+from collections import Counter
+from collections.abc import Container, Iterator
+from dataclasses import replace
+from itertools import pairwise
+from typing import NamedTuple
+
+from glossary.model.body import Paragraph
+from glossary.model.rich_text import Mark, Rich, Style, joined
+from glossary.text.names import WORD
+from ingest.blocks import Block, Heading
+from ingest.structure.text_predicates import (
+    can_be_bold_title,
+    ends_sentence,
+    is_aside,
+    is_sentence,
+    is_short,
+    leads_in,
+)
+
+_STOP_AFTER = re.compile(r" ?(?:[.:](?=\s|$)|[：。—]|(?:–|--?)(?=\s))")
+_STOPS = ".:：。—– "
+_UNIT = re.compile(r"\d ?[^\W\d]{1,3}\.$")  # `10 ft.` ends in a stop, but is no sentence
+_QUOTES = tuple('"“„«「')
+_TEMPLATE_USES = 4
+_PHRASE_WORDS = 4
+
+
+class RunIn(NamedTuple):
+    """One that is not `certain` has so little text that it may be a stat label."""
+
+    title: str
+    rest: Rich
+    certain: bool = True
+
+
+def find_run_ins(blocks: list[Block]) -> dict[int, RunIn]:
+    """The run-ins of a file, by the index of their block."""
+    found = {}
+    for index, block in enumerate(blocks):
+        if isinstance(block.content, Paragraph):
+            following = blocks[index + 1].content if index + 1 < len(blocks) else None
+            before_list = isinstance(following, Paragraph) and following.depth > block.content.depth
+            if run_in := _candidate(block.content, before_list):
+                found[index] = run_in
+    found |= _titles_on_their_own_lines(blocks, found)
+    # In an example of play, the same name opens one quotation after another.
+    speeches = {index for index, run_in in found.items() if run_in.rest.text.startswith(_QUOTES)}
+    turns = Counter(found[index].title for index in speeches)
+    found = {i: r for i, r in found.items() if i not in speeches or turns[r.title] < 2}
+    # A short definition keeps company with others. A label recurs, once for each stat block.
+    uses = Counter(run_in.title for run_in in found.values() if not run_in.certain)
+    found = {i: r for i, r in found.items() if r.certain or uses[r.title] < _TEMPLATE_USES}
+    return {i: r for i, r in found.items() if r.certain or i - 1 in found or i + 1 in found}
+
+
+def _titles_on_their_own_lines(blocks: list[Block], taken: Container[int]) -> dict[int, RunIn]:
+    """A bold line may be only a stress, so it needs a fellow, or a sentence close beneath it."""
+    sections: list[dict[int, RunIn]] = [{}]
+    for index, block in enumerate(blocks):
+        if isinstance(block.content, Heading):
+            sections.append({})
+        elif index not in taken and isinstance(block.content, Paragraph):
+            below = blocks[index + 1 : index + 2] if index + 1 not in taken else []
+            if run_in := _bold_title(block.content, below[0] if below else None):
+                sections[-1][index] = run_in
+    uses = Counter(run_in.title for section in sections for run_in in section.values())
+    found: dict[int, RunIn] = {}
+    for section in sections:
+        distinct = {i: each for i, each in section.items() if uses[each.title] < _TEMPLATE_USES}
+        found |= {
+            index: each
+            for index, each in distinct.items()
+            if len(distinct) > 1 or is_sentence(each.rest.text.partition("\n")[0])
+        }
+    return found
+
+
+def _bold_title(paragraph: Paragraph, below: Block | None) -> RunIn | None:
+    """A first line all in bold, with prose or stat labels on the next line or in `below`."""
+    if paragraph.kind != "text" or paragraph.depth or not paragraph.rich.marks:
+        return None
+    line = paragraph.rich.text.partition("\n")[0].rstrip()
+    title = line.rstrip(":： ")
+    if not WORD.search(title) or emphasis_end(paragraph.rich, ("bold",)) < len(title):
+        return None
+    rest = text = paragraph.rich.cut(len(line)).stripped()
+    if not rest.text and below and isinstance(content := below.content, Paragraph):
+        text = content.rich if content.kind == "text" else rest
+    if not text.text or is_aside(title) or not can_be_bold_title(title):
+        return None
+    label_end = emphasis_end(text, ("bold",))
+    is_labelled = ":" in text.text[: label_end + 1] and 0 < label_end < len(text.text) - 1
+    return RunIn(title, rest) if is_labelled or (not label_end and _is_prose(text.text)) else None
+
+
+def one_run_in_each(block: Block) -> Iterator[Block]:
+    """The block, divided where a later line of it opens with a term of its own."""
+    paragraph = block.content
+    if not isinstance(paragraph, Paragraph) or paragraph.depth or "\n" not in paragraph.rich.text:
+        yield block
+        return
+    lines = _lines(paragraph.rich)
+    opening = _opening_styles(lines[0])
+    starts = [0]
+    for index, (before, line) in enumerate(pairwise(lines), 1):
+        styles = _opening_styles(line)
+        # A label in lighter type is a part of the term above it.
+        is_peer = styles == opening if opening else "bold" in styles
+        ended = ends_sentence(before.text) or leads_in(before.text)
+        if is_peer and ended and _candidate(replace(paragraph, rich=line), False):
+            starts.append(index)
+    for start, end in pairwise([*starts, len(lines)]):
+        rich = joined(lines[start:end], "\n") if len(starts) > 1 else paragraph.rich
+        line_number = block.line and block.line + start
+        yield replace(block, content=replace(paragraph, rich=rich), line=line_number)
+
+
+def _lines(rich: Rich) -> list[Rich]:
+    """One pass over the marks, since cutting each line from the whole would be quadratic."""
+    waiting = sorted(rich.marks, reverse=True)
+    marks: list[Mark] = []
+    lines = []
+    start = 0
+    for text in rich.text.split("\n"):
+        end = start + len(text)
+        marks = [mark for mark in marks if mark.end > start]
+        while waiting and waiting[-1].start < end:
+            marks.append(waiting.pop())
+        lines.append(Rich(rich.text, tuple(marks)).cut(start, end))
+        start = end + 1
+    return lines
+
+
+def _opening_styles(rich: Rich) -> set[Style]:
+    return {mark.style for mark in rich.marks if not mark.start} & {"bold", "italic"}
+
+
+def _candidate(paragraph: Paragraph, before_list: bool) -> RunIn | None:
+    """`before_list` says that a list follows, which may be all the text that the term has."""
+    if paragraph.kind != "text" or paragraph.depth != bool(paragraph.marker):
+        return None
+    text = paragraph.rich.text
+    # In `**Bite.** _Attack:_ +5`, the italics that follow the term are a part of its text.
+    end = emphasis_end(paragraph.rich, ("bold",))
+    if not text[:end].rstrip().endswith(tuple(".:。：")):
+        end = emphasis_end(paragraph.rich)
+    end = len(text[:end].rstrip())
+    if not end:
+        return None
+    if stop := _STOP_AFTER.match(text, end):
+        end = stop.end()
+    elif text[end - 1] not in _STOPS.strip() + "!?":
+        return None
+    title = " ".join(text[:end].rstrip(_STOPS + "-").split())
+    if not is_short(title) or not WORD.search(title) or is_aside(title):
+        return None
+    if paragraph.marker not in ("", "-"):
+        title = f"{paragraph.marker} {title}"  # a step is nothing without its place in the order
+    rest = paragraph.rich.cut(end).stripped()
+    if not rest.text:
+        return RunIn(title, rest) if before_list else None
+    if text[end - 1] in ":：" and _is_row_of_stats(rest):
+        return None
+    if text[end - 1] in ".。!?" or _is_prose(rest.text):
+        return RunIn(title, rest)
+    # A bullet needs no full stop, so long as it holds a phrase and not a figure.
+    is_phrase = rest.text[0].isalpha() and len(rest.text.split()) >= _PHRASE_WORDS
+    is_complete = ends_sentence(rest.text) or (paragraph.depth and is_phrase)
+    if is_complete and "\n" not in rest.text and not _UNIT.search(rest.text):
+        return RunIn(title, rest, certain=False)
+    return None
+
+
+def emphasis_end(rich: Rich, styles: tuple[Style, ...] = ("bold", "italic")) -> int:
+    """Where the emphasis that opens the text ends; 0 if there is none."""
+    end = 0
+    for mark in sorted(rich.marks):
+        if mark.style in styles and mark.start <= end:
+            end = max(end, mark.end)
+    return end
+
+
+def _is_row_of_stats(rest: Rich) -> bool:
+    """Whether a bare value is followed by the next label, as in `Wits **Weight:** 2 lb.`"""
+    label = min((mark for mark in rest.marks if mark.style == "bold"), default=None)
+    if not label or ":" not in rest.text[label.end - 1 : label.end + 1]:
+        return False
+    value = rest.text[: label.start].strip()
+    return 0 < len(value.split()) < _PHRASE_WORDS and not ends_sentence(value)
+
+
+def _is_prose(text: str) -> bool:
+    """As against a stat label's value: `30 feet`, `60 ft.`, `1d6 fire damage.`"""
+    first_line = text.partition("\n")[0].rstrip()
+    if first_line[0] in "+-−0123456789":
+        return is_sentence(first_line, min_words=9)
+    return is_sentence(first_line) or leads_in(first_line) or len(first_line.split()) > 20

@@ -1,0 +1,50 @@
+"""What a game's books lack, and what was left out of them."""
+
+import sqlite3
+from collections import Counter
+from dataclasses import asdict
+from typing import cast
+
+from glossary.build import build_glossary
+from glossary.lint.checks import findings
+from glossary.lint.undefined_terms import MOST_FINDINGS
+from kb._model.records import Finding, Report
+from kb._queries.catalog import Catalog
+from kb._storage.load_game import load_game
+
+# The notes that someone should act on. Any other tells of something left out on purpose.
+FINDING_TITLES = {
+    "undefined-term": "Used like rules, and never defined",
+    "dangling-reference": "References that lead nowhere",
+    "defined-twice": "Titles defined more than once",
+    "ambiguous-layer": "Errata and house rules that could mean several entries",
+    "layer-clash": "Errata and house rules that overrule one another",
+    "layer-drops": "Errata and house rules that leave out part of a rule",
+    "new-layer-entry": "Errata and house rules that match no entry",
+    "unused-correction": "Corrections that match nothing",
+    "symbol": "Icons without text",
+    "damaged-page": "Pages that cannot be read",
+}
+
+
+def check(conn: sqlite3.Connection, game: str | None = None) -> Report:
+    """Findings depend on all of a game's books, so they are worked out when asked for."""
+    catalog = Catalog(conn)
+    report: Report = {"findings": [], "more": 0, "left_out": []}
+    games = [catalog.game(game)] if game else catalog.games()
+    # All the reading comes first, since a caller may have put a time limit on the database.
+    for each, former in [(each, load_game(conn, each["id"])) for each in games]:
+        glossary = build_glossary(former.tree.books, former)
+        stored = [(book, note) for book in former.tree.books for note in book.notes]
+        counts: Counter[str] = Counter()
+        for book, note in [*findings(glossary, each["name"]), *glossary.notes, *stored]:
+            place = {"game": each["id"], "book": f"{each['id']}:{book.slug}"}
+            finding = cast(Finding, place | asdict(note))
+            counts[note.code] += 1
+            if note.code not in FINDING_TITLES:
+                report["left_out"].append(finding)
+            elif counts[note.code] <= MOST_FINDINGS:
+                report["findings"].append(finding)
+            else:
+                report["more"] += 1
+    return report

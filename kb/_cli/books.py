@@ -1,0 +1,158 @@
+"""The commands that manage a binder's books."""
+
+from collections import Counter, defaultdict
+from pathlib import Path
+from typing import Any
+
+import click
+
+from kb._binder import Binder
+from kb._cli.options import command_line, db_option, json_option, own_binder
+from kb._cli.progress import progress_bar
+from kb._cli.terminal import counted, note_place, say, say_json, tell
+from kb._model.records import Added, Note, ShelvedGame
+
+_CHANGES_SHOWN = 40
+_KINDS_SHOWN = 10
+_PLACES_SHOWN = 3
+
+
+@click.command()
+@click.argument("sources", metavar="SOURCE...", nargs=-1)
+@click.option("--game", metavar="NAME", help="The game. Default: the name that the text gives.")
+@click.option("--book", metavar="ID", help="The book's id. Default: its file or folder name.")
+@click.option("--replace", metavar="ID", help="Put it in the place of this book.")
+@click.option(
+    "--as",
+    "layer",
+    type=click.Choice(["rules", "errata", "house"]),
+    help="Errata and house rules are laid over the game's entries.",
+)
+@click.option("--starter", is_flag=True, help="Add the starter library of unofficial summaries.")
+@click.option("--language", metavar="CODE", help="The book's language. Default: detected.")
+@click.option("--licence", "--license", metavar="TEXT", help="Shown on each of its entries.")
+@click.option("--credit", metavar="TEXT", help="Shown on each of its entries.")
+@click.option("--term-column", metavar="NAME", help="In a glossary table, by name or number.")
+@click.option("--definition-column", metavar="NAME", help="Likewise.")
+@click.option("--password", metavar="TEXT", help="For a PDF that needs one.")
+@click.option("--meaning", is_flag=True, help="Search it by meaning too: rulebinder[meaning].")
+@click.option("--model", metavar="NAME_OR_FOLDER", help="The sentence model for --meaning.")
+@db_option
+def add(sources: tuple[str, ...], starter: bool, db: Path | None, **options: Any) -> None:
+    """Read rulebooks into the binder: files, folders, zips, or - for standard input."""
+    meaning = {name: options.pop(name) for name in ("meaning", "model")}
+    if starter and (sources or any(options.values())):
+        raise click.UsageError("--starter stands alone. Add your own books with a second command.")
+    if not (starter or sources):
+        raise click.UsageError("Name a file or a folder to add, or use --starter.")
+    if options["book"] and options["replace"]:
+        raise click.UsageError("Give --book for a new book or --replace for a new version.")
+    if starter:
+        with own_binder(db) as binder:
+            with progress_bar() as progress:
+                added = binder.add_starter(**meaning, progress=progress)
+            _report(binder, added, db)
+    else:
+        add_and_report(db, sources, **options, **meaning)
+    say(f"Next: {command_line(db, 'serve', '--open')}")
+
+
+def add_and_report(db: Path | None, sources: tuple[str, ...], **options: Any) -> None:
+    with own_binder(db) as binder:
+        with progress_bar() as progress:
+            added = binder.add(*sources, **options, progress=progress)
+        _report(binder, added, db)
+    games = Counter(each["game"]["name"] for each in added)
+    if len(games) > 1 and all(each["game_from"] != "given" for each in added):
+        name = games.most_common(1)[0][0]
+        say(f"These are {len(games)} games. If they are one, type:")
+        say(f"  {command_line(db, 'add', *sources, '--game', name)}")
+
+
+def _report(binder: Binder, added: list[Added], db: Path | None) -> None:
+    for each in added:
+        book, game = each["book"], each["game"]
+        verb = "Replaced" if each["replaced"] else "Added"
+        say(f"{verb} {book['title']} ({book['id']}): {counted(each['passages'], 'passage')}")
+        if each["game_from"] != "given":
+            say(f"  Game: {game['name']}, from {each['game_from']}. Use --game to name another.")
+        _report_changes(each)
+        _report_notes(each)
+    if notes := sum(len(each["notes"]) for each in added):
+        tell(f"{counted(notes, 'note')} in all. For the list: {command_line(db, 'check')}")
+    games = binder.games()
+    entries, links = (sum(game[key] for game in games) for key in ("entries", "links"))
+    say(f"{binder.path} holds {counted(len(games), 'game')}, {_size(entries, links)}:")
+    for shelved in games:
+        say(f"  {_game_line(shelved)}")
+
+
+def _report_changes(added: Added) -> None:
+    if (changes := added["changes"]) is None:
+        return
+    lists = {
+        "added": changes["added"],
+        "removed": changes["removed"],
+        "changed": changes["changed"],
+    }
+    if not any(lists.values()):
+        say("  No entry has changed.")
+    for change, ids in lists.items():
+        if ids:
+            more = f" and {len(ids) - _CHANGES_SHOWN:,} more" * (len(ids) > _CHANGES_SHOWN)
+            listed = ", ".join(ids[:_CHANGES_SHOWN])
+            say(f"  {counted(len(ids), 'entry', 'entries')} {change}: {listed}{more}")
+
+
+def _report_notes(added: Added) -> None:
+    """A line for each kind of note, with the first places where it applies."""
+    from kb._books.check import FINDING_TITLES
+
+    kinds: dict[str, list[Note]] = defaultdict(list)
+    for note in added["notes"]:
+        kinds[note["message"]].append(note)
+    for message, notes in list(kinds.items())[:_KINDS_SHOWN]:
+        places = list(dict.fromkeys(map(note_place, notes)))
+        where = ", ".join(places[:_PLACES_SHOWN]) + ", …" * (len(places) > _PLACES_SHOWN)
+        times = f"{len(notes):,} times: " if len(notes) > 1 else ""
+        remedy = f" {notes[0]['remedy']}" * (notes[0]["code"] in FINDING_TITLES)
+        tell(f"  {message} ({times}{where}){remedy}")
+    if rest := sum(map(len, list(kinds.values())[_KINDS_SHOWN:])):
+        tell(f"  And {counted(rest, 'more note')}.")
+
+
+def _size(entries: int, links: int) -> str:
+    return f"{counted(entries, 'entry', 'entries')} and {counted(links, 'link')}"
+
+
+def _game_line(game: ShelvedGame) -> str:
+    return f"{game['name']} ({game['id']}): {_size(game['entries'], game['links'])}"
+
+
+@click.command("list")
+@json_option
+@db_option
+def list_books(as_json: bool, db: Path | None) -> None:
+    """List the binder's games and books."""
+    with own_binder(db) as binder:
+        games = binder.games()
+    if as_json:
+        say_json({"games": games})
+        return
+    if not games:
+        tell(f"{binder.path} holds no books. Add one with: {command_line(db, 'add', 'BOOK')}")
+    for game in games:
+        say(_game_line(game), bold=True)
+        for book in game["books"]:
+            layer = "" if book["as"] == "rules" else f" [{book['as']}]"
+            say(f"  {book['id']}  {book['title']}{layer}")
+
+
+@click.command()
+@click.argument("book")
+@db_option
+def remove(book: str, db: Path | None) -> None:
+    """Take a book out of the binder. `rulebinder list` gives the ids."""
+    with own_binder(db) as binder:
+        removed = binder.remove(book)
+    say(f"Removed {removed['title']} ({removed['id']}).")

@@ -1,0 +1,94 @@
+"""The commands that take a binder to its readers."""
+
+import sys
+from contextlib import ExitStack
+from pathlib import Path
+
+import click
+
+from kb._cli.books import add_and_report
+from kb._cli.options import binder_or_starter, db_option, game_option
+from kb._cli.terminal import tell
+from kb._exports import FORMATS
+
+
+@click.command()
+@click.option(
+    "--format", "form", type=click.Choice(list(FORMATS)), default="json", show_default=True
+)
+@game_option
+@click.option("--book", "books", metavar="ID", multiple=True, help="Only this book. Repeatable.")
+@click.option("-o", "--output", type=click.Path(path_type=Path), help="Default: standard output.")
+@db_option
+def export(
+    form: str, game: str | None, books: tuple[str, ...], output: Path | None, db: Path | None
+) -> None:
+    """Write the binder out for other tools."""
+    to_file = output and str(output) != "-"
+    if not (to_file or FORMATS[form].suffix):
+        raise click.UsageError(f"The {form} format is a folder. Name one with -o.")
+    with binder_or_starter(db) as binder:
+        binder.export(
+            output if output and to_file else sys.stdout, format=form, game=game, books=books
+        )
+    if to_file:
+        tell(f"Wrote {output}")
+
+
+@click.command()
+@click.argument("sources", metavar="[SOURCE...]", nargs=-1)
+@click.option("--game", metavar="NAME", help="The sources' game; without any, serve only this.")
+@click.option("--book", "books", metavar="ID", multiple=True, help="Serve only this. Repeatable.")
+@click.option("--host", default="127.0.0.1", show_default=True, help="The address to listen on.")
+@click.option("--port", type=click.IntRange(0, 65535), default=8001, show_default=True, metavar="N")
+@click.option("--open", "open_browser", is_flag=True, help="Open the site in a browser.")
+@click.option("--cors", is_flag=True, help="Let pages on any other site read the rules.")
+@click.option("--trust-network", is_flag=True, help="Let a network run SQL and see file paths.")
+@click.option(
+    "--allow-host", "names", metavar="NAME", multiple=True, help="Answer to a proxy's name too."
+)
+@db_option
+def serve(
+    sources: tuple[str, ...],
+    game: str | None,
+    books: tuple[str, ...],
+    host: str,
+    port: int,
+    open_browser: bool,
+    cors: bool,
+    trust_network: bool,
+    names: tuple[str, ...],
+    db: Path | None,
+) -> None:
+    """Serve the binder as a site, after adding any sources."""
+    from kb._cli.addresses import announce
+    from kb._server import app, network
+
+    with ExitStack() as stack:
+        # First, so that nobody waits for a long book only to learn that the port is busy.
+        listener = stack.enter_context(network.listen(host, port))
+        address, port = listener.getsockname()[:2]
+        if sources:
+            add_and_report(db, sources, game=game)
+        binder = stack.enter_context(binder_or_starter(db))
+        # A file that is no binder is refused here, not page by page.
+        binder.games()
+        binder.close()
+        path, refresh = binder.path, None
+        if books or (game and not sources):
+            from kb._server.live_subset import live_excerpt
+
+            excerpt = stack.enter_context(live_excerpt(path, books, None if sources else game))
+            path, refresh = excerpt.path, excerpt.refresh
+            tell(f"Serving only: {', '.join(excerpt.books)}")
+        datasette = app.site(
+            path,
+            address,
+            trust_network=trust_network,
+            cors=cors,
+            host_names=(host, *names),
+            refresh=refresh,
+        )
+        app.serve(
+            datasette, listener, open_browser=open_browser, announce=lambda: announce(address, port)
+        )

@@ -1,0 +1,49 @@
+"""Options that several commands share, and the binder that they name."""
+
+import shlex
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+import click
+
+from kb._binder import Binder
+from kb._cli.terminal import tell
+
+DEFAULT_BINDER = Path("binder.db")
+
+db_option = click.option(
+    "--db",
+    type=click.Path(path_type=Path, readable=False),
+    envvar="RULEBINDER_DB",
+    help="The binder file. Default: $RULEBINDER_DB, else binder.db.",
+)
+game_option = click.option("--game", metavar="ID", help="Only this game, by id or name.")
+json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON.")
+
+
+def own_binder(db: Path | None) -> Binder:
+    return Binder(db or DEFAULT_BINDER)
+
+
+@contextmanager
+def binder_or_starter(db: Path | None) -> Iterator[Binder]:
+    """The starter library stands in when no binder was named and none exists."""
+    if db or DEFAULT_BINDER.exists():
+        with own_binder(db) as binder:
+            yield binder
+        return
+    from tempfile import TemporaryDirectory
+
+    tell(
+        f"There is no {DEFAULT_BINDER} here, so this is the starter library of unofficial "
+        "summaries. Add your own books with: rulebinder add BOOK"
+    )
+    with TemporaryDirectory() as folder, Binder(Path(folder) / "starter.db") as binder:
+        binder.add_starter()
+        yield binder
+
+
+def command_line(db: Path | None, *words: str) -> str:
+    """A command for the user to type next, on the same binder."""
+    return shlex.join(["rulebinder", *words, *(["--db", str(db)] if db else [])])

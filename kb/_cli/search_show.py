@@ -1,0 +1,110 @@
+"""The commands that look up rules."""
+
+import sqlite3
+from pathlib import Path
+
+import click
+
+from glossary.errors import NotFound
+from glossary.model.book import LAYER_LABELS, OVERLAYS
+from kb import _search
+from kb._cli.options import binder_or_starter, db_option, game_option, json_option
+from kb._cli.terminal import say, say_json, tell, wrapped
+from kb._model.records import EntryRef, Hit
+from kb._model.views import Backlinks
+from kb._queries.catalog import Catalog
+from kb._service import queries
+from kb._storage.connection import diagnosed
+
+_BACKLINKS = 50
+_NAMESAKES_SHOWN = 10
+
+
+# So that a query may hold "-word". Long options are still checked, below.
+@click.command(context_settings={"ignore_unknown_options": True, "help_option_names": ["--help"]})
+@click.argument("query", nargs=-1, required=True)
+@game_option
+@click.option("--limit", type=click.IntRange(min=1), default=10, show_default=True, metavar="N")
+@json_option
+@db_option
+def search(
+    query: tuple[str, ...], game: str | None, limit: int, as_json: bool, db: Path | None
+) -> None:
+    """Find rules by name or by words in them.
+
+    A query may use "a phrase", -word, pre*, title:, game: and book:.
+    """
+    for word in query:
+        if word.startswith("--") and word[2:3].isalpha() and " " not in word:
+            raise click.NoSuchOption(word)
+    with binder_or_starter(db) as binder, binder._reading() as conn:
+        results = queries.search_page(conn, " ".join(query), game, limit)
+    with diagnosed(binder.path):
+        if as_json:
+            say_json(results)
+        else:
+            if results["corrected"]:
+                tell(f"Showing results for “{results['corrected']}”.")
+            if results["undefined"]:
+                tell(f"No entry defines “{results['query']}”. These use it:")
+            for hit in results["hits"]:
+                say(_label(hit), bold=True)
+                say("  " + " › ".join([hit["game"], *hit["path"]]) + f"  [{hit['id']}]", dim=True)
+                say(wrapped(hit["snippet"], "  "))
+    if not results["hits"]:
+        near = _did_you_mean(results["suggestions"])
+        tell(f"Nothing found for “{results['query']}”. {near}".strip())
+        raise SystemExit(1)
+
+
+@click.command()
+@click.argument("name", nargs=-1, required=True)
+@game_option
+@click.option("--history", is_flag=True, help="Also what it replaces, and its earlier wordings.")
+@json_option
+@db_option
+def show(
+    name: tuple[str, ...], game: str | None, history: bool, as_json: bool, db: Path | None
+) -> None:
+    """Print one rule, by its name, an alias or its id."""
+    from kb._cli.print_entry import print_entry
+
+    with binder_or_starter(db) as binder, binder._reading() as conn:
+        catalog = Catalog(conn)
+        chosen, others = _choose(conn, " ".join(name), game)
+        view = catalog.view(chosen)
+        page = queries.entry_page(catalog, view, _BACKLINKS)
+    with diagnosed(binder.path):
+        if as_json:
+            say_json(page)
+        else:
+            print_entry(view, Backlinks(page["backlinks"], page["backlinks_total"]), history)
+    if others:
+        tell("\nOthers have this name too. Show one by its id:")
+        for other in others[:_NAMESAKES_SHOWN]:
+            tell(f"  {other['id']}  {_label(other)}")
+        if len(others) > _NAMESAKES_SHOWN:
+            tell(f"  and {len(others) - _NAMESAKES_SHOWN} more")
+
+
+def _choose(conn: sqlite3.Connection, name: str, game: str | None) -> tuple[str, list[EntryRef]]:
+    """The id of the entry that a name most likely means, and the others that it could mean."""
+    try:
+        return Catalog(conn).entry(name)["id"], []
+    except NotFound:
+        found = _search.lookup(conn, name, game)
+    if found["entries"]:
+        return found["entries"][0]["id"], found["entries"][1:]
+    remedy = _did_you_mean(found["suggestions"]) or "Try: rulebinder search"
+    raise NotFound(f"No entry is named {name!r}. {remedy}")
+
+
+def _did_you_mean(suggestions: list[EntryRef]) -> str:
+    near = ", ".join(dict.fromkeys(each["title"] for each in suggestions))
+    return f"Did you mean: {near}?" if near else ""
+
+
+def _label(entry: EntryRef | Hit) -> str:
+    qualifier = f" ({entry['qualifier']})" if entry["qualifier"] else ""
+    layer = f" [{LAYER_LABELS[entry['layer']]}]" if entry["layer"] in OVERLAYS else ""
+    return entry["title"] + qualifier + layer

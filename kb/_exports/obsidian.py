@@ -1,0 +1,117 @@
+"""An Obsidian vault: a folder and an index for each game, and a note for each entry."""
+
+import re
+import unicodedata
+from collections import Counter
+from collections.abc import Iterator
+
+import yaml
+
+from kb._exports import labels as reading
+from kb._exports.obsidian_markdown import escaped, link, section_markdown
+from kb._model.records import Game
+from kb._model.views import EntryView, Section
+from kb._queries.catalog import Catalog
+
+_STAND_INS = str.maketrans('[]<>"`/\\|', "()()''---")
+_FORBIDDEN = re.compile(r"[:*?#^\x00-\x1f\x7f-\x9f]|%(?=%)")
+_DEVICE = re.compile(r"(?:con|prn|aux|nul|(?:com|lpt)[\d¹²³])(?= *(?:\.|$))", re.IGNORECASE)
+# Leaves room for a folder and a note within the 260 characters of a path on Windows.
+_MOST_BYTES = 100
+
+
+def files(catalog: Catalog, games: list[Game]) -> Iterator[tuple[str, bytes]]:
+    folders = _Names()
+    for game in games:
+        folder, names = folders.take(game["name"]), _Names()
+        views = list(reading.views_of(catalog, game))
+        # Names are given in the order of ids, which a book's new edition does not shuffle.
+        paths = {
+            view.entry["id"]: f"{folder}/{names.take(reading.heading(view))}"
+            for view in sorted(views, key=lambda view: view.entry["id"])
+        }
+        yield f"{folder}.md", _joined(_index(catalog, game, paths))
+        for view in views:
+            yield f"{paths[view.entry['id']]}.md", _joined(_note(view, paths))
+
+
+class _Names:
+    """Legal names for one folder, which differ by more than case."""
+
+    def __init__(self) -> None:
+        self._uses: Counter[str] = Counter()
+
+    def take(self, title: str) -> str:
+        name = stem = _legal(title)
+        while self._uses[_folded(name)]:
+            self._uses[_folded(stem)] += 1
+            name = f"{stem} {self._uses[_folded(stem)]}"
+        self._uses[_folded(name)] += 1
+        return name
+
+
+def _folded(name: str) -> str:
+    return unicodedata.normalize("NFKD", name.upper().casefold())
+
+
+def _legal(title: str) -> str:
+    name = _FORBIDDEN.sub("", " ".join(title.split()).translate(_STAND_INS))
+    name = unicodedata.normalize("NFC", re.sub("%+", "%", " ".join(name.split())))
+    name = name.encode()[:_MOST_BYTES].decode(errors="ignore").strip(". ")
+    # A link to "Notes.md" would lead to the note "Notes".
+    name = re.sub(r"(?i)\.(?=md$)", " ", name)
+    device = _DEVICE.match(name)
+    return f"{device[0]}_{name[device.end() :]}" if device else name or "Untitled"
+
+
+def _joined(blocks: Iterator[str]) -> bytes:
+    return ("\n\n".join(filter(None, blocks)) + "\n").encode()
+
+
+def _index(catalog: Catalog, game: Game, paths: dict[str, str]) -> Iterator[str]:
+    yield _front_matter(game["id"], [game["name"]], game)
+    for book in reading.books_of(catalog, game):
+        yield f"## {escaped(book['title'])}"
+        yield _bold(reading.layer_label(book))
+        yield from map(escaped, reading.notices(book))
+    yield "## A–Z"
+    yield "\n".join(
+        f"- {link(paths[ref['id']], ref['title'])} {escaped(ref['qualifier'])}".rstrip()
+        for ref in catalog.listed(game["id"])
+    )
+
+
+def _note(view: EntryView, paths: dict[str, str]) -> Iterator[str]:
+    entry = view.entry
+    name = paths[entry["id"]].partition("/")[2]
+    aliases = [alias for alias in (entry["title"], *entry["aliases"]) if alias != name]
+    yield _front_matter(entry["id"], aliases, view.game)
+    # Obsidian shows a note's name as its title.
+    if name != reading.heading(view):
+        yield f"# {escaped(reading.heading(view))}"
+    for label, section in reading.labelled(view):
+        yield from _section(label, section, paths)
+    for part in view.parts:
+        yield f"## {link(paths[part.entry], part.title)}"
+        yield from _section(reading.section_label(part), part, paths)
+    yield "---"
+    for caption, refs in reading.related(view):
+        yield f"**{caption}:** " + ", ".join(link(paths[ref["id"]], ref["title"]) for ref in refs)
+    yield "**Source:** " + escaped("; ".join(dict.fromkeys(map(reading.source, view.sections))))
+    books = reading.books_shown([*view.sections, *view.parts])
+    yield from dict.fromkeys(escaped(line) for book in books for line in reading.notices(book))
+
+
+def _section(label: str, section: Section, paths: dict[str, str]) -> tuple[str, str]:
+    return _bold(label), section_markdown(section, paths)
+
+
+def _bold(label: str) -> str:
+    return label and f"**{label}**"
+
+
+def _front_matter(ref: str, aliases: list[str], game: Game) -> str:
+    # A property has no escapes, and Obsidian follows a link in one.
+    aliases = [re.sub(r"\[(?=\[)", "[ ", alias) for alias in dict.fromkeys(aliases)]
+    properties = {"id": ref, "aliases": aliases, "tags": [f"rules/{game['id']}"]}
+    return f"---\n{yaml.safe_dump(properties, allow_unicode=True, sort_keys=False, width=1000)}---"

@@ -1,0 +1,149 @@
+"""One HTML file. Its markup is the only copy of the rules: previews and search read from it."""
+
+import hashlib
+import re
+from base64 import b64encode
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import dataclass, field, replace
+from urllib.parse import quote
+
+from markupsafe import Markup, escape
+
+from kb._exports.offline import (
+    STYLES,
+    OfflineLinks,
+    by_id,
+    game_context,
+    outlines_of,
+    ranked_views,
+    script_json,
+    search_row,
+)
+from kb._model.records import Game
+from kb._model.views import EntryView, Section
+from kb._queries.catalog import Catalog
+from kb._render.html import section_html
+from kb._site import assets, render
+
+_SCRIPTS = ("ranking.js", "file-source.js", "kit.js", "preview.js", "search.js", "dice.js")
+# Runs before the body is read, so that a phone never lays out every rule at once.
+_FIRST_SCRIPT = 'document.documentElement.classList.add("paged");'
+# A book's own quotation marks are escaped, so only our markup can match.
+_RUN_IN = '<div class="run-in">'
+
+_Place = tuple[str, int]
+
+
+@dataclass(frozen=True, slots=True)
+class _Leaf:
+    """An entry's page. `borrowed` are its passages that stand within another entry's page."""
+
+    view: EntryView
+    borrowed: list[Section]
+
+
+@dataclass(frozen=True, slots=True)
+class _FileLinks(OfflineLinks):
+    """`anchors` names the passages that stand within another entry's page."""
+
+    anchors: Mapping[_Place, str]
+    given: set[_Place] = field(default_factory=set)
+
+    def within(self, section: Section) -> str:
+        return _address(self.anchors[_place(section)])
+
+    def body(self, section: Section, *, ids: bool = False) -> Markup:
+        run_ins = _run_ins([section])
+        html = re.sub(
+            _RUN_IN,
+            lambda _: self._opening(next(run_ins), "run-in"),
+            section_html(section, self.entry, dice=True),
+        )
+        if _place(section) in self.anchors:
+            html = f"{self._opening(section, 'part-text')}{html}</div>"
+        return Markup(html)
+
+    def _opening(self, section: Section, kind: str) -> str:
+        """Replaced wording has no anchor, or repeats a passage that has had its own."""
+        place = _place(section)
+        if place not in self.anchors or place in self.given:
+            return f'<div class="{kind}">'
+        self.given.add(place)
+        return f'<div class="{kind}" id="{escape(self.anchors[place])}">'
+
+    def asset(self, name: str) -> str:
+        return f"data:image/svg+xml;base64,{b64encode(assets()[name]).decode()}"
+
+
+def chunks(catalog: Catalog, games: list[Game]) -> Iterator[str]:
+    ranked = [each for game in games for each in ranked_views(catalog, game)]
+    leaves, anchors = _leaves([view for view, _ in ranked])
+    outlines = outlines_of(catalog, games)
+    rows = [search_row(view.entry["id"], view, standing) for view, standing in ranked]
+    style, script = _joined(STYLES), _joined(_SCRIPTS)
+    context = {
+        "game": games[0] if len(games) == 1 else None,
+        "games": games,
+        "languages": catalog.languages,
+        "fronts": [game_context(catalog, game, outlines) for game in games],
+        "books": [outline.book for outline in outlines.values()],
+        "leaves": leaves,
+        "index": Markup(script_json({"games": games, "entries": rows})),
+        "style": Markup(style),
+        "first_script": Markup(_FIRST_SCRIPT),
+        "script": Markup(script),
+        "policy": (
+            f"default-src 'none'; script-src {_digest(_FIRST_SCRIPT)} {_digest(script)}; "
+            f"style-src {_digest(style)}; img-src data:; base-uri 'none'; form-action 'none'"
+        ),
+    }
+    yield render("one_file", _FileLinks(by_id(_address), outlines, anchors), context)
+
+
+def _address(name: str) -> str:
+    # The mark keeps a game's id apart from the ids of the page's own elements.
+    return f"#{quote(name)}" + ("" if "/" in name else "/")
+
+
+def _place(section: Section) -> _Place:
+    return section.book["id"], section.position
+
+
+def _run_ins(sections: Iterable[Section]) -> Iterator[Section]:
+    """In the order in which they are written."""
+    for section in sections:
+        for run_in in section.run_ins:
+            yield run_in
+            yield from _run_ins([run_in])
+
+
+def _leaves(views: list[EntryView]) -> tuple[list[_Leaf], dict[_Place, str]]:
+    """Gives each passage one place. An entry that lies wholly within another needs no page."""
+    inner = {_place(each) for view in views for each in _run_ins([*view.sections, *view.parts])}
+    anchors = {place: f"{place[0]}/{place[1]}" for place in inner}
+    written: set[_Place] = set()
+    leaves: dict[str, _Leaf] = {}
+    # Owners come first, to claim their parts.
+    for view in sorted(views, key=lambda view: len(view.breadcrumbs)):
+        own = [each for each in view.sections if _place(each) not in anchors]
+        borrowed = [each for each in view.sections if _place(each) in anchors]
+        parts = [part for part in view.parts if own and _place(part) not in written]
+        written.update(map(_place, [*own, *parts]))
+        anchors |= {_place(part): f"{part.book['id']}/{part.position}" for part in parts}
+        if not own and len(borrowed) == 1 and not (view.children or view.replaced):
+            anchors[_place(borrowed[0])] = view.entry["id"]
+            continue
+        shown = {part.entry for part in parts}
+        children = [child for child in view.children if child["id"] not in shown]
+        page = replace(view, sections=own, parts=parts, children=children)
+        leaves[view.entry["id"]] = _Leaf(page, borrowed)
+    return [leaves[view.entry["id"]] for view in views if view.entry["id"] in leaves], anchors
+
+
+def _joined(names: Iterable[str]) -> str:
+    # A browser hashes the text after it has made every line end alike.
+    return "\n".join(assets()[name].decode() for name in names).replace("\r\n", "\n")
+
+
+def _digest(text: str) -> str:
+    return f"'sha256-{b64encode(hashlib.sha256(text.encode()).digest()).decode()}'"

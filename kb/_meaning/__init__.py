@@ -1,5 +1,0 @@
-"""Search by meaning, from the optional extra. Its libraries load only once there is work to do."""
-
-from kb._meaning._similarity import similarities
-
-__all__ = ["similarities"]

@@ -1,0 +1,1 @@
+"""The shapes that queries return, and the addresses in them."""

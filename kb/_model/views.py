@@ -1,0 +1,124 @@
+"""What a page or the terminal needs beyond an entry's JSON."""
+
+from dataclasses import dataclass
+from typing import NamedTuple, TypedDict
+
+from glossary.model.body import Body
+from glossary.model.book import LAYER_LABELS
+from glossary.text.names import bare_title, slugify
+from kb._model.records import Book, Entry, EntryRef, Game
+from kb._render.diff import Piece
+
+
+class Anchor(NamedTuple):
+    """A link on `body.text[start:end]`, to the entry with the id `to`."""
+
+    start: int
+    end: int
+    to: str
+
+
+@dataclass(frozen=True, slots=True)
+class Section:
+    """A passage as it is read: with its links, and with its run-in terms in their places."""
+
+    entry: str
+    title: str
+    kind: str
+    body: Body
+    links: list[Anchor]
+    anchor: int
+    run_ins: list["Section"]
+    book: Book
+    path: list[str]
+    file: str
+    line: int | None
+    page: int | None
+    printed_page: str | None
+    position: int
+    in_force: bool
+    language: str
+    effect: str | None
+
+    @property
+    def label(self) -> str:
+        """What sets it apart from the rules as printed, if anything does."""
+        label = LAYER_LABELS.get(self.book["as"], "")
+        return f"{label}, amending the rule" if self.effect == "amends" else label
+
+    @property
+    def place(self) -> str:
+        """Where to find it in its book."""
+        if page := self.printed_page or self.page:
+            return f"p. {page}"
+        return f"{self.file}, line {self.line}" if self.line else self.file
+
+
+class Backlink(EntryRef):
+    """An entry that mentions another, and the sentence in which it does."""
+
+    sentence: str
+
+
+class Wording(NamedTuple):
+    """What an entry said in a book until a new version `replaced` it, on that date."""
+
+    book: Book
+    replaced: str
+    text: str
+    changes: list[Piece]
+
+
+@dataclass(frozen=True, slots=True)
+class EntryView:
+    """`sections` are the passages in force. `children` leaves out the run-ins shown in them.
+
+    `parts` are the children that are no rules by themselves, such as a creature's "Actions".
+    `replaced` is what errata or house rules put out of force, `changes` how they differ.
+    """
+
+    entry: Entry
+    game: Game
+    sections: list[Section]
+    breadcrumbs: list[EntryRef]
+    children: list[EntryRef]
+    namesakes: list[EntryRef]
+    parts: list[Section]
+    replaced: list[Section]
+    changes: list[Piece]
+    earlier: list[Wording]
+
+    @property
+    def withdrawn(self) -> bool:
+        """Whether it went out of force with the rule that it was part of."""
+        return not self.sections[0].in_force
+
+    @property
+    def qualifier(self) -> str:
+        """For a heading. The general rule among namesakes, which has the plain id, needs none."""
+        is_general = self.entry["id"].partition("/")[2] == slugify(bare_title(self.entry["title"]))
+        return "" if is_general else self.entry["qualifier"]
+
+
+class Backlinks(NamedTuple):
+    page: list[Backlink]
+    total: int
+
+
+class ContentsNode(TypedDict):
+    id: str
+    title: str
+    url: str
+    children: list["ContentsNode"]
+
+
+class BookContents(Book):
+    contents: list[ContentsNode]
+
+
+class Contents(TypedDict):
+    """A game's books as trees, and its entries in alphabetical order."""
+
+    game: Game
+    books: list[BookContents]
+    entries: list[EntryRef]

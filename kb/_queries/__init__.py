@@ -1,0 +1,1 @@
+"""The SQL that reads games, entries and outlines."""

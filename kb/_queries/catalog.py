@@ -1,0 +1,271 @@
+"""Reading games, books and entries from a binder."""
+
+import sqlite3
+from collections.abc import Iterator, Sequence
+from functools import cached_property
+
+from glossary.errors import NotFound, RulebinderError
+from glossary.model.book import OVERLAYS
+from glossary.text.names import name_key, slugify
+from glossary.text.sentences import sentence_at
+from kb._model.records import Book, Entry, EntryRef, Game, Passage, ShelvedGame
+from kb._model.urls import RESERVED_IDS, entry_path
+from kb._model.views import Anchor, Backlink, Backlinks, Contents, EntryView, Section
+from kb._queries.contents import book_tree
+from kb._render.markdown import body_markdown
+from kb._storage.body_json import load_body
+
+REF_COLUMNS = "e.ref, e.game, e.title, e.qualifier, e.layer, e.summary"
+
+
+def game_id(name: str) -> str:
+    slug = slugify(name)
+    if not slug:
+        raise RulebinderError(f"{name!r} cannot be a game's name: it needs a letter or a digit.")
+    return f"{slug}-game" if slug in RESERVED_IDS else slug
+
+
+def entry_ref(row: sqlite3.Row) -> EntryRef:
+    return {
+        "id": row["ref"],
+        "game": row["game"],
+        "title": row["title"],
+        "qualifier": row["qualifier"],
+        "layer": row["layer"],
+        "summary": row["summary"],
+        "url": entry_path(row["ref"]),
+    }
+
+
+def storable(text: str) -> str:
+    """Text without lone surrogates, which a command line can carry and SQLite cannot."""
+    return text.encode(errors="replace").decode()
+
+
+class Catalog:
+    """Use one inside one transaction: it remembers what it has read."""
+
+    def __init__(self, conn: sqlite3.Connection) -> None:
+        self._conn = conn
+        self._lineages: dict[int, list[sqlite3.Row]] = {}
+
+    def rows(self, sql: str, parameters: Sequence[object] = ()) -> list[sqlite3.Row]:
+        cursor = self._conn.cursor()
+        cursor.row_factory = sqlite3.Row
+        return cursor.execute(sql, parameters).fetchall()
+
+    def games(self) -> list[Game]:
+        rows = self.rows("select id, name from games order by id")
+        return [{"id": row["id"], "name": row["name"]} for row in rows]
+
+    @cached_property
+    def _game_names(self) -> dict[str, str]:
+        return {game["id"]: game["name"] for game in self.games()}
+
+    def game(self, name: str) -> Game:
+        games = {game["id"]: game for game in self.games()}
+        if slugify(name) and game_id(name) in games:
+            return games[game_id(name)]
+        raise NotFound(f"There is no game {name!r}. The binder has: {', '.join(games) or 'none'}.")
+
+    @cached_property
+    def books(self) -> dict[str, Book]:
+        return {
+            row["id"]: {
+                "id": row["id"],
+                "game": row["game"],
+                "title": row["title"],
+                "as": row["layer"],
+                "licence": row["licence"],
+                "credit": row["credit"],
+                "language": row["language"],
+            }
+            for row in self.rows("select * from books order by game, rowid")
+        }
+
+    @cached_property
+    def languages(self) -> dict[str, str]:
+        """By the id of a book, or of a game, which has the language of its first book."""
+        books = dict(self._conn.execute("select id, language from books"))
+        return {book["game"]: books[key] for key, book in reversed(self.books.items())} | books
+
+    @cached_property
+    def has_overlays(self) -> bool:
+        return any(book["as"] in OVERLAYS for book in self.books.values())
+
+    def book(self, name: str, game: str | None = None) -> Book:
+        """By its full id, or by the part after the colon where only one game has such a book."""
+        books = {key: book for key, book in self.books.items() if game in (None, book["game"])}
+        found = [key for key in books if name == key or slugify(name) == key.partition(":")[2]]
+        if len(found) == 1:
+            return books[found[0]]
+        if found:
+            raise NotFound(f"Several books have the id {name!r}. Choose one: {', '.join(found)}.")
+        known = ", ".join(books) or "none"
+        raise NotFound(f"There is no book {name!r}. {game or 'The binder'} has: {known}.")
+
+    def shelf(self) -> list[ShelvedGame]:
+        counts = "select count(*), (select count(*) from entries e join links on target = e.id"
+        counts += " where e.game = ?1) from entries where game = ?1"
+        shelf: list[ShelvedGame] = []
+        for game in self.games():
+            entries, links = self.rows(counts, [game["id"]])[0]
+            books = [book for book in self.books.values() if book["game"] == game["id"]]
+            shelf.append({**game, "entries": entries, "links": links, "books": books})
+        return shelf
+
+    def listed(self, game: str) -> list[EntryRef]:
+        """A game's A–Z."""
+        refs = self.refs("game = ? and listed", game)
+        return sorted(refs, key=lambda ref: (name_key(ref["title"]), name_key(ref["qualifier"])))
+
+    def contents(self, name: str) -> Contents:
+        game = self.game(name)
+        return {
+            "game": game,
+            "books": [
+                {**book, "contents": book_tree(self._conn, book["id"])}
+                for book in self.books.values()
+                if book["game"] == game["id"]
+            ],
+            "entries": self.listed(game["id"]),
+        }
+
+    def entry(self, ref: str) -> Entry:
+        return self._entry(self.entry_row(ref))
+
+    def entries(self, game: str) -> Iterator[Entry]:
+        for row in self.rows("select * from entries where game = ? order by id", [game]):
+            yield self._entry(row)
+
+    def entry_row(self, ref: str) -> sqlite3.Row:
+        rows = self.rows(
+            "select * from entries where id = coalesce((select id from entries where ref = ?1),"
+            " (select entry from redirects where ref = ?1))",
+            [storable(ref)],
+        )
+        if not rows:
+            raise NotFound(f"There is no entry {ref!r}. Search for its name to find its id.")
+        return rows[0]
+
+    def _entry(self, row: sqlite3.Row) -> Entry:
+        def column(sql: str, number: int | None) -> list[str]:
+            return [value for (value,) in self._conn.execute(sql, [number])]
+
+        passages = self.passages_of(row)
+        parent = column("select ref from entries where id = ?", row["parent"])
+        return {
+            "id": row["ref"],
+            "game": row["game"],
+            "game_name": self._game_names[row["game"]],
+            "title": row["title"],
+            "qualifier": row["qualifier"],
+            "layer": row["layer"],
+            "aliases": column("select alias from aliases where entry = ? order by id", row["id"]),
+            "summary": row["summary"],
+            "text": row["text"],
+            "parent": parent[0] if parent else None,
+            "children": column("select ref from entries where parent = ? order by id", row["id"]),
+            "books": [self.books[book] for book in dict.fromkeys(p["book"] for p in passages)],
+            "passages": [self._passage(passage) for passage in passages],
+        }
+
+    def passages(self, book: str, start: int, stop: int | None) -> list[Passage]:
+        where = "book = ?1 and position >= ?2 and (?3 is null or position < ?3)"
+        rows = self.rows(f"select * from passages where {where} order by id", [book, start, stop])
+        return [self._passage(row) for row in rows]
+
+    def passages_of(self, entry: sqlite3.Row) -> list[sqlite3.Row]:
+        return self.rows("select * from passages where entry = ? order by rank", [entry["id"]])
+
+    def lineage(self, passage: int | None) -> list[sqlite3.Row]:
+        """A passage and its ancestors, the top one first."""
+        if passage is None:
+            return []
+        if passage not in self._lineages:
+            # A parent always has the lower id; saying so ends any loop in a damaged binder.
+            (row,) = self.rows(
+                "select title, position, entry, iif(parent < id, parent, null) as parent"
+                " from passages where id = ?",
+                [passage],
+            )
+            self._lineages[passage] = [*self.lineage(row["parent"]), row]
+        return self._lineages[passage]
+
+    def _anchors(self, passage: sqlite3.Row) -> list[Anchor]:
+        links = self._conn.execute(
+            "select start, l.text, ref from links l join entries e on e.id = l.target"
+            " where passage = ? order by start",
+            [passage["id"]],
+        )
+        return [Anchor(start, start + len(text), ref) for start, text, ref in links]
+
+    def _passage(self, row: sqlite3.Row) -> Passage:
+        ancestors, body = self.lineage(row["parent"]), load_body(row["text"], row["layout"])
+        return {
+            "id": f"{row['book']}:{row['position']}",
+            "parent": f"{row['book']}:{ancestors[-1]['position']}" if ancestors else None,
+            "position": row["position"],
+            "anchor": row["anchor"],
+            "in_force": bool(row["in_force"]),
+            "effect": row["effect"],
+            "book": row["book"],
+            "title": row["title"],
+            "kind": row["kind"],
+            "path": [ancestor["title"] for ancestor in ancestors],
+            "file": row["file"],
+            "line": row["line"],
+            "page": row["page"],
+            "printed_page": row["printed_page"],
+            "markdown": body_markdown(body),
+            "text": body.readable,
+            "links": [
+                {"to": to, "text": row["text"][start:end]} for start, end, to in self._anchors(row)
+            ],
+        }
+
+    def view(self, ref: str) -> EntryView:
+        from kb._queries.entry_view import entry_view
+
+        return entry_view(self, ref)
+
+    def refs(self, where: str, *parameters: object) -> list[EntryRef]:
+        rows = self.rows(f"select {REF_COLUMNS} from entries e where {where}", parameters)
+        return [entry_ref(row) for row in rows]
+
+    def section(self, row: sqlite3.Row, entry: str) -> Section:
+        run_ins = self.rows(
+            "select p.*, e.ref from passages p join entries e on e.id = p.entry"
+            " where p.parent = ?1 and p.id > ?1 and p.kind = 'run-in' order by position",
+            [row["id"]],
+        )
+        return Section(
+            entry=entry,
+            body=load_body(row["text"], row["layout"]),
+            links=self._anchors(row),
+            run_ins=[self.section(run_in, run_in["ref"]) for run_in in run_ins],
+            book=self.books[row["book"]],
+            path=[ancestor["title"] for ancestor in self.lineage(row["parent"])],
+            **{key: row[key] for key in ("title", "kind", "anchor", "file", "line")},
+            **{key: row[key] for key in ("page", "printed_page", "position", "effect")},
+            in_force=bool(row["in_force"]),
+            language=self.languages[row["book"]],
+        )
+
+    def backlinks(self, ref: str, limit: int, offset: int = 0) -> Backlinks:
+        """The entries that mention one, general rules first."""
+        mentions = (
+            "from links l join passages p on p.id = l.passage join entries e on e.id = p.entry"
+            " where l.target = ? and p.in_force"
+        )
+        target = self.entry_row(ref)["id"]
+        rows = self.rows(
+            f"select {REF_COLUMNS}, p.text, l.start, min(p.rank) {mentions} group by e.id"
+            " order by e.local, e.title collate nocase, e.id limit ? offset ?",
+            [target, limit, min(offset, 1 << 31)],
+        )
+        page: list[Backlink] = [
+            {**entry_ref(row), "sentence": sentence_at(row["text"], row["start"])} for row in rows
+        ]
+        total = self.rows(f"select count(distinct e.id) {mentions}", [target])[0][0]
+        return Backlinks(page, total)

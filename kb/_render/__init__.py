@@ -1,0 +1,1 @@
+"""A passage's ranges, written as HTML or Markdown."""

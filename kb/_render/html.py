@@ -1,0 +1,157 @@
+"""Passages as HTML. Every character of a book is escaped here, and no markup is ever stored."""
+
+from collections import Counter
+from collections.abc import Callable, Iterator
+from html import escape
+from itertools import groupby, pairwise
+
+from glossary.dice.expression import parse
+from glossary.model.body import Content, Paragraph, Table
+from glossary.model.book import OVERLAYS
+from glossary.model.tree import interleaved, run_in_lead
+from kb._model.views import Section
+from kb._render.inline import Span, events
+
+Href = Callable[[str], str]
+
+_TAGS = {
+    "bold": ("<strong>", "</strong>"),
+    "italic": ("<em>", "</em>"),
+    "code": ("<code>", "</code>"),
+    "picture": ('<span class="picture">', "</span>"),
+}
+
+
+def section_html(section: Section, href: Href, *, ids: bool = False, dice: bool = False) -> str:
+    """A passage with its links and its run-in terms. `href` gives the address of an entry.
+
+    `ids` lets an address point at a run-in term, on a page that keeps to one book.
+    `dice` marks the dice in it, for dice.js to roll.
+    """
+    return _SectionWriter(section, href, ids, dice).html()
+
+
+class _SectionWriter:
+    def __init__(self, section: Section, href: Href, ids: bool, dice: bool, lead: str = "") -> None:
+        self._dice = dice
+        self._section, self._href, self._ids, self._lead = section, href, ids, lead
+        # Blocks are written in order, so each piece of text is simply the next.
+        self._pieces = iter(section.body.pieces)
+
+    def html(self) -> str:
+        section = self._section
+        parts = list(interleaved(section.body.blocks, section.run_ins))
+        first = parts[0][0] if parts and isinstance(parts[0], list) else None
+        opens_with_text = isinstance(first, Paragraph) and first.kind == "text" and not first.depth
+        html = [f"<p>{self._take_lead()}</p>"] if self._lead and not opens_with_text else []
+        for part in parts:
+            html += [self._run_in(part)] if isinstance(part, Section) else self._quoted(part)
+        return "".join(html)
+
+    def _take_lead(self) -> str:
+        lead, self._lead = self._lead, ""
+        return lead
+
+    def _run_in(self, run_in: Section) -> str:
+        title, address = escape(run_in_lead(run_in.title)), escape(self._href(run_in.entry))
+        lead = f'<a class="run-in-title" href="{address}">{title}</a> '
+        if run_in.book["as"] in OVERLAYS and run_in.book != self._section.book:
+            lead += f'<span class="label">{escape(run_in.label)}</span> '
+        html = _SectionWriter(run_in, self._href, self._ids, self._dice, lead).html()
+        spot = f' id="p{run_in.position}"' if self._ids else ""
+        return f'<div class="run-in"{spot}>{html}</div>'
+
+    def _quoted(self, blocks: list[Content]) -> Iterator[str]:
+        for quoted, run in groupby(blocks, lambda b: isinstance(b, Paragraph) and b.quoted):
+            html = "".join(self._listed(list(run)))
+            yield f"<blockquote>{html}</blockquote>" if quoted else html
+
+    def _listed(self, blocks: list[Content]) -> Iterator[str]:
+        lists: list[str] = []
+        for block in blocks:
+            depth, marker = (block.depth, block.marker) if isinstance(block, Paragraph) else (0, "")
+            number = marker.rstrip(".)")
+            tag = "ol" if number.isascii() and number.isdigit() else "ul"
+            while len(lists) > depth or (marker and len(lists) == depth > 0 and lists[-1] != tag):
+                yield f"</li></{lists.pop()}>"
+            if not (depth and (marker or len(lists) < depth)):
+                yield self._block(block)
+                continue
+            item = f'<li value="{number}">' if tag == "ol" else "<li>"
+            if len(lists) == depth:
+                yield f"</li>{item}"
+            while len(lists) < depth:
+                lists.append(tag)
+                yield f"<{tag}>{item}"
+            yield self._inline()
+        yield from (f"</li></{tag}>" for tag in reversed(lists))
+
+    def _block(self, block: Content) -> str:
+        if isinstance(block, Table):
+            return self._table(block)
+        if block.kind == "code":
+            return f'<pre tabindex="0"><code>{escape(next(self._pieces)[1].text)}</code></pre>'
+        if block.kind == "caption":
+            return f'<p class="caption">{self._inline()}</p>'
+        return f"<p>{self._take_lead()}{self._inline()}</p>"
+
+    def _table(self, table: Table) -> str:
+        rows = [[self._inline() for _ in row] for row in table.rows]
+        cut = _header_rows(rows) if table.header else 0
+        head = "".join(_header(row, spans=at < cut - 1) for at, row in enumerate(rows[:cut]))
+        head = f"<thead>{head}</thead>" if head else ""
+        body = "".join(
+            f"<tr>{''.join(f'<td>{cell}</td>' for cell in row)}</tr>" for row in rows[cut:]
+        )
+        # The tab stop lets a keyboard scroll a wide table.
+        scroller = '<div class="table-scroll" tabindex="0">'
+        return f"{scroller}<table>{head}<tbody>{body}</tbody></table></div>"
+
+    def _inline(self) -> str:
+        offset, rich = next(self._pieces)
+        return "".join(
+            escape(event[1]).replace("\n", "<br>")
+            if event[0] == "text"
+            else self._tags(event[1])[event[0] == "close"]
+            for event in events(rich, offset, self._section.links, dice=self._dice)
+        )
+
+    def _tags(self, span: Span) -> tuple[str, str]:
+        style, target = span
+        if style == "term":
+            return f'<a class="term" href="{escape(self._href(target))}">', "</a>"
+        if style == "link":
+            return f'<a href="{escape(target)}" rel="nofollow noreferrer">', "</a>"
+        if style == "dice":
+            return _dice_tag(target), "</span>"
+        return _TAGS[style]
+
+
+def _dice_tag(written: str) -> str:
+    """Holds all that a roll needs, so that the browser has no parser of its own."""
+    dice = parse(written)
+    groups = " ".join(
+        f"{die.name},{count},{die.faces[0]},{die.faces[-1]},{die.sign}"
+        for die, count in Counter(dice.dice).items()
+    )
+    modifier = f' data-modifier="{dice.modifier}"' if dice.modifier else ""
+    bounds = f"{dice.lowest} {dice.highest}"
+    return f'<span class="dice" data-dice="{groups}"{modifier} data-range="{bounds}">'
+
+
+def _header_rows(rows: list[list[str]]) -> int:
+    """Two where the second row has no label and titles the columns that the first left blank."""
+    if len(rows) < 3 or not rows[1] or rows[1][0] or not any(rows[0][:1]):
+        return 1
+    beneath_blanks = [below for above, below in zip(*rows[:2], strict=False) if not above]
+    return 2 if beneath_blanks and all(beneath_blanks) else 1
+
+
+def _header(row: list[str], *, spans: bool) -> str:
+    """With `spans`, a title reaches over the blank cells that follow it."""
+    starts = [at for at, cell in enumerate(row) if cell or not spans or not at]
+    cells = []
+    for start, end in pairwise([*starts, len(row)]):
+        span = f' colspan="{end - start}"' if end - start > 1 else ""
+        cells.append(f'<th scope="col"{span}>{row[start]}</th>' if row[start] else "<td></td>")
+    return f"<tr>{''.join(cells)}</tr>"

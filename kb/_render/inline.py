@@ -1,0 +1,74 @@
+"""Overlapping ranges of formatting, as the properly nested spans that markup needs."""
+
+import re
+from collections.abc import Iterator, Sequence
+from itertools import pairwise
+from typing import Literal, get_args
+
+from glossary.dice.expression import find_dice
+from glossary.model.rich_text import Mark, Rich, Style
+from kb._model.views import Anchor
+
+_WEB_ADDRESS = re.compile(r"https?://[^\s<>]+", re.IGNORECASE)
+# Outermost first. A link must not be cut in two by the emphasis inside it.
+_NESTING = ("term", "link", "dice", "bold", "italic", "picture", "code")
+
+# The style, and the entry or address that it leads to, or the dice that it holds.
+Span = tuple[str, str]
+Event = tuple[Literal["open", "close"], Span] | tuple[Literal["text"], str]
+
+
+def events(
+    rich: Rich, offset: int = 0, links: Sequence[Anchor] = (), *, dice: bool = False
+) -> Iterator[Event]:
+    """Text, between the opening and closing of spans. `offset` places `rich` among the `links`."""
+    length = len(rich.text)
+    ranges = [
+        (link.start - offset, link.end - offset, ("term", link.to))
+        for link in links
+        if offset <= link.start < offset + length
+    ]
+    terms = list(ranges)
+    for mark in rich.marks:
+        text = rich.text[mark.start : mark.end]
+        if text.strip() and _is_shown(mark, terms):
+            start, end = mark.end - len(text.lstrip()), mark.start + len(text.rstrip())
+            ranges.append((start, end, (mark.style, mark.target if mark.style == "link" else "")))
+    if dice:
+        ranges += _dice(rich.text, ranges)
+    ranges.sort(reverse=True)
+    edges = {min(max(edge, 0), length) for start, end, _ in ranges for edge in (start, end)}
+    active: list[tuple[int, int, Span]] = []
+    stack: list[Span] = []
+    for start, end in pairwise(sorted(edges | {0, length})):
+        while ranges and ranges[-1][0] <= start:
+            active.append(ranges.pop())
+        active = [each for each in active if each[1] > start]
+        styles = dict(span for _, _, span in active)
+        wanted = [(style, styles[style]) for style in _NESTING if style in styles]
+        while stack != wanted[: len(stack)]:
+            yield "close", stack.pop()
+        for span in wanted[len(stack) :]:
+            stack.append(span)
+            yield "open", span
+        yield "text", rich.text[start:end]
+    while stack:
+        yield "close", stack.pop()
+
+
+def _dice(text: str, ranges: list[tuple[int, int, Span]]) -> list[tuple[int, int, Span]]:
+    """Dice can be rolled only in prose that does nothing else when it is clicked."""
+    found = [(start, end, ("dice", text[start:end])) for start, end, _ in find_dice(text)]
+    taken = bytearray(len(text))
+    for start, end, (style, _) in ranges if found else ():
+        if style not in ("bold", "italic"):
+            taken[start:end] = b"\1" * len(taken[start:end])
+    return [(start, end, span) for start, end, span in found if not any(taken[start:end])]
+
+
+def _is_shown(mark: Mark, terms: list[tuple[int, int, Span]]) -> bool:
+    """An author's link stays only if it leads to the web, and gives way to a link to an entry."""
+    if mark.style != "link":
+        return mark.style in get_args(Style)
+    overlaps = any(start < mark.end and mark.start < end for start, end, _ in terms)
+    return not overlaps and bool(_WEB_ADDRESS.fullmatch(mark.target))

@@ -1,0 +1,62 @@
+"""The part of an entry that shows why it was found."""
+
+from collections.abc import Iterator
+
+from glossary.text.names import UNSPACED
+
+_LENGTH = 220
+_LEAD_IN = 50
+
+
+def snippet(text: str, terms: list[list[str]]) -> tuple[str, list[list[int]]]:
+    """Plain text, and the ranges of it that match. Each term is its spellings, in lower case."""
+    start = _best_start(_lowered(text), terms) if len(text) > _LENGTH else 0
+    end = start + _LENGTH
+    if end < len(text):
+        end = max(text.rfind(" ", end - _LEAD_IN, end), 0) or end
+    shown = text[start:end].replace("\t", " · ").replace("\n- ", " • ").removeprefix("- ")
+    shown = "…" * bool(start) + " ".join(shown.split()) + "…" * (end < len(text))
+    lowered = _lowered(shown)
+    marks: list[list[int]] = []
+    for at, stop in sorted(
+        span for term in terms for word in term for span in _found(lowered, word)
+    ):
+        if marks and at <= marks[-1][1]:
+            marks[-1][1] = max(marks[-1][1], stop)
+        else:
+            marks.append([at, stop])
+    return shown, marks
+
+
+def _lowered(text: str) -> str:
+    """Of the same length, which a dotted capital I would spoil."""
+    return text.replace("İ", "i").lower()
+
+
+def _found(text: str, word: str) -> Iterator[tuple[int, int]]:
+    at = text.find(word)
+    while at >= 0:
+        end = at + len(word)
+        is_whole = not (text[at - 1 : at].isalnum() or text[end : end + 1].isalnum())
+        if is_whole or UNSPACED.match(word):
+            yield at, end
+        at = text.find(word, end)
+
+
+def _best_start(text: str, terms: list[list[str]]) -> int:
+    """Where the most terms stand together. The opening wins ties, being usually the definition."""
+    firsts = []
+    for term in terms:
+        places = [
+            span[0] for word in term if word in text and (span := next(_found(text, word), None))
+        ]
+        if places:
+            firsts.append(min(places))
+    if not firsts or max(firsts) < _LENGTH - 20:
+        return 0
+    starts = [0, *(max(0, place - _LEAD_IN) for place in firsts)]
+    start = max(starts, key=lambda at: sum(at <= place < at + _LENGTH - 20 for place in firsts))
+    if not start:
+        return 0
+    sentence = max(text.rfind(mark, start, start + _LEAD_IN) for mark in (". ", "\n"))
+    return sentence + 1 if sentence >= 0 else text.find(" ", start, start + _LEAD_IN) + 1 or start

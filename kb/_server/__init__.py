@@ -1,0 +1,1 @@
+"""What `rulebinder serve` puts around Datasette."""

@@ -1,0 +1,112 @@
+"""Serve one binder with Datasette until the user stops it."""
+
+import signal
+import socket
+import sqlite3
+import threading
+import webbrowser
+from collections.abc import Awaitable, Callable, Collection, Iterator
+from contextlib import closing, contextmanager
+from pathlib import Path
+from typing import Any
+
+import uvicorn
+from datasette.app import Datasette
+from datasette.database import Database
+
+from kb._server.middleware import Gate
+from kb._server.network import is_loopback, own_url
+
+_OFF_FOR_GUESTS = ("default_allow_sql", "allow_download", "allow_csv_stream")
+
+
+def serve(
+    datasette: Any, listener: socket.socket, *, open_browser: bool, announce: Callable[[], None]
+) -> None:
+    """Calls `announce` when it is ready. Returns on Ctrl-C or SIGTERM."""
+    config = uvicorn.Config(
+        datasette.app(), log_level="warning", lifespan="on", timeout_graceful_shutdown=3
+    )
+    server = uvicorn.Server(config)
+    with closing(datasette.get_database("binder")), _stopped_by_signals(server):
+        announce()
+        if open_browser:
+            url = own_url(*listener.getsockname()[:2])
+            # A terminal browser would block until it is closed.
+            threading.Thread(target=webbrowser.open, args=(url,), daemon=True).start()
+        server.run(sockets=[listener])
+
+
+def site(
+    path: Path,
+    address: str,
+    *,
+    trust_network: bool = False,
+    cors: bool = False,
+    host_names: Collection[str] = (),
+    refresh: Callable[[], Awaitable[None]] | None = None,
+) -> Any:
+    """A Datasette for the binder, set up for the people who can reach that IP address."""
+    for_guests = not (is_loopback(address) or trust_network)
+    # The limit is wall time, which a busy laptop uses up without any slow query.
+    settings: dict[str, object] = {"sql_time_limit_ms": 5000}
+    if for_guests:
+        settings |= dict.fromkeys(_OFF_FOR_GUESTS, False)
+    # Not Datasette's own `cors`, which would let any web page run SQL and see file paths too.
+    plugin = {"home_at_root": True, "cors": cors}
+    # Datasette 1.0 moves plugin settings from metadata to its config.
+    metadata = {"title": "Rulebinder", "plugins": {"rulebinder": plugin}}
+    names = {name.lower() for name in host_names} if is_loopback(address) else None
+    gate = Gate(names, for_guests, refresh)
+    datasette = _GatedDatasette(gate, settings=settings, metadata=metadata)
+    # A fixed name, since a file's own may be one that Datasette keeps for itself.
+    datasette.add_database(_BinderFile(datasette, path), name="binder")
+    datasette.remove_database("_memory")
+    return datasette
+
+
+class _GatedDatasette(Datasette):  # type: ignore[misc]
+    def __init__(self, gate: Gate, **options: Any) -> None:
+        self._gate = gate
+        super().__init__(**options)
+
+    def app(self) -> Any:
+        return self._gate.around(super().app())
+
+
+class _BinderFile(Database):  # type: ignore[misc]
+    """Datasette puts a path into a URI unescaped, which breaks on `?`, `#` and `%`."""
+
+    def __init__(self, datasette: Any, path: Path) -> None:
+        super().__init__(datasette, str(path), is_mutable=True)
+        self._uri = f"{path.resolve().as_uri()}?mode=ro"
+        self._opened: list[sqlite3.Connection] = []
+
+    def connect(self, write: bool = False) -> sqlite3.Connection:
+        connection = sqlite3.connect(self._uri, uri=True, check_same_thread=False)
+        self._opened.append(connection)
+        return connection
+
+    def close(self) -> None:
+        super().close()
+        # Windows cannot delete a temporary binder while it is open.
+        for connection in self._opened:
+            connection.close()
+
+
+@contextmanager
+def _stopped_by_signals(server: uvicorn.Server) -> Iterator[None]:
+    """Uvicorn raises a signal again after shutting down, which would skip the caller's clean-up."""
+    if threading.current_thread() is not threading.main_thread():
+        yield
+        return
+
+    def stop(*_: object) -> None:
+        server.should_exit = True
+
+    before = {each: signal.signal(each, stop) for each in (signal.SIGINT, signal.SIGTERM)}
+    try:
+        yield
+    finally:
+        for each, handler in before.items():
+            signal.signal(each, handler)

@@ -1,0 +1,1 @@
+"""The queries and commands that every front end calls."""

@@ -1,0 +1,78 @@
+"""What the templates call: addresses and marked snippets."""
+
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+from itertools import groupby
+from typing import ClassVar
+from urllib.parse import quote, urlencode
+
+from markupsafe import Markup
+
+from kb._model.records import EntryRef
+from kb._model.urls import ROOT, entry_path, game_path
+from kb._model.views import Section
+from kb._render.html import section_html
+
+
+@dataclass(frozen=True, slots=True)
+class Links:
+    """Builds every address of the site. `path` puts `base_url` before a path."""
+
+    path: Callable[[str], str]
+    # An export has no server, so its templates leave out the links that need one.
+    served: ClassVar[bool] = True
+
+    def page(self, route: str = "", /, **arguments: object) -> str:
+        """A path under /-/rules, with those of the arguments that have a value."""
+        query = urlencode({key: value for key, value in arguments.items() if value})
+        return self.path(ROOT + route) + (f"?{query}" if query else "")
+
+    def asset(self, name: str) -> str:
+        return self.page(f"/-/static/{name}")
+
+    def game(self, game_id: str) -> str:
+        return self.path(game_path(game_id))
+
+    def entry(self, entry_id: str) -> str:
+        return self.path(entry_path(entry_id))
+
+    def letter(self, game_id: str, letter: str) -> str:
+        return self.page(f"/-/index/{quote(game_id)}/{quote(letter)}")
+
+    def contents(self, book_id: str, position: int = 0) -> str:
+        """The contents beneath a passage, or at 0 those of the whole book."""
+        return self.page(f"/-/contents/{quote(book_id.replace(':', '/'))}/{position}")
+
+    def read(self, book_id: str, position: int) -> str:
+        """The stretch of a book that holds a passage."""
+        return self.page(f"/-/read/{quote(book_id.replace(':', '/'))}/{position}")
+
+    def spot(self, book_id: str, position: int) -> str:
+        """The same, scrolled to the passage and with it highlighted."""
+        return f"{self.read(book_id, position)}#p{position}"
+
+    def compare(self, entry_id: str) -> str:
+        return self.page(f"/-/compare/{quote(entry_id)}")
+
+    def dice(self, game_id: str = "", suffix: str = "", /, **arguments: object) -> str:
+        """The page of a game's check, or with no game that of plain dice."""
+        return self.page(f"/-/dice/{quote(game_id)}".rstrip("/") + suffix, **arguments)
+
+    def body(self, section: Section, *, ids: bool = False) -> Markup:
+        return Markup(section_html(section, self.entry, ids=ids, dice=True))
+
+
+def marked(text: str, marks: Iterable[list[int]]) -> Markup:
+    """`text`, escaped, with <mark> around the given ranges."""
+    parts: list[str] = []
+    done = 0
+    for start, end in sorted(marks):
+        if end > done:
+            start = max(start, done)
+            parts += (text[done:start], Markup("<mark>{}</mark>").format(text[start:end]))
+            done = end
+    return Markup().join([*parts, text[done:]])
+
+
+def runs_of_titles(entries: Iterable[EntryRef]) -> list[list[EntryRef]]:
+    return [list(run) for _, run in groupby(entries, lambda entry: entry["title"])]

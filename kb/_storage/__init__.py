@@ -1,0 +1,1 @@
+"""The binder file: opening it, its tables, and writing and loading a game."""

@@ -1,0 +1,40 @@
+"""A body's structure as JSON, in which every piece of text is a range of the passage's text."""
+
+import json
+from typing import Any
+
+from glossary.model.body import Body, Content, Paragraph, Table
+from glossary.model.rich_text import Mark, Rich
+
+
+def dump_layout(body: Body) -> str:
+    ranges = ([start, start + len(rich.text), *rich.marks] for start, rich in body.pieces)
+    blocks: list[dict[str, object]] = []
+    for block in body.blocks:
+        if isinstance(block, Table):
+            rows = [[next(ranges) for _ in row] for row in block.rows]
+            blocks.append({"rows": rows, "header": block.header})
+        else:
+            form = {"depth": block.depth, "marker": block.marker, "quoted": block.quoted}
+            blocks.append({block.kind: next(ranges)} | {k: v for k, v in form.items() if v})
+    return json.dumps(blocks, ensure_ascii=False, separators=(",", ":"))
+
+
+def load_body(text: str, layout: str) -> Body:
+    """A layout that makes no sense, as a stranger's binder might hold, gives the bare text."""
+
+    def rich(piece: list[Any]) -> Rich:
+        marks = (Mark(int(a), int(b), style, str(target)) for a, b, style, target in piece[2:])
+        return Rich(text[piece[0] : piece[1]], tuple(marks))
+
+    def content(block: dict[str, Any]) -> Content:
+        if "rows" in block:
+            return Table(tuple(tuple(map(rich, row)) for row in block["rows"]), block["header"])
+        kind: Any = next(iter(block))
+        depth, marker = min(int(block.get("depth", 0)), 100), str(block.get("marker", ""))
+        return Paragraph(rich(block[kind]), kind, max(depth, 0), marker, "quoted" in block)
+
+    try:
+        return Body([content(block) for block in json.loads(layout)])
+    except (ValueError, TypeError, LookupError, AttributeError, StopIteration, RecursionError):
+        return Body([Paragraph(Rich(text))])

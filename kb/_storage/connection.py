@@ -1,0 +1,123 @@
+"""Opening a binder, and refusing what is not one."""
+
+import sqlite3
+from collections.abc import Iterator
+from contextlib import closing, contextmanager, suppress
+from pathlib import Path
+
+from glossary.errors import BinderError, RulebinderError
+from kb._storage.integrity import TABLES, flaw
+
+APPLICATION_ID = int.from_bytes(b"RBND")
+FORMAT_VERSION = 1
+_BUSY_SECONDS = 30
+_FROM_BAD_DATA = (
+    *(TypeError, ValueError, LookupError, AttributeError, ArithmeticError, AssertionError),
+    *(RecursionError, StopIteration, sqlite3.Error),
+)
+
+_REMEDIES = {
+    "SQLITE_NOTADB": "is not a binder. Name another file with --db.",
+    "SQLITE_CORRUPT": "is damaged. Restore it from a copy, or add the books to a new binder.",
+    "SQLITE_BUSY": "is being written by another program. Try again when that has finished.",
+    "SQLITE_FULL": "cannot grow, because the disk is full. Free some space and try again.",
+    "SQLITE_IOERR": "cannot be read or written. Check the disk and its free space, and try again.",
+    "SQLITE_READONLY": "is read-only. Allow writing to it and to its folder, or use a copy.",
+    "SQLITE_CANTOPEN": "cannot be opened. Check that it is a file in a folder that you may use.",
+    "SQLITE_ERROR": "lacks something that a binder has. Add the books to a new binder.",
+}
+
+
+@contextmanager
+def explained(path: Path) -> Iterator[None]:
+    """Turn SQLite's errors into ones that name the file and the remedy."""
+    with diagnosed(path):
+        try:
+            yield
+        except sqlite3.DatabaseError as error:
+            code = "_".join(getattr(error, "sqlite_errorname", "").split("_")[:2])
+            if "decode to UTF-8" in str(error):
+                raise damaged(path, "text that is not UTF-8") from error
+            if code not in _REMEDIES:
+                raise
+            raise BinderError(f"{path} {_REMEDIES[code]} (SQLite: {error})") from error
+
+
+@contextmanager
+def diagnosed(path: Path) -> Iterator[None]:
+    """Blame the binder for an error that bad data can cause, but only if it has a flaw."""
+    try:
+        yield
+    except (RulebinderError, OSError):
+        raise
+    except _FROM_BAD_DATA as error:
+        # Checking every value is slow, so it waits until something has gone wrong.
+        found = None
+        with suppress(sqlite3.Error, BinderError), closing(connect(path)) as conn:
+            found = flaw(conn)
+        if found:
+            raise damaged(path, found) from error
+        raise
+
+
+def damaged(name: object, cause: object) -> BinderError:
+    return BinderError(f"{name} {_REMEDIES['SQLITE_CORRUPT']} (Found: {cause})")
+
+
+def connect(path: Path, *, create: bool = False) -> sqlite3.Connection:
+    """Readers ask for write access too: only that can undo the work of a writer that was killed."""
+    if not create and not path.exists():
+        raise BinderError(f"There is no binder at {path}. Make one with: rulebinder add BOOK")
+    address = f"{path.resolve().as_uri()}?mode={'rwc' if create else 'rw'}"
+    conn = sqlite3.connect(address, uri=True, timeout=_BUSY_SECONDS, isolation_level=None)
+    conn.execute("pragma trusted_schema = off")
+    return conn
+
+
+def is_binder(conn: sqlite3.Connection) -> bool:
+    return bool(conn.execute("pragma application_id").fetchone()[0] == APPLICATION_ID)
+
+
+def stored_version(conn: sqlite3.Connection, name: object = "The binder") -> int:
+    """The format version, or 0 for a file with nothing in it yet."""
+    if not is_binder(conn):
+        if conn.execute("select 1 from sqlite_master").fetchone():
+            raise BinderError(f"{name} is a database, but not a binder. Name another with --db.")
+        return 0
+    version: int = conn.execute("pragma user_version").fetchone()[0]
+    if version > FORMAT_VERSION:
+        raise BinderError(
+            f"{name} has format {version}, from a newer Rulebinder; this one reads up to format "
+            f"{FORMAT_VERSION}. Upgrade Rulebinder."
+        )
+    # A view in a table's place could run for ever.
+    for (view,) in conn.execute("select lower(name) from sqlite_master where type = 'view'"):
+        if view in TABLES:
+            raise damaged(name, f"a view in place of the table {view}")
+    return version
+
+
+@contextmanager
+def reading(conn: sqlite3.Connection, name: object = "The binder") -> Iterator[None]:
+    """Reads inside this see one state of the binder, even while a book is being added."""
+    conn.execute("begin")
+    try:
+        version = stored_version(conn, name)
+        if version == 0:
+            raise BinderError(f"{name} is empty. Fill it with: rulebinder add BOOK")
+        if version < FORMAT_VERSION:
+            raise BinderError(f"{name} has an older format. Upgrade it with: rulebinder list")
+        yield
+    finally:
+        conn.rollback()
+
+
+@contextmanager
+def snapshot(conn: sqlite3.Connection) -> Iterator[sqlite3.Connection]:
+    """A temporary copy for a long read. Ends the read on `conn`, so that no writer waits for it."""
+    with closing(sqlite3.connect("", isolation_level=None)) as copy:
+        copy.execute("pragma trusted_schema = off")
+        conn.backup(copy)
+        conn.rollback()
+        copy.row_factory, copy.text_factory = conn.row_factory, conn.text_factory
+        yield copy

@@ -1,0 +1,68 @@
+"""A game as the binder holds it, back in the form that the glossary is built from."""
+
+import json
+import sqlite3
+from dataclasses import fields
+
+from glossary.entries.slugs import Former
+from glossary.model.book import Book, Note, Passage, Pin
+from glossary.model.corrections import Corrections
+from glossary.model.tree import Tree
+from kb._storage.body_json import load_body
+
+BOOK_COLUMNS = ("title", "layer", "language", "licence", "credit", "origin", "guessed_from")
+NOTE_COLUMNS = " ".join(field.name for field in fields(Note))
+
+
+def load_game(conn: sqlite3.Connection, game: str) -> Former:
+    books: list[Book] = []
+    slugs: dict[Passage, str] = {}
+    query = f"select id, corrections, {', '.join(BOOK_COLUMNS)} from books where game = ?"
+    query += " order by rowid"
+    for book_id, corrections, *about in conn.execute(query, [game]).fetchall():
+        notes = conn.execute(
+            f"select {NOTE_COLUMNS.replace(' ', ', ')} from notes where book = ? order by id",
+            [book_id],
+        )
+        passages = _load_passages(conn, book_id)
+        slugs |= passages
+        book = Book(
+            slug=book_id.partition(":")[2],
+            passages=list(passages),
+            notes=[Note(*row) for row in notes],
+            corrections=Corrections(**json.loads(corrections)),
+            **dict(zip(BOOK_COLUMNS, about, strict=True)),
+        )
+        books.append(book)
+    redirects = conn.execute(
+        "select r.ref, e.ref from redirects r join entries e on e.id = r.entry where e.game = ?",
+        [game],
+    )
+    return Former(Tree(books), slugs, {_slug(old): _slug(new) for old, new in redirects})
+
+
+def _slug(ref: str) -> str:
+    return ref.partition("/")[2]
+
+
+def _load_passages(conn: sqlite3.Connection, book: str) -> dict[Passage, str]:
+    """A book's passages, each with the slug of its entry."""
+    by_id: dict[int, Passage] = {}
+    slugs: dict[Passage, str] = {}
+    cursor = conn.cursor()
+    cursor.row_factory = sqlite3.Row
+    for row in cursor.execute(
+        "select p.*, e.ref from passages p join entries e on e.id = p.entry"
+        " where p.book = ? order by position",
+        [book],
+    ):
+        passage = by_id[row["id"]] = Passage(
+            body=load_body(row["text"], row["layout"]),
+            parent=by_id.get(row["parent"]),
+            pin=Pin(*json.loads(row["pin"])) if row["pin"] else None,
+            aliases=tuple(json.loads(row["given_aliases"])),
+            **{key: row[key] for key in ("title", "kind", "file", "line", "anchor")},
+            **{key: row[key] for key in ("page", "printed_page")},
+        )
+        slugs[passage] = _slug(row["ref"])
+    return slugs

@@ -1,0 +1,92 @@
+"""The tables, as a list of migrations. A released migration never changes: add another."""
+
+from collections.abc import Callable
+from typing import Any
+
+from sqlite_utils import Database
+
+from kb._storage.connection import APPLICATION_ID
+
+_Columns = dict[str, Any]
+
+# For each table, its columns and its primary key. A string in place of a type names the table
+# that the column refers to, and a trailing "?" on a name allows null.
+_FIRST_TABLES: dict[str, tuple[_Columns, str | tuple[str, ...]]] = {
+    "games": ({"id": str, "name": str, "digest": str}, "id"),
+    "books": (
+        {"id": str, "game": "games", "title": str, "layer": str, "language": str}
+        | {
+            "licence?": str,
+            "credit?": str,
+            "origin": str,
+            "guessed_from?": str,
+            "corrections": str,
+        },
+        "id",
+    ),
+    "entries": (
+        {"id": int, "title": str, "qualifier": str, "summary": str, "game": "games"}
+        | {"book": "books", "parent?": "entries", "kind": str, "ref": str, "text": str}
+        | {"path": str, "listed": int, "local": int, "mentions": int, "layer": str},
+        "id",
+    ),
+    "passages": (
+        {"id": int, "title": str, "text": str, "kind": str, "book": "books", "position": int}
+        | {"parent?": "passages", "anchor": int, "entry": "entries", "rank": int, "in_force": int}
+        | {"file": str, "line?": int, "page?": int, "printed_page?": str}
+        | {"given_aliases": str, "layout": str, "pin?": str, "effect?": str},
+        "id",
+    ),
+    "aliases": ({"id": int, "entry": "entries", "alias": str}, "id"),
+    "links": (
+        {"id": int, "passage": "passages", "target": "entries", "text": str, "start": int},
+        "id",
+    ),
+    "meanings": ({"game": "games", "model": str, "model_name": str, "state": str}, "game"),
+    "vectors": (
+        {"id": int, "game": "games", "entry": "entries", "chunk": str, "vector": bytes},
+        "id",
+    ),
+    "redirects": ({"ref": str, "entry": "entries"}, "ref"),
+    "notes": (
+        {"id": int, "book": "books", "code": str, "message": str, "remedy": str, "file": str}
+        | {"line?": int, "page?": int, "text": str, "printed_page?": str},
+        "id",
+    ),
+    "revisions": ({"id": int, "book": "books", "ref": str, "replaced": str, "text": str}, "id"),
+    "lexicons": ({"game": "games", "stems": str}, "game"),
+    "stemmed": ({"entry": "entries", "names": str, "body": str}, "entry"),
+    "postings": ({"game": "games", "stem": str, "entries": bytes}, ("game", "stem")),
+    "names": ({"key": str, "entry": "entries", "is_title": int}, ("key", "entry")),
+}
+
+
+def _first_format(db: Database) -> None:
+    for name, (columns, key) in _FIRST_TABLES.items():
+        kinds = {column.rstrip("?"): kind for column, kind in columns.items()}
+        references = {column: kind for column, kind in kinds.items() if isinstance(kind, str)}
+        db.create_table(
+            name,
+            kinds | {column: _FIRST_TABLES[other][0]["id"] for column, other in references.items()},
+            pk=key,
+            not_null=[column for column in columns if not column.endswith("?")],
+            foreign_keys=[(column, other, "id") for column, other in references.items()],
+        )
+        # Without these, deleting a row would scan every table that refers to it.
+        for column in sorted(references.keys() - {key if isinstance(key, str) else key[0]}):
+            db.table(name).create_index([column])
+    db.table("entries").create_index(["ref"], unique=True)
+    db.table("revisions").create_index(["ref"])
+    # For Datasette's search box.
+    db.table("entries").enable_fts(["title", "text"], tokenize="porter")
+
+
+MIGRATIONS: tuple[Callable[[Database], None], ...] = (_first_format,)
+
+
+def migrate(db: Database, version: int) -> None:
+    """Bring a binder from `version` to the current format, inside the caller's transaction."""
+    for number, migration in enumerate(MIGRATIONS[version:], version + 1):
+        migration(db)
+        db.execute(f"pragma application_id = {APPLICATION_ID}")
+        db.execute(f"pragma user_version = {number}")

@@ -1,0 +1,134 @@
+"""What search needs stored: names as keys, text as stems, and for each stem where it stands.
+
+A posting is an entry's place within its game, and one byte that says how much the stem matters
+there. Search can then score a whole game with a few operations on byte strings.
+"""
+
+import json
+import re
+import sqlite3
+import sys
+from array import array
+from collections import Counter, defaultdict
+from collections.abc import Iterator
+from functools import cache
+from typing import TYPE_CHECKING
+
+from glossary.errors import BinderError
+from glossary.model.book import Entry
+from glossary.text.language import Stems
+from glossary.text.names import bare_title, name_key, tokenizer
+
+if TYPE_CHECKING:
+    from glossary.build import Glossary
+
+# Stands between the stems of two sentences, or of two names.
+BREAK = " . "
+# A posting's byte: BM25's measure of the stem's frequency, from 0 to STRENGTH, and three flags.
+STRENGTH, IN_NAME, IN_PATH, IN_OPENING = 15, 16, 32, 64
+# A stem is common if one entry in this many has it.
+_COMMON = 40
+_USUAL_LENGTH = 450
+_SENTENCE_END = re.compile(r"[.!?] |\n+|。")
+
+
+def name_rows(ids: dict[Entry, int]) -> Iterator[tuple[str, int, bool]]:
+    for entry, number in ids.items():
+        titles = {name_key(entry.title), name_key(bare_title(entry.title))}
+        for key in sorted(titles.union(map(name_key, entry.aliases))):
+            yield key, number, key in titles
+
+
+def write_index(
+    conn: sqlite3.Connection,
+    game: str,
+    glossary: "Glossary",
+    ids: dict[Entry, int],
+    texts: dict[Entry, str],
+) -> None:
+    """`ids` must be consecutive."""
+    vocabularies = {book.language: Stems(book.language) for book in glossary.tree.books}
+    postings: dict[str, array[int]] = defaultdict(lambda: array("I"))
+
+    @cache
+    def stemmed_title(title: str, language: str) -> str:
+        found = tokenizer(title, language).findall(title)
+        return " ".join(map(vocabularies[language].__getitem__, found))
+
+    def row(place: int, entry: Entry) -> tuple[int, str, str]:
+        language, text = glossary.tree.book_of[entry.passages[0]].language, texts[entry]
+        titles = dict.fromkeys(map(bare_title, [entry.title, *entry.aliases]))
+        names = BREAK.join([stemmed_title(title, language) for title in titles])
+        path = " ".join([stemmed_title(title, language) for title in entry.home.path[-3:]])
+        stem, find = vocabularies[language].__getitem__, tokenizer(text, language).findall
+        sentences = filter(None, map(find, _SENTENCE_END.split(text)))
+        body = BREAK.join([" ".join(map(stem, words)) for words in sentences])
+        place <<= 8
+        for found, code in _codes(names, path, body).items():
+            postings[found].append(place | code)
+        return ids[entry], f" {names} ", f" {body} "
+
+    rows = map(row, range(len(ids)), ids)
+    conn.executemany("insert into stemmed (entry, names, body) values (?, ?, ?)", rows)
+    postings.pop(BREAK.strip(), None)
+    conn.executemany(
+        "insert into postings (game, stem, entries) values (?, ?, ?)",
+        ((game, stem, _packed(postings[stem], len(ids))) for stem in sorted(postings)),
+    )
+    words: dict[str, set[str]] = defaultdict(set)
+    for vocabulary in vocabularies.values():
+        for word, stem in vocabulary.items():
+            words[stem].add(word.lower())
+    lexicon = {stem: [len(postings[stem]), *sorted(words[stem])] for stem in sorted(words)}
+    stored = json.dumps(lexicon, ensure_ascii=False, separators=(",", ":"))
+    conn.execute("insert into lexicons (game, stems) values (?, ?)", [game, stored])
+
+
+def _codes(names: str, path: str, body: str) -> dict[str, int]:
+    named = set(names.split())
+    counts = Counter(body.split())
+    for stem in named:
+        counts[stem] += 2
+    damping = 1.2 * (0.4 + 0.6 * len(body) / _USUAL_LENGTH)
+    strengths = {n: max(1, round(STRENGTH * n / (n + damping))) for n in set(counts.values())}
+    codes = dict(zip(counts, map(strengths.__getitem__, counts.values()), strict=True))
+    for stem in body.partition(BREAK)[0].split():
+        codes[stem] |= IN_OPENING
+    for stem in named:
+        codes[stem] |= IN_NAME | IN_OPENING
+    for stem in set(path.split()) - named:
+        codes[stem] = codes.get(stem, 0) | IN_PATH
+    return codes
+
+
+def _packed(postings: "array[int]", size: int) -> bytes:
+    """A common stem is stored with a byte for every entry, and known by its odd length."""
+    if len(postings) * _COMMON < size:
+        return _portable(postings).tobytes()
+    return bytes(_spread(postings, size).ljust(size | 1, b"\0"))
+
+
+def _spread(postings: "array[int]", size: int) -> bytearray:
+    codes = bytearray(size)
+    for posting in postings:
+        codes[posting >> 8] = posting & 255
+    return codes
+
+
+def _portable(numbers: "array[int]") -> "array[int]":
+    """To or from little-endian, which is how postings are stored."""
+    if sys.byteorder == "big":
+        numbers.byteswap()
+    return numbers
+
+
+def read_postings(conn: sqlite3.Connection, game: str, stem: str, size: int) -> bytearray:
+    """The stem's byte for each of a game's `size` entries; 0 where it does not stand."""
+    query = "select entries from postings where game = ? and stem = ?"
+    (stored,) = conn.execute(query, (game, stem)).fetchone() or (b"",)
+    try:
+        if len(stored) == size | 1:
+            return bytearray(stored[:size])
+        return _spread(_portable(array("I", stored)), size)
+    except (IndexError, TypeError, ValueError) as error:
+        raise BinderError("The binder's index is damaged. Add one of its books again.") from error

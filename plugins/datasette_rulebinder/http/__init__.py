@@ -1,0 +1,1 @@
+"""Requests, responses, caching and CORS."""

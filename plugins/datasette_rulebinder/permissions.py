@@ -1,0 +1,88 @@
+"""Which binder a visitor may read. Datasette checks nothing for a plugin's routes."""
+
+import sqlite3
+from collections.abc import AsyncIterator
+from typing import Any
+from weakref import WeakSet
+
+from datasette import Forbidden
+
+from kb._storage.connection import is_binder
+
+Actor = dict[str, Any] | None
+
+PRIVATE = "You do not have permission to read these rules."
+
+# Every page mixes these, so one private table closes the whole site.
+_TABLES = ("games", "books", "entries", "passages", "aliases", "links", "notes")
+
+# Saves a query a request. Every read checks the file again, and no permission is ever kept.
+_known_binders: WeakSet[Any] = WeakSet()
+
+
+async def binders(datasette: Any) -> AsyncIterator[Any]:
+    """The attached databases that are binders, in the order they were attached."""
+    for database in list(datasette.databases.values()):
+        if database in _known_binders or (
+            not database.is_memory and await database.execute_fn(_is_binder)
+        ):
+            _known_binders.add(database)
+            yield database
+
+
+async def visible_binder(datasette: Any, actor: Actor) -> Any | None:
+    """The first binder the actor may read. Raises Forbidden if there are only private ones."""
+    if not await _allowed(datasette, actor, "view-instance"):
+        raise Forbidden(PRIVATE)
+    refused = False
+    async for database in binders(datasette):
+        if await _may_read(datasette, actor, database.name):
+            return database
+        refused = True
+    if refused:
+        raise Forbidden(PRIVATE)
+    return None
+
+
+def _is_binder(connection: sqlite3.Connection) -> bool:
+    try:
+        return is_binder(connection)
+    except sqlite3.Error:
+        # Somebody else's broken database must not take the rules down with it.
+        return False
+
+
+async def _may_read(datasette: Any, actor: Actor, database: str) -> bool:
+    if not await _allowed(datasette, actor, "view-database", database):
+        return False
+    for table in _TABLES:
+        if not await _allowed(datasette, actor, "view-table", database, table):
+            return False
+    return True
+
+
+async def _allowed(datasette: Any, actor: Actor, action: str, *names: str) -> bool:
+    """`names` is nothing for the instance, a database, or a database and a table."""
+    if not hasattr(datasette, "allowed"):  # Datasette 0.65
+        if action == "view-table":
+            return await _table_allowed(datasette, actor, names)
+        resource = names[0] if names else None
+        return bool(await datasette.permission_allowed(actor, action, resource, default=True))
+
+    from datasette.resources import DatabaseResource, TableResource
+
+    kind = DatabaseResource if len(names) == 1 else TableResource
+    resource = kind(*names) if names else None
+    return bool(await datasette.allowed(action=action, resource=resource, actor=actor))
+
+
+async def _table_allowed(datasette: Any, actor: Actor, table: tuple[str, ...]) -> bool:
+    """Asks the hooks that 0.65 asks, without its query for the table's spelling, which we know."""
+    from datasette.plugins import pm
+    from datasette.utils import await_me_maybe
+
+    checks = pm.hook.permission_allowed(
+        datasette=datasette, actor=actor, action="view-table", resource=table
+    )
+    answers = [await await_me_maybe(check) for check in checks]
+    return next((bool(answer) for answer in reversed(answers) if answer is not None), True)

@@ -1,0 +1,169 @@
+"""The site's addresses, and the checks that every request passes on the way to its page."""
+
+import asyncio
+import logging
+import sqlite3
+from collections.abc import Awaitable, Callable
+from contextlib import nullcontext
+from typing import Any, TypeVar
+
+from datasette import Forbidden
+from datasette.utils import sqlite_timelimit
+
+from datasette_rulebinder.http import caching as _http
+from datasette_rulebinder.http.request import Asked
+from datasette_rulebinder.http.responses import (
+    attachment,
+    not_modified,
+    refuse,
+    respond,
+    static_file,
+)
+from datasette_rulebinder.http.results import Download, Later, Page, Reply, problem
+from datasette_rulebinder.journal_recovery import recover
+from datasette_rulebinder.permissions import PRIVATE, visible_binder
+from datasette_rulebinder.views import books, dice, downloads, entries, fragments, openapi
+from glossary.errors import BinderError, NotFound, RulebinderError
+from kb._model.urls import ROOT
+from kb._queries.catalog import Catalog
+from kb._storage.connection import reading
+
+Handler = Callable[[Any, Any], Awaitable[Any]]
+_Read = TypeVar("_Read")
+
+# "-" is never a game: /-/rules/-/ is kept for other pages.
+_GAME = r"/(?!-(?:/|$))(?P<game>[^/]+?)"
+_PASSAGE = r"/(?P<game>[^/]+)/(?P<book>[^/]+)/(?P<position>[0-9]{1,9})"
+
+_PAGES: tuple[tuple[str, entries.View], ...] = (
+    ("", entries.home),
+    ("/search", entries.search),
+    ("/lookup", entries.lookup),
+    ("/-/check", entries.check),
+    (r"/-/openapi\.json", openapi.openapi),
+    ("/-/entries/(?P<game>[^/]+?)", entries.entries),
+    ("/-/download/(?P<game>[^/]+)/(?P<format>[^/]+?)", downloads.download),
+    ("/-/dice", dice.dice),
+    ("/-/dice/(?P<check>[^/]+?)", dice.game_dice),
+    ("/-/card", fragments.card),
+    ("/-/screen", fragments.screen),
+    (r"/-/opensearch\.xml", fragments.opensearch),
+    ("/-/index/(?P<game>[^/]+)/(?P<letter>[^/]+?)", books.letter),
+    ("/-/contents" + _PASSAGE, books.contents),
+    ("/-/read" + _PASSAGE, books.read),
+    ("/-/compare/(?P<game>[^/]+)/(?P<slug>[^/]+?)", entries.compare),
+    (_GAME, books.game),
+    (_GAME + "/(?P<slug>[^/]+?)", entries.entry),
+    ("/.*", entries.unknown),
+)
+
+_NO_BINDER = (
+    "This Datasette has no binder attached. Make one with “rulebinder add”, "
+    "then start Datasette with that file."
+)
+_UNEXPECTED = (
+    "Rulebinder could not make this page. Other pages may still work. "
+    "Whoever runs this site will find the details in the server's log."
+)
+
+
+def routes(*, home_at_root: bool) -> list[tuple[str, Handler]]:
+    found = [(rf"^{ROOT}{path}(?:\.json|/)?$", _handler(view)) for path, view in _PAGES]
+    found.insert(0, (rf"^{ROOT}/-/static/(?P<name>[^/]+)$", static_file))
+    return [*found, ("^/$", _handler(entries.home))] if home_at_root else found
+
+
+async def forbidden(datasette: Any, request: Any) -> Any:
+    message = f"{PRIVATE} Sign in, or ask whoever runs this site."
+    return await refuse(datasette, request, 403, message)
+
+
+def _handler(view: entries.View) -> Handler:
+    async def handle(datasette: Any, request: Any) -> Any:
+        try:
+            return await _answer(datasette, request, view)
+        except Forbidden:
+            raise
+        except Exception:
+            # Datasette's own page would quote the exception.
+            logging.getLogger(__name__).exception("Could not answer %r", request.path)
+            return await refuse(datasette, request, 500, _UNEXPECTED)
+
+    return handle
+
+
+async def _answer(datasette: Any, request: Any, view: entries.View) -> Any:
+    if request.method not in ("GET", "HEAD"):
+        return await refuse(datasette, request, 405, "Use GET or HEAD.")
+    database = await visible_binder(datasette, request.actor)
+    if database is None:
+        return await refuse(datasette, request, 404, _NO_BINDER)
+    asked = Asked.of(request, datasette.setting("base_url"))
+    address = (database.name, asked.base_url, request.url)
+    tag = None
+
+    def unless_held(connection: sqlite3.Connection) -> Reply | None:
+        nonlocal tag
+        if dice.is_roll(view, asked):
+            return view(connection, asked)
+        tag = _http.page_tag(connection, address)
+        return None if _http.is_held(request, tag) else view(connection, asked)
+
+    limit = datasette.setting("sql_time_limit_ms")
+    reply = await database.execute_fn(
+        lambda connection: _read(database, connection, unless_held, limit)
+    )
+    if isinstance(reply, Download):
+        return await _download(datasette, request, database, reply, address)
+    if isinstance(reply, Later):
+        reply = await asyncio.to_thread(reply.page)
+    response = await respond(datasette, request, reply, database.name) if reply else not_modified()
+    caching = _http.page_caching(datasette, request) if tag else _http.NEVER
+    return _http.finished(request, response, caching, tag)
+
+
+async def _download(
+    datasette: Any, request: Any, database: Any, wanted: Download, address: object
+) -> Any:
+    def write(connection: sqlite3.Connection) -> downloads.Spool:
+        # The tag is read again, since the binder may have changed while this waited its turn.
+        tag = _http.page_tag(connection, address)
+        spool = downloads.spooled(connection, wanted, compress=_http.accepts_gzip(request))
+        return attachment(datasette, request, spool, tag)
+
+    async with downloads.turn():
+        written = await database.execute_fn(
+            lambda connection: _read(database, connection, write, None)
+        )
+    if isinstance(written, Page):
+        return _http.finished(request, await respond(datasette, request, written, database.name))
+    return written
+
+
+def _read(
+    database: Any,
+    connection: sqlite3.Connection,
+    read: Callable[[sqlite3.Connection], _Read],
+    limit: int | None,
+    tries: int = 5,
+) -> _Read | Page:
+    in_time = nullcontext() if limit is None else sqlite_timelimit(connection, limit)
+    try:
+        # The limit is innermost, so that it cannot interrupt the transaction's rollback.
+        with reading(connection), in_time:
+            try:
+                return read(connection)
+            except NotFound as error:
+                return problem(404, str(error), games=Catalog(connection).games())
+    except BinderError as error:
+        return problem(503, str(error))
+    except RulebinderError as error:
+        return problem(400, str(error))
+    except sqlite3.DatabaseError as error:
+        if tries and getattr(error, "sqlite_errorname", "") == "SQLITE_READONLY_ROLLBACK":
+            # The writer died while this request was waiting for it.
+            recover(database)
+            return _read(database, connection, read, limit, tries - 1)
+        if str(error) == "interrupted":
+            return problem(503, "That took too long. Try again, or raise sql_time_limit_ms.")
+        return problem(503, f"SQLite says: {error}. Try again, or add the books to a new binder.")
