@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from glossary.entries.aliases import find_aliases
 from glossary.entries.merge import merge
 from glossary.entries.passage_lookup import Finder
-from glossary.entries.slugs import Former, name_entries
+from glossary.entries.slugs import PreviousBuild, name_entries
 from glossary.layers.apply import lay_over
 from glossary.linking import find_links
 from glossary.model.book import (
@@ -17,10 +17,10 @@ from glossary.model.book import (
     Entry,
     Layer,
     Link,
-    Note,
     Passage,
 )
 from glossary.model.tree import Tree
+from glossary.notes import Note
 
 SUMMARY_LENGTH = 300
 # A first paragraph shorter than this is more likely a subtitle than a definition.
@@ -71,7 +71,7 @@ class Glossary:
         return self._joined([p for p in entry.passages if p.effect or p is run_in], labelled=True)
 
 
-def build_glossary(books: list[Book], former: Former) -> Glossary:
+def build_glossary(books: list[Book], previous: PreviousBuild) -> Glossary:
     tree = Tree(books)
     finder = Finder(tree)
     entries = merge(tree, finder)
@@ -80,7 +80,7 @@ def build_glossary(books: list[Book], former: Former) -> Glossary:
         find_aliases(entries, _owners(entries), tree, Finder(tree))
         lay_over(entries, tree, finder)
     entry_of = _owners(entries)
-    redirects = name_entries(entries, tree, former)
+    redirects = name_entries(entries, tree, previous)
     find_aliases(entries, entry_of, tree, finder)
     links, dangling = find_links(entries, entry_of, tree, finder)
     parents = _parents(entries, entry_of)

@@ -4,8 +4,9 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 
 from glossary.model.body import Body, Content, Paragraph, Table
-from glossary.model.book import Kind, Note
+from glossary.model.book import Kind
 from glossary.model.rich_text import Mark, Rich
+from glossary.notes import Note
 
 
 @dataclass(frozen=True, slots=True)

@@ -6,7 +6,7 @@ from contextlib import contextmanager
 
 
 @contextmanager
-def seldom_collecting() -> Iterator[None]:
+def relaxed_gc() -> Iterator[None]:
     """Nearly all that is made lives to the end, so looking for garbage in it is time lost."""
     thresholds = gc.get_threshold()
     gc.set_threshold(1_000_000)

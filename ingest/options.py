@@ -19,4 +19,5 @@ class Options:
     term_column: str | None = None
     definition_column: str | None = None
     password: str | None = None
+    encoding: str | None = None
     progress: Progress = no_progress

@@ -6,7 +6,8 @@ from pathlib import Path, PurePosixPath
 
 from glossary.entries.passage_lookup import unused_correction
 from glossary.errors import SourceError
-from glossary.model.book import Book, Note
+from glossary.model.book import Book
+from glossary.notes import Note
 from glossary.text.language import detect_language, language_code
 from glossary.text.names import slugify
 from ingest.blocks import Document, Heading

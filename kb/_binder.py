@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Literal, Self, TextIO
 
 from glossary.errors import RulebinderError
-from ingest.gc_tuning import seldom_collecting
+from ingest.gc_tuning import relaxed_gc
 from ingest.options import Options, Progress, no_progress
 from kb import _search
 from kb._model.records import Added, Book, Entry, Hit, Lookup, Report, ShelvedGame
@@ -48,7 +48,7 @@ class Binder:
             self._conn.close()
             self._conn = None
 
-    @seldom_collecting()
+    @relaxed_gc()
     def add(
         self,
         *sources: StrPath,
@@ -68,7 +68,7 @@ class Binder:
     ) -> list[Added]:
         """Read files or folders into the binder: all of them, or none if one is refused."""
         from ingest.pipeline import read_source
-        from kb._books.add_remove import shelve
+        from kb._books.add_remove import add_books
 
         if not sources:
             raise RulebinderError("There is nothing to add. Name a file or a folder.")
@@ -79,7 +79,7 @@ class Binder:
         )
         keeper = _vector_keeper(meaning, model, progress)
         options = Options(
-            language, licence, credit, term_column, definition_column, password, progress
+            language, licence, credit, term_column, definition_column, password, progress=progress
         )
         found = [
             each
@@ -87,7 +87,7 @@ class Binder:
             for each in read_source(Path(source), game=game, options=options)
         ]
         progress("Linking and indexing", 0, 0)
-        return shelve(self.path, found, keeper, book, replace, layer)
+        return add_books(self.path, found, keeper, book, replace, layer)
 
     def add_starter(
         self,
@@ -97,17 +97,17 @@ class Binder:
         progress: Progress = no_progress,
     ) -> list[Added]:
         """Add the starter library, beneath any real book of the same game."""
-        from kb._books.add_remove import shelve, starter_books
+        from kb._books.add_remove import add_books, starter_books
 
-        return shelve(self.path, starter_books(), _vector_keeper(meaning, model, progress))
+        return add_books(self.path, starter_books(), _vector_keeper(meaning, model, progress))
 
     def remove(self, book: str) -> Book:
         """Take out a book, and its game if that has no other."""
-        from kb._books.add_remove import unshelve
+        from kb._books.add_remove import remove_book
 
         with self._reading() as conn:
             identifier = Catalog(conn).book(book)["id"]
-        return unshelve(self.path, identifier)
+        return remove_book(self.path, identifier)
 
     def games(self) -> list[ShelvedGame]:
         with self._reading() as conn:

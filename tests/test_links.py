@@ -2,7 +2,7 @@ import pytest
 
 from conftest import LANTERNS
 from glossary.build import build_glossary
-from glossary.entries.slugs import Former
+from glossary.entries.slugs import PreviousBuild
 from glossary.model.body import Body, Paragraph
 from glossary.model.book import Book, Passage
 from glossary.model.rich_text import Rich
@@ -197,7 +197,7 @@ def test_a_page_reference_leads_to_the_printed_page():
         return Passage(title, "heading", body, "b.pdf", page=page, printed_page=str(page - 2))
 
     passages = [passage("Traps", "Mind the drop (page 12).", 3), passage("Pits", "Deep.", 14)]
-    (link,) = build_glossary([Book("b", "B", passages)], Former()).links
+    (link,) = build_glossary([Book("b", "B", passages)], PreviousBuild()).links
     assert (link.passage.body.text[link.start : link.end], link.target.title) == ("page 12", "Pits")
 
 

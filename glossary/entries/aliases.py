@@ -48,7 +48,7 @@ def find_aliases(
     spelt_out = {alias for aliases in found.values() for alias in aliases}
     for entry in entries:
         found[entry] += (each for each in _initials_in_text(entry) if each not in spelt_out)
-    found |= {entry: list(pin.aliases) for entry in entries if (pin := entry.pin)}
+    found |= {entry: list(pin.aliases) for entry in entries if (pin := entry.exported)}
     for book in tree.books:
         for name, aliases in book.corrections.aliases.items():
             for passage in filter(entry_of.__contains__, finder.find(name, book, "aliases")):

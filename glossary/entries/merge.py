@@ -71,8 +71,8 @@ def _corrected(
                 group_of[root] = [root]
     pinned: dict[str, list[Passage]] = defaultdict(list)
     for root in group_of:
-        if root.pin:
-            pinned[root.pin.slug].append(root)
+        if root.exported:
+            pinned[root.exported.slug].append(root)
     asked = (
         [root_of[each] for name in names for each in found(name, book, "merge")]
         for book in tree.books
@@ -113,8 +113,8 @@ class _Judge:
 
     def _kept_apart(self, one: Passage, other: Passage) -> bool:
         """Whether their book sets them side by side, which it would not do with one rule."""
-        if one.pin and other.pin:
-            return one.pin.slug != other.pin.slug
+        if one.exported and other.exported:
+            return one.exported.slug != other.exported.slug
         tags = {name_key(title_tag(each.title)) for each in (one, other)}
         if len(tags) == 2 and all(tag.replace(" ", "").isalpha() for tag in tags):
             return True

@@ -3,8 +3,9 @@
 from collections import defaultdict
 from functools import cached_property
 
-from glossary.model.book import SETTINGS_FILE, Book, Note, Passage
+from glossary.model.book import SETTINGS_FILE, Book, Passage
 from glossary.model.tree import Tree
+from glossary.notes import Note
 from glossary.text.names import bare_title, name_key
 
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from glossary.build import Glossary
-from glossary.entries.slugs import Former
+from glossary.entries.slugs import PreviousBuild
 from glossary.model.book import Book, Passage
 from glossary.model.tree import Tree
 from glossary.text.names import bare_title, title_tag
@@ -20,10 +20,10 @@ class Revision(NamedTuple):
     changed: dict[str, str]
 
 
-def revision(old: Book, new: Book, former: Former, glossary: Glossary) -> Revision:
+def revision(old: Book, new: Book, previous: PreviousBuild, glossary: Glossary) -> Revision:
     heirs = {slug: entry.slug for slug, entry in glossary.redirects.items()}
-    old_slugs = {p: heirs.get(former.slugs[p], former.slugs[p]) for p in old.passages}
-    before = _wordings(old_slugs, former.tree)
+    old_slugs = {p: heirs.get(previous.slugs[p], previous.slugs[p]) for p in old.passages}
+    before = _wordings(old_slugs, previous.tree)
     after = _wordings({p: glossary.entry_of[p].slug for p in new.passages}, glossary.tree)
 
     def counted(tree: Tree) -> Iterator[Passage]:
@@ -31,7 +31,7 @@ def revision(old: Book, new: Book, former: Former, glossary: Glossary) -> Revisi
         return (p for p in tree if new.layer != "rules" or tree.book_of[p].layer == "rules")
 
     # An entry that another book also has was there before, and is there still.
-    existed = {heirs.get(former.slugs[p], former.slugs[p]) for p in counted(former.tree)}
+    existed = {heirs.get(previous.slugs[p], previous.slugs[p]) for p in counted(previous.tree)}
     exists = {glossary.entry_of[p].slug for p in counted(glossary.tree)}
     changed = {}
     for slug in dict.fromkeys([*after, *before]):

@@ -14,7 +14,7 @@ _MOST_PAIRS = 100
 
 
 @dataclass(slots=True)
-class Former:
+class PreviousBuild:
     """A game as it was: its passages, the slug each had, and the slugs that led to others."""
 
     tree: Tree = field(default_factory=lambda: Tree([]))
@@ -22,7 +22,7 @@ class Former:
     redirects: dict[str, str] = field(default_factory=dict)
 
 
-def name_entries(entries: list[Entry], tree: Tree, former: Former) -> dict[str, Entry]:
+def name_entries(entries: list[Entry], tree: Tree, previous: PreviousBuild) -> dict[str, Entry]:
     """Set each entry's slug and qualifier. Returns the former slugs that now lead elsewhere."""
     namesakes: dict[str, list[Entry]] = defaultdict(list)
     for entry in entries:
@@ -36,20 +36,20 @@ def name_entries(entries: list[Entry], tree: Tree, former: Former) -> dict[str, 
             plain = len(group) == 1 or (entry is general and not entry.local)
             wanted[entry] = base if plain else _qualified_slug(base, entry)
 
-    wanted |= {entry: pin.slug for entry in entries if (pin := entry.pin)}
-    heirs = _heirs(entries, tree, former, wanted)
+    wanted |= {entry: pin.slug for entry in entries if (pin := entry.exported)}
+    heirs = _heirs(entries, tree, previous, wanted)
     # An entry with several former slugs keeps the one it would get today, else the shortest.
     for slug in sorted(heirs, key=lambda slug: (slug != wanted[heirs[slug]], len(slug), slug)):
         heirs[slug].slug = heirs[slug].slug or slug
     taken = set(heirs)
     # Plain names choose first: "Attack Roll" outranks the "Attack" that is qualified by "Roll".
-    for entry in sorted(entries, key=lambda entry: (not entry.pin, bool(entry.qualifier))):
+    for entry in sorted(entries, key=lambda entry: (not entry.exported, bool(entry.qualifier))):
         if not entry.slug:
             entry.slug = next(slug for slug in _choices(wanted[entry], entry) if slug not in taken)
             taken.add(entry.slug)
 
     current = {entry.slug: entry for entry in entries}
-    leads = {old: heirs[new] for old, new in former.redirects.items() if new in heirs} | heirs
+    leads = {old: heirs[new] for old, new in previous.redirects.items() if new in heirs} | heirs
     return {slug: entry for slug, entry in leads.items() if slug not in current}
 
 
@@ -123,17 +123,17 @@ _IDENTITIES: tuple[_Identity, ...] = (
 )
 
 
-def earlier_selves(tree: Tree, former: Tree) -> dict[Passage, Passage]:
+def match_previous_passages(tree: Tree, previous: Tree) -> dict[Passage, Passage]:
     """For each passage that the game already had, the passage that it was."""
-    found = {passage: passage for passage in tree if passage in former.book_of}
-    old = [passage for passage in former if passage not in found]
+    found = {passage: passage for passage in tree if passage in previous.book_of}
+    old = [passage for passage in previous if passage not in found]
     new = [passage for passage in tree if passage not in found]
     for identity in _IDENTITIES:
         if not (old and new):
             break
         sides: dict[Hashable, tuple[list[Passage], list[Passage]]] = defaultdict(lambda: ([], []))
         for passage in old:
-            sides[identity(former.book_of[passage].slug, passage)][0].append(passage)
+            sides[identity(previous.book_of[passage].slug, passage)][0].append(passage)
         for passage in new:
             sides[identity(tree.book_of[passage].slug, passage)][1].append(passage)
         for before, after in sides.values():
@@ -162,16 +162,16 @@ def _likest(before: list[Passage], after: list[Passage]) -> dict[Passage, Passag
 
 
 def _heirs(
-    entries: list[Entry], tree: Tree, former: Former, wanted: dict[Entry, str]
+    entries: list[Entry], tree: Tree, previous: PreviousBuild, wanted: dict[Entry, str]
 ) -> dict[str, Entry]:
     """The entry that each former slug stands for now."""
-    earlier = earlier_selves(tree, former.tree)
+    earlier = match_previous_passages(tree, previous.tree)
     heirs: dict[str, Entry] = {}
     # Where an entry has split, the part that is called so inherits, else the general rule.
     for entry in sorted(entries, key=lambda e: (tree.book_of[e.home].is_overlay, generality(e))):
         for passage in entry.every_passage:
             if passage in earlier:
-                slug = former.slugs[earlier[passage]]
+                slug = previous.slugs[earlier[passage]]
                 if slug not in heirs or wanted[entry] == slug:
                     heirs[slug] = entry
     return heirs

@@ -8,8 +8,9 @@ from functools import cache
 from glossary.entries.merge import rule_key
 from glossary.entries.passage_lookup import Finder
 from glossary.layers.replace_or_amend import closest, is_instruction, restates
-from glossary.model.book import Book, Effect, Entry, Note, Passage
+from glossary.model.book import Book, Effect, Entry, Passage
 from glossary.model.tree import Tree
+from glossary.notes import Note
 from glossary.text.names import bare_title, title_tag
 
 _REPLACES_TAG = re.compile(r"replace[sd]?|replacement|rewritten|in full", re.IGNORECASE)
@@ -87,8 +88,12 @@ class _Layers:
         """The entries that it may mean. Its own place in its book can narrow them to one."""
         *owners, title = _without_place(passage.title).split(" > ")
         found = self._named.get(rule_key(title), [])
-        if passage.pin and any(entry.pin for entry in found):
-            return [entry for entry in found if entry.pin and entry.pin.slug == passage.pin.slug]
+        if passage.exported and any(entry.exported for entry in found):
+            return [
+                entry
+                for entry in found
+                if entry.exported and entry.exported.slug == passage.exported.slug
+            ]
         if owner := self._rule_around(passage):
             # It is part of that rule's wording, whatever else in the game has its name.
             return [entry for entry in found if self._is_under(entry, self._entry_of[owner])]
@@ -143,7 +148,7 @@ class _Layers:
     def _apply(self, passage: Passage, entry: Entry, stated: Effect | None) -> None:
         self._entry_of[passage] = entry
         entry.printed = entry.printed or list(entry.passages)
-        stated = (passage.pin and passage.pin.effect) or stated or _stated_effect(passage)
+        stated = (passage.exported and passage.exported.effect) or stated or _stated_effect(passage)
         if stated:
             self._told.add(passage)
         passage.effect = stated or self._effect(passage, entry)

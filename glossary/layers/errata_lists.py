@@ -35,7 +35,7 @@ def split_changes(book: Book, shelf: Iterable[Book]) -> None:
         passage = waiting.pop()
         book.passages.append(passage)
         children = tree.children(passage)
-        if passage.kind == "heading" and not (passage.pin or is_rule(passage.title)):
+        if passage.kind == "heading" and not (passage.exported or is_rule(passage.title)):
             children = _split(passage, children, is_rule)
         waiting += reversed(children)
 

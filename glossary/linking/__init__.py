@@ -8,7 +8,7 @@ from glossary.linking.disambiguate import Readings, Senses
 from glossary.linking.explicit import References
 from glossary.linking.exported import pinned_links
 from glossary.linking.mentions import Mention, Node, find_mentions, name_tree
-from glossary.linking.overrides import Orders
+from glossary.linking.overrides import LinkOverrides
 from glossary.linking.term_statistics import Usage
 from glossary.model.book import Dangling, Entry, Link, Passage
 from glossary.model.tree import Tree
@@ -33,8 +33,10 @@ def find_links(
         for mention in mentions[passage]
     ]
     senses = Senses(tree, entry_of, readings, Usage(in_force, entries, entry_of))
-    references, orders = References(entries, entry_of, tree), Orders(tree, entry_of, finder)
-    exported = {passage.pin.slug: entry for passage, entry in entry_of.items() if passage.pin}
+    references, orders = References(entries, entry_of, tree), LinkOverrides(tree, entry_of, finder)
+    exported = {
+        passage.exported.slug: entry for passage, entry in entry_of.items() if passage.exported
+    }
     links: list[Link] = []
     dangling: list[Dangling] = []
     for passage in tree:
@@ -47,9 +49,9 @@ def find_links(
         free = [mention for mention in mentions[passage] if mention.start not in taken]
         inferred = _inferred(free, _covered(clauses), senses)
         allowed = [link for link in (*explicit, *inferred) if orders.allows(link)]
-        if passage.pin:
+        if passage.exported:
             # The export has settled its links, except to what was added since.
-            allowed = [link for link in allowed if not link.target.pin]
+            allowed = [link for link in allowed if not link.target.exported]
         links += _once_each([*forced, *allowed], entry_of[passage])
     return links, list(dict.fromkeys(dangling))
 

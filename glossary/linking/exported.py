@@ -9,7 +9,7 @@ from glossary.text.names import UNSPACED
 def pinned_links(passage: Passage, targets: dict[str, Entry]) -> Iterator[Link]:
     """An export gives a link's words and their order, but not their place."""
     text, done = passage.body.text, 0
-    for words, slug in passage.pin.links if passage.pin else ():
+    for words, slug in passage.exported.links if passage.exported else ():
         start = first = text.find(words, done)
         while start >= 0 and not _is_whole(text, start, start + len(words)):
             start = text.find(words, start + 1)

@@ -10,7 +10,7 @@ from glossary.model.book import Entry, Link, Passage
 from glossary.model.tree import Tree
 
 
-class Orders:
+class LinkOverrides:
     def __init__(self, tree: Tree, entry_of: dict[Passage, Entry], finder: Finder) -> None:
         self._entry_of, self._finder = entry_of, finder
         self.forced: dict[Passage, list[Link]] = defaultdict(list)

@@ -13,7 +13,7 @@ _SUBJECT_REACH = 40
 
 
 @dataclass
-class Habit:
+class TermStats:
     """How one entry's name is written in running text, where a capital means something."""
 
     capital: int = 0
@@ -68,7 +68,7 @@ class Usage:
         entry_of: dict[Passage, Entry],
     ) -> None:
         """`readings` pairs each mention with the general entries that have just that name."""
-        self.habits: dict[Entry, Habit] = defaultdict(Habit)
+        self.habits: dict[Entry, TermStats] = defaultdict(TermStats)
         ambiguous: set[Entry] = set()
         for mention, names in readings:
             named = {name.entry for name in names if not name.is_abbreviation}
@@ -94,7 +94,7 @@ class Usage:
         return self._families[home.parent or home.file, home.kind]
 
 
-def _count(habit: Habit, mention: Mention, is_own: bool) -> None:
+def _count(habit: TermStats, mention: Mention, is_own: bool) -> None:
     lower = mention.is_lower
     verb = lower and is_verb(mention)
     if is_own:

@@ -10,7 +10,8 @@ from rapidfuzz import fuzz, process
 from glossary.build import Glossary
 from glossary.entries.merge import rule_key
 from glossary.lint.undefined_terms import undefined_terms
-from glossary.model.book import Book, Entry, Note, Passage
+from glossary.model.book import Book, Entry, Passage
+from glossary.notes import Note
 from glossary.text.names import bare_title, name_key
 
 _FIGURE = re.compile(r"\d+")

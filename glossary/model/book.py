@@ -6,6 +6,7 @@ from typing import Literal, NamedTuple, get_args
 
 from glossary.model.body import Body
 from glossary.model.corrections import Corrections
+from glossary.notes import Note
 
 Kind = Literal["heading", "run-in", "row"]
 Layer = Literal["summary", "rules", "errata", "house"]
@@ -17,21 +18,7 @@ Effect = Literal["replaces", "amends"]
 SETTINGS_FILE = "rulebinder.toml"
 
 
-@dataclass(frozen=True, slots=True)
-class Note:
-    """Something to tell the user. `text` is the piece of the source that it concerns, if any."""
-
-    code: str
-    message: str
-    remedy: str
-    file: str
-    line: int | None = None
-    page: int | None = None
-    text: str = ""
-    printed_page: str | None = None
-
-
-class Pin(NamedTuple):
+class ExportedState(NamedTuple):
     """What an export said of a passage: its entry's slug and aliases, and its own links."""
 
     slug: str
@@ -46,7 +33,8 @@ class Passage:
 
     `anchor` is how many of the parent's blocks stand before it: a section may go on after its
     run-in terms. `aliases` are the other names that the source itself lists. `effect` is what
-    an erratum or a house rule does to the rule beneath it.
+    an erratum or a house rule does to the rule beneath it. `reason` is the code of the evidence
+    that made it a passage; it is known only when the book has just been read.
     """
 
     title: str
@@ -59,8 +47,9 @@ class Passage:
     page: int | None = None
     printed_page: str | None = None
     aliases: tuple[str, ...] = ()
-    pin: Pin | None = None
+    exported: ExportedState | None = None
     effect: Effect | None = None
+    reason: str = ""
 
     def ancestors(self) -> Iterator["Passage"]:
         """Nearest first."""
@@ -136,8 +125,8 @@ class Entry:
         self.title = (self.definition if self.definition.kind == "row" else self.home).title
 
     @property
-    def pin(self) -> Pin | None:
-        return next((passage.pin for passage in self.every_passage if passage.pin), None)
+    def exported(self) -> ExportedState | None:
+        return next((passage.exported for passage in self.every_passage if passage.exported), None)
 
     @property
     def every_passage(self) -> list[Passage]:

@@ -9,7 +9,7 @@ from urllib.parse import unquote
 from xml.etree.ElementTree import Element as Xml
 
 from glossary.errors import SourceError
-from glossary.model.book import Note
+from glossary.notes import Note
 from ingest.blocks import Document
 from ingest.limits import MAX_TEXT_BYTES, too_large
 from ingest.readers.html import (

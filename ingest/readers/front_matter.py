@@ -3,7 +3,7 @@
 import re
 from typing import NamedTuple
 
-from glossary.model.book import Note
+from glossary.notes import Note
 
 _FENCED = re.compile(r"\s*---[ \t]*\n((?:.*\n){0,200}?)(?:---|\.\.\.)[ \t]*(?:\n|\Z)")
 _FIELD = re.compile(r"^([\w-]+):(?:[ \t]+(.*))?$", re.MULTILINE)

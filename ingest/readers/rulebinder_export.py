@@ -8,7 +8,7 @@ from typing import Any, TypeVar, get_args
 
 from glossary.errors import SourceError
 from glossary.model.body import Body, Paragraph, readable_text
-from glossary.model.book import LAYERS, Book, Effect, Kind, Passage, Pin
+from glossary.model.book import LAYERS, Book, Effect, ExportedState, Kind, Passage
 from glossary.model.rich_text import Rich
 from glossary.text.language import detect_language, language_code
 from glossary.text.names import slugify
@@ -127,7 +127,7 @@ def _passages(records: list[tuple[_Record, _Record]], file: str) -> list[Passage
             anchor=len(parent.body.blocks) if parent and anchor is None else anchor or 0,
             page=_optional(record, "page", int),
             printed_page=_optional(record, "printed_page", str),
-            pin=Pin(_slug(entry["id"]), aliases, links, effect),
+            exported=ExportedState(_slug(entry["id"]), aliases, links, effect),
         )
     return list(by_id.values())
 

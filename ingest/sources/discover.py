@@ -12,7 +12,8 @@ from pathlib import Path, PurePosixPath
 from typing import BinaryIO
 
 from glossary.errors import SourceError
-from glossary.model.book import SETTINGS_FILE, Note
+from glossary.model.book import SETTINGS_FILE
+from glossary.notes import Note
 from ingest.limits import MAX_FILES, MAX_TEXT_BYTES, MAX_UNPACKED_BYTES, MEGABYTE, too_large
 from ingest.sources.settings import SettingsFile
 

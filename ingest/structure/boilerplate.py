@@ -8,7 +8,7 @@ from itertools import groupby, takewhile
 from typing import NamedTuple
 
 from glossary.model.body import Paragraph, Table
-from glossary.model.book import Note
+from glossary.notes import Note
 from glossary.text.names import name_key
 from ingest.blocks import Block, Document, Heading
 from ingest.structure.contents_lists import contents_lists

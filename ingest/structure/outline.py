@@ -5,7 +5,8 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 
 from glossary.model.body import Body, Content, Paragraph, Table
-from glossary.model.book import Kind, Note, Passage
+from glossary.model.book import Kind, Passage
+from glossary.notes import Note
 from glossary.text.names import words
 from ingest.blocks import Block, Document, Heading, Term
 from ingest.structure.glossary_tables import glossary_rows

@@ -6,9 +6,10 @@ from dataclasses import replace
 
 from glossary.entries.passage_lookup import is_named, unused_correction
 from glossary.model.body import Paragraph
-from glossary.model.book import Note, Passage
+from glossary.model.book import Passage
 from glossary.model.rich_text import Rich
 from glossary.model.tree import run_in_lead
+from glossary.notes import Note
 from glossary.text.names import WORD, name_key, words
 from ingest.blocks import Block, Document, Heading, Term
 from ingest.sources.settings import Settings

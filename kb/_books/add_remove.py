@@ -11,7 +11,7 @@ from sqlite_utils import Database
 
 from glossary.build import Glossary, build_glossary
 from glossary.entries.revisions import revision
-from glossary.entries.slugs import Former
+from glossary.entries.slugs import PreviousBuild
 from glossary.errors import BookConflict, NotFound, RulebinderError
 from glossary.layers.errata_lists import split_changes
 from glossary.model.book import OVERLAYS, Book, Layer
@@ -39,7 +39,7 @@ def starter_books() -> list[Found]:
     return found
 
 
-def shelve(
+def add_books(
     path: Path,
     found: list[Found],
     keeper: VectorKeeper,
@@ -59,7 +59,7 @@ def shelve(
         )
     added = keeper.write(
         path,
-        lambda db: _shelve(db, found, book, replace, layer),
+        lambda db: _add_books(db, found, book, replace, layer),
         lambda added: [each["game"]["id"] for each in added],
     )
     for each in added:
@@ -69,7 +69,7 @@ def shelve(
     return added
 
 
-def _shelve(
+def _add_books(
     db: Database, found: list[Found], book: str | None, replace: str | None, layer: Layer | None
 ) -> list[records.Added]:
     if book is not None:
@@ -84,11 +84,11 @@ def _shelve(
     return [
         added
         for game, books in by_game.items()
-        for added in _shelve_game(db, game, books, book is not None, replace is not None)
+        for added in _add_to_game(db, game, books, book is not None, replace is not None)
     ]
 
 
-def unshelve(path: Path, book: str) -> records.Book:
+def remove_book(path: Path, book: str) -> records.Book:
     def change(db: Database) -> records.Book:
         removed = _remove(db, book)
         purge_indexes(db)
@@ -101,9 +101,9 @@ def _remove(db: Database, book: str) -> records.Book:
     catalog = Catalog(db.conn)
     removed = catalog.book(book)
     game = catalog.game(removed["game"])
-    former = load_game(db.conn, game["id"])
+    previous = load_game(db.conn, game["id"])
     slug = removed["id"].partition(":")[2]
-    _rebuild(db, game, [each for each in former.tree.books if each.slug != slug], former)
+    _rebuild(db, game, [each for each in previous.tree.books if each.slug != slug], previous)
     return removed
 
 
@@ -171,15 +171,15 @@ def _game_to_lay_over(found: Found, games: list[str], is_guess: bool) -> Found:
     return found
 
 
-def _shelve_game(
+def _add_to_game(
     db: Database, identifier: str, found: list[Found], named: bool, replacing: bool
 ) -> list[records.Added]:
     try:
         game = Catalog(db.conn).game(identifier)
     except NotFound:
         game = {"id": identifier, "name": " ".join(found[0].game.split())}
-    former = load_game(db.conn, identifier)
-    books = {book.slug: book for book in former.tree.books}
+    previous = load_game(db.conn, identifier)
+    books = {book.slug: book for book in previous.tree.books}
     stored = dict(books)
     for each in found:
         if each.book.is_overlay:
@@ -188,7 +188,7 @@ def _shelve_game(
             _check_identity(each.book, books, identifier, named or each.restored)
         books[each.book.slug] = each.book
     laid = _laid_places(db, identifier)
-    glossary = _rebuild(db, game, list(books.values()), former)
+    glossary = _rebuild(db, game, list(books.values()), previous)
     assert glossary
     # A new version that renames or drops a rule leaves what was laid over it with no rule.
     loose = laid - _laid_places(db, identifier)
@@ -198,7 +198,7 @@ def _shelve_game(
         book = catalog.book(f"{identifier}:{each.book.slug}")
         changes: records.Changes | None = None
         if old := stored.get(each.book.slug):
-            revised = revision(old, each.book, former, glossary)
+            revised = revision(old, each.book, previous, glossary)
             revisions.record(db.conn, book["id"], revised)
             new, gone, changed = ([f"{identifier}/{slug}" for slug in slugs] for slugs in revised)
             changes = {"added": new, "removed": gone, "changed": changed}
@@ -257,10 +257,10 @@ def _check_identity(book: Book, shelf: dict[str, Book], game: str, named: bool) 
 
 
 def _rebuild(
-    db: Database, game: records.Game, books: list[Book], former: Former
+    db: Database, game: records.Game, books: list[Book], previous: PreviousBuild
 ) -> Glossary | None:
     delete_game(db, game["id"])
-    glossary = build_glossary(books, former) if books else None
+    glossary = build_glossary(books, previous) if books else None
     if glossary:
         GameWriter(db, game, glossary).write()
     revisions.carry_over(db.conn, game["id"], glossary)

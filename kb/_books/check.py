@@ -33,9 +33,9 @@ def check(conn: sqlite3.Connection, game: str | None = None) -> Report:
     report: Report = {"findings": [], "more": 0, "left_out": []}
     games = [catalog.game(game)] if game else catalog.games()
     # All the reading comes first, since a caller may have put a time limit on the database.
-    for each, former in [(each, load_game(conn, each["id"])) for each in games]:
-        glossary = build_glossary(former.tree.books, former)
-        stored = [(book, note) for book in former.tree.books for note in book.notes]
+    for each, previous in [(each, load_game(conn, each["id"])) for each in games]:
+        glossary = build_glossary(previous.tree.books, previous)
+        stored = [(book, note) for book in previous.tree.books for note in book.notes]
         counts: Counter[str] = Counter()
         for book, note in [*findings(glossary, each["name"]), *glossary.notes, *stored]:
             place = {"game": each["id"], "book": f"{each['id']}:{book.slug}"}

@@ -8,7 +8,7 @@ from pathlib import Path
 from sqlite_utils import Database
 
 from glossary.build import build_glossary
-from glossary.entries.slugs import Former
+from glossary.entries.slugs import PreviousBuild
 from glossary.model.book import Book, Passage
 from glossary.model.tree import Tree
 from glossary.text.names import slugify
@@ -38,15 +38,15 @@ def write_excerpt(conn: sqlite3.Connection, books: Sequence[str], path: Path) ->
             whole = load_game(conn, game["id"])
             kept = [book for book in whole.tree.books if f"{game['id']}:{book.slug}" in books]
             if kept:
-                former = Former(Tree(kept), _discreet_slugs(kept, whole.slugs))
-                GameWriter(db, game, build_glossary(kept, former)).write()
+                previous = PreviousBuild(Tree(kept), _non_leaking_slugs(kept, whole.slugs))
+                GameWriter(db, game, build_glossary(kept, previous)).write()
                 _offer_vectors(conn, db.conn, game["id"])
         purge_indexes(db)
 
     VectorKeeper().write(path, fill)
 
 
-def _discreet_slugs(books: Sequence[Book], slugs: dict[Passage, str]) -> dict[Passage, str]:
+def _non_leaking_slugs(books: Sequence[Book], slugs: dict[Passage, str]) -> dict[Passage, str]:
     """A merged entry's slug may be qualified by a heading of a book that is left out."""
     own_words: dict[str, set[str]] = defaultdict(set)
     for book in books:

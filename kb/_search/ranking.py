@@ -81,7 +81,9 @@ def _gather(conn: sqlite3.Connection, hits: GameHits, query: Query, books: list[
         entries = permitted if required or (books and not query.text) else entries & permitted
     # A second word may name the owner of any of them, so more get a close look.
     shown = _NAMESAKES_SHOWN * min(len(terms.terms), 3)
-    hits.rest = _crowds_last(text.roughly_ranked(entries), lambda number: (index, number), shown)
+    hits.rest = _demote_duplicate_locals(
+        text.roughly_ranked(entries), lambda number: (index, number), shown
+    )
     # After a name, the text only fills the page, and its rough order will do.
     numbers = list(islice(hits.rest, 0 if hits.named else _WEIGHED))
     meanings: dict[int, float] = {}
@@ -103,7 +105,7 @@ def _gather(conn: sqlite3.Connection, hits: GameHits, query: Query, books: list[
                 hits.scores[number] = _STEP * named.closeness + 10 - place
 
 
-def _crowds_last(
+def _demote_duplicate_locals(
     hits: Iterator[_Hit], entry_of: Callable[[_Hit], tuple[GameIndex, int]], shown: int
 ) -> Iterator[_Hit]:
     """More than `shown` local entries of one name go to the end."""
@@ -140,4 +142,4 @@ def in_order(found: list[GameHits]) -> Iterator[tuple[int, GameHits]]:
     turns = zip_longest(*(zip(each.rest, repeat(each)) for each in found))
     rest = (hit for turn in turns for hit in turn if hit and hit[0] not in hit[1].scores)
     hits = chain(((number, each) for _, number, each in weighed), rest)
-    return _crowds_last(hits, lambda hit: (hit[1].index, hit[0]), _NAMESAKES_SHOWN)
+    return _demote_duplicate_locals(hits, lambda hit: (hit[1].index, hit[0]), _NAMESAKES_SHOWN)

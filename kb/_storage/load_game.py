@@ -4,17 +4,18 @@ import json
 import sqlite3
 from dataclasses import fields
 
-from glossary.entries.slugs import Former
-from glossary.model.book import Book, Note, Passage, Pin
+from glossary.entries.slugs import PreviousBuild
+from glossary.model.book import Book, ExportedState, Passage
 from glossary.model.corrections import Corrections
 from glossary.model.tree import Tree
+from glossary.notes import Note
 from kb._storage.body_json import load_body
 
 BOOK_COLUMNS = ("title", "layer", "language", "licence", "credit", "origin", "guessed_from")
 NOTE_COLUMNS = " ".join(field.name for field in fields(Note))
 
 
-def load_game(conn: sqlite3.Connection, game: str) -> Former:
+def load_game(conn: sqlite3.Connection, game: str) -> PreviousBuild:
     books: list[Book] = []
     slugs: dict[Passage, str] = {}
     query = f"select id, corrections, {', '.join(BOOK_COLUMNS)} from books where game = ?"
@@ -38,7 +39,7 @@ def load_game(conn: sqlite3.Connection, game: str) -> Former:
         "select r.ref, e.ref from redirects r join entries e on e.id = r.entry where e.game = ?",
         [game],
     )
-    return Former(Tree(books), slugs, {_slug(old): _slug(new) for old, new in redirects})
+    return PreviousBuild(Tree(books), slugs, {_slug(old): _slug(new) for old, new in redirects})
 
 
 def _slug(ref: str) -> str:
@@ -59,7 +60,7 @@ def _load_passages(conn: sqlite3.Connection, book: str) -> dict[Passage, str]:
         passage = by_id[row["id"]] = Passage(
             body=load_body(row["text"], row["layout"]),
             parent=by_id.get(row["parent"]),
-            pin=Pin(*json.loads(row["pin"])) if row["pin"] else None,
+            exported=ExportedState(*json.loads(row["pin"])) if row["pin"] else None,
             aliases=tuple(json.loads(row["given_aliases"])),
             **{key: row[key] for key in ("title", "kind", "file", "line", "anchor")},
             **{key: row[key] for key in ("page", "printed_page")},

@@ -195,7 +195,7 @@ class GameWriter:
                 *(passage.anchor, self._entry_ids[entry], rank, in_force),
                 *(passage.file, passage.line, passage.page, passage.printed_page),
                 *(_json(passage.aliases), dump_layout(passage.body)),
-                *(passage.pin and _json(passage.pin), passage.effect),
+                *(passage.exported and _json(passage.exported), passage.effect),
             )
 
         rows = (

@@ -107,7 +107,7 @@ async def _answer(datasette: Any, request: Any, view: entries.View) -> Any:
         if dice.is_roll(view, asked):
             return view(connection, asked)
         tag = _http.page_tag(connection, address)
-        return None if _http.is_held(request, tag) else view(connection, asked)
+        return None if _http.etag_matches(request, tag) else view(connection, asked)
 
     limit = datasette.setting("sql_time_limit_ms")
     reply = await database.execute_fn(

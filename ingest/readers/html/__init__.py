@@ -6,8 +6,8 @@ from collections.abc import Callable, Iterable
 from dataclasses import replace
 
 from glossary.model.body import Content, Paragraph, Table
-from glossary.model.book import Note
 from glossary.model.rich_text import Rich
+from glossary.notes import Note
 from ingest.blocks import Block, Document, Heading, Term
 from ingest.readers.html.blocks import Found, Walker
 from ingest.readers.html.boilerplate import without_chrome

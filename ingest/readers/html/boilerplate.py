@@ -3,7 +3,7 @@
 import re
 from typing import NamedTuple
 
-from glossary.model.book import Note
+from glossary.notes import Note
 from glossary.text.names import name_key
 from ingest.readers.html.dom import BLOCKS, HEADINGS, LISTS, UNREAD, Element
 from ingest.readers.html.styles import Styles

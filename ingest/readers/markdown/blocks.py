@@ -9,8 +9,8 @@ from typing import Literal
 from markdown_it.token import Token
 
 from glossary.model.body import Content, Paragraph, Table
-from glossary.model.book import Note
 from glossary.model.rich_text import Rich, joined
+from glossary.notes import Note
 from ingest.blocks import Block, Heading, Term
 from ingest.readers.markdown.fast_paths import plain_table
 from ingest.readers.markdown.inline import InlineReader

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 
 from glossary.errors import SourceError
-from glossary.model.book import Note
+from glossary.notes import Note
 
 _HIDDEN_OR_CODE = re.compile(
     r"^[ \t>]{0,40}(?P<fence>`{3,}(?=[^`\n]*$)|~{3,})|`[^`\n]{1,200}`"

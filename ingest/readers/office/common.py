@@ -6,8 +6,8 @@ from dataclasses import dataclass, field, replace
 
 from glossary.errors import SourceError
 from glossary.model.body import Paragraph, Table
-from glossary.model.book import Note
 from glossary.model.rich_text import Mark, Rich, joined
+from glossary.notes import Note
 from ingest.blocks import Block, Document, Heading
 from ingest.readers.office.runs import Run, rich_text, usual_size
 from ingest.readers.office.text_boxes import with_titled_boxes

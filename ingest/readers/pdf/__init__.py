@@ -5,7 +5,7 @@ from typing import BinaryIO
 
 from glossary.errors import SourceError
 from ingest.blocks import Document
-from ingest.gc_tuning import seldom_collecting
+from ingest.gc_tuning import relaxed_gc
 from ingest.options import Progress
 from ingest.readers.pdf.blocks import blocks_of
 from ingest.readers.pdf.dehyphenate import Words
@@ -26,7 +26,7 @@ _LONGEST_STAMP = 150
 _NOT_A_TITLE = re.compile(r"\.\w{2,4}$|^untitled|^microsoft |^document\d*$|_|^\W*$", re.IGNORECASE)
 
 
-@seldom_collecting()
+@relaxed_gc()
 def read_pdf(
     stream: BinaryIO, file: str, password: str | None, symbols: dict[str, str], progress: Progress
 ) -> Document:

@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from glossary.model.book import Note
+from glossary.notes import Note
 
 
 class Style(NamedTuple):

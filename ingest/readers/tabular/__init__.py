@@ -1,7 +1,7 @@
 """Glossaries kept as tables or data: CSV, TSV, XLSX, JSON, JSON Lines and YAML."""
 
 from glossary.errors import SourceError
-from glossary.model.book import Note
+from glossary.notes import Note
 from ingest.blocks import Document
 from ingest.readers.tabular.columns import NoGlossary, Wanted
 from ingest.readers.tabular.csv import delimited_rows

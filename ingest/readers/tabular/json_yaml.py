@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from typing import Any, Literal
 
 from glossary.errors import SourceError
-from glossary.model.book import Note
+from glossary.notes import Note
 from ingest.limits import MAX_NESTING, MAX_TEXT_BYTES, too_deep
 from ingest.readers.tabular.terms import cell_text, left_out
 

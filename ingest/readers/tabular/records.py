@@ -4,7 +4,7 @@ import re
 from collections import Counter, defaultdict
 
 from glossary.model.body import Content
-from glossary.model.book import Note
+from glossary.notes import Note
 from ingest.readers.tabular.columns import (
     ALIASES,
     CATEGORIES,

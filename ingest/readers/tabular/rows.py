@@ -5,7 +5,7 @@ from collections import defaultdict
 from itertools import pairwise
 from typing import NamedTuple
 
-from glossary.model.book import Note
+from glossary.notes import Note
 from ingest.readers.tabular.columns import (
     ALIASES,
     CATEGORIES,

@@ -5,8 +5,8 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field, replace
 
 from glossary.model.body import Content, Paragraph
-from glossary.model.book import Note
 from glossary.model.rich_text import Rich, joined
+from glossary.notes import Note
 from glossary.text.names import name_key
 from ingest.blocks import Block, Heading, Term
 from ingest.sources.encoding import cleaned

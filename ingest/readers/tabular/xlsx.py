@@ -9,7 +9,7 @@ from fractions import Fraction
 from typing import Any
 
 from glossary.errors import SourceError
-from glossary.model.book import Note
+from glossary.notes import Note
 from ingest.readers.tabular.csv import MAX_COLUMNS, MAX_ROWS, too_many_cells
 from ingest.readers.tabular.rows import GridRow
 from ingest.readers.tabular.terms import cell_text, left_out

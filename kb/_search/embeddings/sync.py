@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, TypeVar
 
 from sqlite_utils import Database
 
-from glossary.model.book import Note
+from glossary.notes import Note
 from ingest.options import Progress, no_progress
 from kb._search.embeddings.chunks import chunks
 from kb._search.embeddings.model_files import VARIABLE, at_hand
@@ -97,12 +97,12 @@ class VectorKeeper:
             for entry, title, path, text in entries
             for chunk in chunks(title, json.loads(path), text)
         ]
-        former = conn.execute(
+        previous = conn.execute(
             "select chunk, vector from vectors join meanings using (game)"
             " where game = ? and model = ?",
             [game, digest],
         )
-        kept, fresh = dict(former.fetchall()), self._fresh[digest]
+        kept, fresh = dict(previous.fetchall()), self._fresh[digest]
         rows = [(entry, key, kept.get(key) or fresh.get(chunk)) for entry, key, chunk in pieces]
         missing = [chunk for _, key, chunk in pieces if key not in kept and chunk not in fresh]
         if missing and (model := self._model_for(digest)):

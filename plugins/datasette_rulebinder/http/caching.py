@@ -42,7 +42,7 @@ def page_tag(connection: Connection, address: object) -> str:
     return f'W/"{hashlib.sha256(whole.encode()).hexdigest()[:20]}"'
 
 
-def is_held(request: Any, tag: str) -> bool:
+def etag_matches(request: Any, tag: str) -> bool:
     """Whether the client already has the response with this ETag."""
     held = request.headers.get("if-none-match", "").split(",")
     return tag.removeprefix("W/") in (each.strip().removeprefix("W/") for each in held)

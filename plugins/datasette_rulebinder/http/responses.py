@@ -103,7 +103,7 @@ async def static_file(datasette: Any, request: Any) -> Any:
     if name not in assets():
         return await refuse(datasette, request, 404, "There is no such file.")
     tag = f'W/"{fingerprint(name)}"'
-    if caching.is_held(request, tag):
+    if caching.etag_matches(request, tag):
         response = not_modified()
     else:
         kind = _TYPES.get(name.rpartition(".")[2]) or mimetypes.guess_type(name)[0]
