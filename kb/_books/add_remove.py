@@ -15,11 +15,12 @@ from glossary.entries.slugs import PreviousBuild
 from glossary.errors import BookConflict, NotFound, RulebinderError
 from glossary.layers.errata_lists import split_changes
 from glossary.model.book import OVERLAYS, Book, Layer
+from glossary.model.ids import game_id
 from glossary.text.names import slugify
 from glossary.text.similarity import mostly_shared, phrases
 from ingest.pipeline import Found, read_source
 from kb._model import records
-from kb._queries.catalog import Catalog, game_id
+from kb._queries.catalog import Catalog
 from kb._search.embeddings.sync import VectorKeeper
 from kb._storage import revisions
 from kb._storage.load_game import load_game

@@ -3,8 +3,6 @@
 from urllib.parse import quote
 
 ROOT = "/-/rules"
-# These are routes, so no game may take them as its id.
-RESERVED_IDS = ("search", "lookup")
 
 
 def game_path(game: str) -> str:

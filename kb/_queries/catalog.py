@@ -1,28 +1,23 @@
 """Reading games, books and entries from a binder."""
 
+import json
 import sqlite3
 from collections.abc import Iterator, Sequence
 from functools import cached_property
 
-from glossary.errors import NotFound, RulebinderError
+from glossary.errors import NotFound
 from glossary.model.book import OVERLAYS
+from glossary.model.ids import BookId, game_id
 from glossary.text.names import name_key, slugify
 from glossary.text.sentences import sentence_at
 from kb._model.records import Book, Entry, EntryRef, Game, Passage, ShelvedGame
-from kb._model.urls import RESERVED_IDS, entry_path
+from kb._model.urls import entry_path
 from kb._model.views import Anchor, Backlink, Backlinks, Contents, EntryView, Section
 from kb._queries.contents import book_tree
 from kb._render.markdown import body_markdown
 from kb._storage.body_json import load_body
 
 REF_COLUMNS = "e.ref, e.game, e.title, e.qualifier, e.layer, e.summary"
-
-
-def game_id(name: str) -> str:
-    slug = slugify(name)
-    if not slug:
-        raise RulebinderError(f"{name!r} cannot be a game's name: it needs a letter or a digit.")
-    return f"{slug}-game" if slug in RESERVED_IDS else slug
 
 
 def entry_ref(row: sqlite3.Row) -> EntryRef:
@@ -96,7 +91,7 @@ class Catalog:
     def book(self, name: str, game: str | None = None) -> Book:
         """By its full id, or by the part after the colon where only one game has such a book."""
         books = {key: book for key, book in self.books.items() if game in (None, book["game"])}
-        found = [key for key in books if name == key or slugify(name) == key.partition(":")[2]]
+        found = [key for key in books if name == key or slugify(name) == BookId.parse(key).slug]
         if len(found) == 1:
             return books[found[0]]
         if found:
@@ -231,6 +226,15 @@ class Catalog:
 
     def refs(self, where: str, *parameters: object) -> list[EntryRef]:
         rows = self.rows(f"select {REF_COLUMNS} from entries e where {where}", parameters)
+        return [entry_ref(row) for row in rows]
+
+    def refs_by_row_id(self, numbers: Sequence[int]) -> list[EntryRef]:
+        """In the order given, each once."""
+        rows = self.rows(
+            f"select {REF_COLUMNS} from json_each(?) j join entries e on e.id = j.value"
+            " order by j.key",
+            [json.dumps(list(dict.fromkeys(numbers)))],
+        )
         return [entry_ref(row) for row in rows]
 
     def section(self, row: sqlite3.Row, entry: str) -> Section:
