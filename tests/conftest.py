@@ -8,46 +8,8 @@ from click.testing import CliRunner
 
 from kb import Binder
 from kb._cli import cli
-
-ROOT = Path(__file__).resolve().parent.parent
-
-LANTERNS = """
-    # Mishaps
-
-    A fumbled roll brings one of these:
-
-    **Stumble.** Lose your next move.
-
-    **Gutter.** Your lantern goes out until you spend a move on it.
-
-    # Move
-
-    Cross one room, or climb one ladder. A stumble costs you this.
-
-    # Lantern
-
-    It lights the room you stand in and burns one flask of oil an hour.
-
-    | Lantern | Rooms lit |
-    |---|---|
-    | Tin | 1 |
-    | Brass | 2 |
-    """
-TIDES = """
-    # Move
-
-    Row the boat one league with the current.
-
-    # Squall
-
-    Wind tears at the sail, and nobody aboard may move.
-    """
-
-
-def need(available, reason):
-    """Skip a test that this machine cannot run, except in CI, which must run them all."""
-    if not available:
-        (pytest.fail if os.environ.get("CI") else pytest.skip)(reason)
+from support.environment import ROOT
+from support.samples import LANTERNS, TIDES
 
 
 @pytest.fixture

@@ -6,7 +6,7 @@ from contextlib import closing
 import pypdfium2
 
 from ingest.pipeline import read_source
-from pdfs import HEADING, Book, Text, columns, prose
+from support.pdfs import HEADING, Book, Text, columns, prose
 
 PAGES, TRIES = 150, 3
 

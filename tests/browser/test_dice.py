@@ -1,0 +1,92 @@
+"""Rolling dice in real Chromium, on the site and in its exports."""
+
+import pytest
+from axe_playwright_python.sync_playwright import Axe
+from playwright.sync_api import expect
+
+from kb import Binder
+from support import browsing
+from support.browsing import DESKTOP, PHONE, at_both_widths, find, is_on_screen, term
+from support.site import build_dice_binder
+
+browser, visit = browsing.browser, browsing.visit
+
+
+@pytest.fixture(scope="module")
+def path(tmp_path_factory):
+    return build_dice_binder(tmp_path_factory.mktemp("dice"))
+
+
+@pytest.fixture(scope="module")
+def site(path):
+    with browsing.serving(path) as home:
+        yield home
+
+
+def dice(page, within="main"):
+    return page.locator(within).get_by_role("button", name="2d6 + 3")
+
+
+def expect_roll(page):
+    expect(page.locator(".tray")).to_contain_text("Range 5 to 15")
+    first, second, modifier = map(int, page.locator(".tray li b").all_inner_texts())
+    assert {first, second} <= set(range(1, 7))
+    assert (modifier, int(page.locator(".tray strong").inner_text())) == (3, first + second + 3)
+    assert is_on_screen(page, ".tray")
+
+
+@pytest.mark.parametrize(("how", "width"), [("click", DESKTOP), ("tap", PHONE), ("Space", DESKTOP)])
+def test_dice_in_an_entry_roll_and_lead_to_their_odds(visit, how, width):
+    page = visit("/cliffs/rockfall", width)
+    dice(page).press(how) if how == "Space" else getattr(dice(page), how)()
+    expect_roll(page)
+    if how == "tap":
+        faults = Axe().run(page).response["violations"]
+        assert [each["id"] for each in faults if each["impact"] in ("serious", "critical")] == []
+    page.get_by_role("link", name="Odds").click()
+    expect(page.locator("#odds-title")).to_contain_text("2d6+3")
+
+
+@at_both_widths
+def test_dice_roll_in_previews_results_and_the_screen(visit, width):
+    page = visit("/cliffs/ledge", width)
+    term(page, "Rockfall").focus()
+    dice(page, ".preview").click()
+    expect_roll(page)
+    page.keyboard.press("Escape")
+    expect(page.locator(".tray")).to_be_empty()
+    expect(page.locator(".preview")).to_be_visible()
+    find(page, "rockfall")
+    dice(page, ".finder").click()
+    expect_roll(page)
+    page = visit("/-/screen", width, ["cliffs/rockfall"])
+    dice(page).press("Enter")
+    expect_roll(page)
+
+
+@at_both_widths
+def test_a_check_is_rolled_without_javascript(visit, width):
+    page = visit("/cosmere-rpg/plot-die", width, java_script_enabled=False)
+    page.get_by_role("link", name="roll and odds").click()
+    page.get_by_label("Difficulty Class").fill("15")
+    page.get_by_label("Roll the plot die").check()
+    page.get_by_role("button", name="Roll", exact=True).click()
+    expect(page.locator(".thrown")).to_contain_text("plot die")
+    expect(page.locator("#verdict")).to_be_in_viewport()
+    expect(page.get_by_label("Roll the plot die")).to_be_checked()
+
+
+@pytest.mark.parametrize("form", ["html", "site"])
+def test_dice_roll_in_an_export(browser, path, tmp_path, form):
+    with Binder(path) as binder:
+        binder.export(tmp_path / "out.html", format=form, game="cliffs")
+    if form == "html":
+        address = (tmp_path / "out.html").as_uri() + "#cliffs/rockfall"
+    else:
+        pages = tmp_path.glob("*/**/*.html")
+        address = next(each for each in pages if "rockfall" in str(each)).as_uri()
+    with browser.new_page() as page:
+        page.goto(address)
+        dice(page).click()
+        expect_roll(page)
+        expect(page.locator(".tray a")).to_have_count(0)

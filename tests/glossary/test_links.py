@@ -1,0 +1,246 @@
+import pytest
+
+from glossary.build import build_glossary
+from glossary.entries.slugs import PreviousBuild
+from glossary.model.body import Body, Paragraph
+from glossary.model.book import Book, Passage
+from glossary.model.rich_text import Rich
+from support.samples import LANTERNS
+
+
+def links(binder, entry_id):
+    passages = binder.entry(entry_id)["passages"]
+    return [(link["text"], link["to"]) for passage in passages for link in passage["links"]]
+
+
+def test_links_stay_within_their_game(binder, binder_path):
+    assert links(binder, "lanterns/stumble") == [("move", "lanterns/move")]
+    assert {to for _, to in links(binder, "tides/squall")} <= {"tides/move"}
+
+
+def test_the_longest_name_wins_once_and_never_itself(binder, write):
+    text = """
+        # Die
+
+        A cube with pips.
+
+        # Luck Die
+
+        A red cube.
+
+        # Gamble
+
+        To gamble, roll a luck die, and then roll the luck die again.
+        """
+    binder.add(write("b.md", text), game="G")
+    assert links(binder, "g/gamble") == [("luck die", "g/luck-die")]
+
+
+def test_adding_and_removing_a_book_relinks_its_game(binder, write):
+    binder.add(write("core.md", LANTERNS), game="G")
+    binder.add(write("gear.md", "# Oil\n\nPressed from whales.\n"), game="G")
+    assert links(binder, "g/lantern") == [("oil", "g/oil")]
+    binder.remove("gear")
+    assert links(binder, "g/lantern") == []
+
+
+TERMS = """
+# Reach
+
+How far your arm and blade extend.
+
+# Graze
+
+A near miss. You may graze a foe when you fail by one.
+
+# Leader
+
+Whoever carries the lantern.
+
+# Example
+
+Two smugglers meet a guard.
+
+# Short Rest
+
+An hour by the fire.
+
+# Long Rest
+
+A night in a bed.
+
+# Heavy [X]
+
+It needs that much brawn.
+
+# Luck/Doom
+
+The two pools of tokens.
+
+# Target Number
+
+The target number (TN) is what a roll must meet.
+
+# Wild Dice
+
+Sometimes this rule is referred to as bursting dice. Roll each six again.
+
+# 2.4 Long Odds
+
+Roll three dice and keep the worst.
+
+# 成功判定
+
+ダイスを振る。
+"""
+
+
+def linked(binder, write, sentence):
+    binder.add(write("b.md", f"{TERMS}\n# Source\n\n{sentence}\n"), game="G")
+    return [(text, to.removeprefix("g/")) for text, to in links(binder, "g/source")]
+
+
+@pytest.mark.parametrize(
+    ("sentence", "expected"),
+    [
+        ("Strike a foe within reach.", [("reach", "reach")]),
+        ("On reaching 0 you drop.", []),
+        ("You must reach a safe place.", []),
+        ("A ghost cannot be grazed.", [("grazed", "graze")]),
+        ("Roll your Leadership.", []),
+        ("This is one example of many.", []),
+        ("Take a short or long rest.", [("short", "short-rest"), ("long rest", "long-rest")]),
+        ("Stop short. Rest there.", []),
+        ("The maul is Heavy [3].", [("Heavy", "heavy")]),
+        ("Spend one Doom.", [("Doom", "luck-doom")]),
+        ("Halve all TNs.", [("TNs", "target-number")]),
+        ("Pay ten tn for it.", []),
+        ("Use bursting dice.", [("bursting dice", "wild-dice")]),
+        ("Type `within reach` there.", []),
+        ("Check the Reach Chart.", []),
+        ("毎回成功判定を行う。", [("成功判定", "成功判定")]),
+        ("Then [roll badly](#24-long-odds).", [("roll badly", "long-odds")]),
+        ("Then [[Long Rest|sleep]].", [("sleep", "long-rest")]),
+        ('It goes so (see "Example").', [("Example", "example")]),
+        ("It is risky (§2.4).", [("§2.4", "long-odds")]),
+    ],
+)
+def test_a_link_needs_the_rules_sense(binder, write, sentence, expected):
+    assert linked(binder, write, sentence) == expected
+
+
+@pytest.mark.parametrize("alias", ["TN", "bursting dice", "Doom", "Heavy", "Long Odds"])
+def test_aliases_from_the_text_can_be_looked_up(binder, write, alias):
+    binder.add(write("b.md", TERMS), game="G")
+    (entry,) = binder.lookup(alias)["entries"]
+    assert alias in binder.entry(entry["id"])["aliases"]
+    assert binder.search(alias)[0]["id"] == entry["id"]
+
+
+def test_a_book_that_capitalises_a_term_means_nothing_by_the_plain_word(binder, write):
+    text = """
+        # Cover
+
+        Walls stop arrows.
+
+        # Hiding
+
+        You need Cover to hide, and lose that Cover when seen.
+
+        # Tarpaulin
+
+        It makes a cover for a cart.
+        """
+    binder.add(write("b.md", text), game="G")
+    assert (links(binder, "g/hiding"), links(binder, "g/tarpaulin")) == ([("Cover", "g/cover")], [])
+
+
+def test_a_creature_links_to_its_own_trait_and_nobody_else_does(binder, write):
+    beast = "# {0}\n\nIt prowls.\n\n## Actions\n\n**Flurry.** The {0} uses Bite twice.\n\n"
+    beast += "**Bite.** It snaps for 2 harm.\n\n"
+    text = "".join(map(beast.format, ["Wolf", "Adder", "Pike"])) + "# Frost\n\nFeel its Bite.\n"
+    binder.add(write("b.md", text), game="G")
+    assert ("Bite", "g/bite-adder") in links(binder, "g/flurry-adder")
+    assert links(binder, "g/frost") == []
+
+
+def test_the_word_after_a_name_picks_among_namesakes(binder, write):
+    text = """
+        # Spells
+
+        ## Light
+
+        A pebble glows.
+
+        # Properties
+
+        ## Light
+
+        It may be held in the off hand.
+
+        # Knife
+
+        It has the Light property.
+
+        # Wand
+
+        It casts the Light spell.
+        """
+    binder.add(write("b.md", text), game="G")
+    targets = [binder.entry(links(binder, f"g/{item}")[0][1]) for item in ("knife", "wand")]
+    assert [target["parent"] for target in targets] == ["g/properties", "g/spells"]
+
+
+def test_a_page_reference_leads_to_the_printed_page():
+    def passage(title, text, page):
+        body = Body([Paragraph(Rich(text))])
+        return Passage(title, "heading", body, "b.pdf", page=page, printed_page=str(page - 2))
+
+    passages = [passage("Traps", "Mind the drop (page 12).", 3), passage("Pits", "Deep.", 14)]
+    (link,) = build_glossary([Book("b", "B", passages)], PreviousBuild()).links
+    assert (link.passage.body.text[link.start : link.end], link.target.title) == ("page 12", "Pits")
+
+
+def test_corrections_add_bar_and_force_links_and_survive_a_re_add(binder, write):
+    settings = """
+        never_link = ["Leader"]
+        aliases = {"Long Rest" = ["slumber"]}
+        unlink = {Source = ["Reach"]}
+        link.Source = {"a nap" = "Short Rest"}
+        """
+    write("rulebinder.toml", settings)
+    for _ in range(2):
+        assert linked(binder, write, "The leader, within reach, takes a nap or a slumber.") == [
+            ("a nap", "short-rest"),
+            ("slumber", "long-rest"),
+        ]
+
+
+@pytest.mark.parametrize(
+    ("text", "aliases"),
+    [
+        ("# Experience Points\n\nYou earn experience points (XP) by daring.", ["XP"]),
+        ("# Armor Class\n\nEveryone has an Armor Class, or AC, to beat.", ["AC"]),
+        ("# Check\n\nA check is often called for when it matters.", []),
+        ("# Polar Bear\n\nCR 2 (PB +2)", []),
+    ],
+)
+def test_what_makes_an_alias(binder, write, exported, text, aliases):
+    binder.add(write("b.md", text), game="G")
+    assert [entry["aliases"] for entry in exported().values()] == [aliases]
+
+
+def test_a_reference_finds_its_numbered_neighbour_before_a_far_namesake(binder, write):
+    text = (
+        "# Combat\n\n## 2.1 Shooting\n\nRoll to hit. See also Cover.\n\n"
+        "## 2.2 Cover\n\nA wall spoils the aim.\n\n# Travel\n\n## Cover\n\nA tent keeps off rain.\n"
+    )
+    binder.add(write("core.md", text), game="G")
+    (link,) = binder.entry("g/shooting")["passages"][0]["links"]
+    assert binder.entry(link["to"])["title"] == "2.2 Cover"
+
+
+def test_words_in_a_web_address_are_not_links(binder, write):
+    text = "# Grit\n\nA reserve of will.\n\n# Rest\n\nMore at https://example.org/Grit today.\n"
+    binder.add(write("core.md", text), game="G")
+    assert binder.entry("g/rest")["passages"][0]["links"] == []

@@ -1,0 +1,242 @@
+"""`add --meaning` and the similarities it gives, with the real model."""
+
+import json
+import os
+import shutil
+import sqlite3
+import subprocess
+import sys
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing
+
+import pytest
+
+from glossary.errors import RulebinderError
+from kb._search.embeddings import model_files, similarities
+from kb._search.embeddings.chunks import chunks
+from support.environment import need
+from support.samples import LANTERNS, TIDES
+
+HUNGER = "# Rations\n\nEat one loaf a day, or grow weak with hunger.\n"
+FOOD = "how much food do I require"
+
+
+@pytest.fixture(autouse=True)
+def no_model_of_the_users(monkeypatch):
+    monkeypatch.delenv("RULEBINDER_MODEL", raising=False)
+
+
+@pytest.fixture
+def model():
+    """The default model's weights and tokenizer."""
+    try:
+        model_files.obtain()
+    except RulebinderError as error:
+        need(False, str(error))
+    return model_files._local_files(model_files.DEFAULT_MODEL)
+
+
+@pytest.fixture
+def own_model(model, tmp_path):
+    """A folder with a model whose digest is not the default's."""
+    folder = tmp_path / "private" / "my-model"
+    folder.mkdir(parents=True)
+    shutil.copyfile(model[0], folder / "model.onnx")
+    (folder / "tokenizer.json").write_bytes(model[1].read_bytes() + b"\n")
+    return folder
+
+
+@pytest.fixture
+def meant(model, binder, write):
+    binder.add(write("core.md", LANTERNS), game="Lanterns", meaning=True)
+    return binder
+
+
+def sql(binder, statement, *values):
+    with closing(sqlite3.connect(binder.path, timeout=0)) as conn, conn:
+        return conn.execute(statement, values).fetchall()
+
+
+def nearest(binder, query, games=("lanterns",), limit=10):
+    with closing(sqlite3.connect(binder.path)) as conn:
+        titles = dict(conn.execute("select id, title from entries"))
+        return [titles[entry] for entry in similarities(conn, games, query, limit)]
+
+
+def embedded(binder, *sources, **options):
+    """How many chunks an add embeds."""
+    steps = []
+    binder.add(*sources, **options, progress=lambda *step: steps.append(step))
+    return sum(task == "Reading for meaning" for task, _, _ in steps)
+
+
+def in_new_process(code, *arguments, **environment):
+    command = [sys.executable, "-c", code, *map(str, arguments)]
+    return subprocess.run(command, env=os.environ | environment, capture_output=True, text=True)
+
+
+@pytest.mark.parametrize(
+    ("query", "title"),
+    [("what fuel does my lamp use", "Lantern"), ("a storm at sea", "Squall"), (FOOD, "Rations")],
+)
+def test_a_rule_is_found_by_other_words(meant, write, query, title):
+    meant.add(write("sea.md", TIDES), write("food.md", HUNGER), game="Tides", meaning=True)
+    assert nearest(meant, query, ["lanterns", "tides"], 1) == [title]
+
+
+def test_only_the_games_asked_for_and_embedded_are_searched(meant, write):
+    meant.add(write("sea.md", TIDES), game="Tides")
+    assert nearest(meant, "a storm at sea", ["tides"]) == []
+    meant.add(write("sea.md", TIDES), game="Tides", meaning=True)
+    assert nearest(meant, "a storm at sea", ["tides"]) == ["Squall", "Move"]
+
+
+def test_the_end_of_a_long_entry_is_found(meant, write):
+    text = "# Camp\n\n" + "Pitch the tents in a ring. " * 35 + "\n\nA snake's bite is venomous."
+    meant.add(write("camp.md", text), game="Lanterns")
+    assert nearest(meant, "poison from a serpent")[0] == "Camp"
+
+
+@pytest.mark.parametrize("text", ["", "Go. " * 9000, "語" * 9000])
+def test_chunks_are_few_short_and_titled(text):
+    found = chunks("Bite", ["Book", "Beasts", "Wolf"], text)
+    assert 1 <= len(found) <= 12
+    assert all(each.startswith("Bite (Wolf):") and len(each) < 220 for each in found)
+
+
+def test_vectors_change_nothing_else(model, binder, write, exported):
+    binder.add(write("core.md", LANTERNS), game="Lanterns")
+    without = exported()
+    binder.remove("core")
+    binder.add(write("core.md", LANTERNS), game="Lanterns", meaning=True)
+    assert exported() == without
+
+
+def test_a_rebuild_embeds_only_new_text_and_search_follows_it(meant, write):
+    before = nearest(meant, FOOD)
+    assert embedded(meant, write("core.md", LANTERNS), game="Lanterns", meaning=True) == 0
+    assert embedded(meant, write("food.md", HUNGER), game="Lanterns") == 1
+    assert nearest(meant, FOOD) == ["Rations", *before]
+    meant.remove("core")
+    assert nearest(meant, FOOD) == ["Rations"]
+    meant.remove("food")
+    assert sql(meant, "select game from vectors union select game from meanings") == []
+
+
+def test_others_can_write_while_it_embeds(meant, write):
+    def progress(task, done, total):
+        if task == "Reading for meaning":
+            sql(meant, "update games set name = 'Lamps'")
+
+    meant.add(write("food.md", HUNGER), game="Lanterns", progress=progress)
+    assert meant.games()[0]["name"] == "Lamps"
+    assert nearest(meant, FOOD)[0] == "Rations"
+
+
+def test_an_interrupted_embedding_adds_nothing(meant, write):
+    def progress(task, done, total):
+        if task == "Reading for meaning":
+            raise KeyboardInterrupt
+
+    before = meant.path.read_bytes()
+    with pytest.raises(KeyboardInterrupt):
+        meant.add(write("food.md", HUNGER), game="Lanterns", progress=progress)
+    assert meant.path.read_bytes() == before
+
+
+def test_a_folders_model_is_used_only_when_the_user_names_it(own_model, binder, write, monkeypatch):
+    (added,) = binder.add(write("food.md", HUNGER), game="Lanterns", model=own_model)
+    assert added["notes"][0]["code"] == "meaning-model"
+    assert str(own_model.parent).encode() not in binder.path.read_bytes()
+    sql(binder, "update meanings set model_name = ?", str(own_model))
+    assert nearest(binder, FOOD) == []
+    monkeypatch.setenv("RULEBINDER_MODEL", str(own_model))
+    assert nearest(binder, FOOD) == ["Rations"]
+
+
+def test_without_its_model_a_game_keeps_the_vectors_it_has(own_model, binder, write, monkeypatch):
+    binder.add(write("food.md", HUNGER), game="Lanterns", model=own_model)
+    (added,) = binder.add(write("sea.md", TIDES), game="Lanterns")
+    assert added["notes"][0]["code"] == "meaning-incomplete"
+    assert binder.search("squall")[0]["title"] == "Squall"
+    monkeypatch.setenv("RULEBINDER_MODEL", str(own_model))
+    assert nearest(binder, "a storm at sea") == ["Rations"]
+
+
+def test_another_model_replaces_every_vector(own_model, meant, write):
+    held = len(sql(meant, "select id from vectors"))
+    assert embedded(meant, write("food.md", HUNGER), game="Lanterns", model=own_model) == held + 1
+
+
+def test_without_the_extra_words_still_work(meant, write, run, monkeypatch):
+    monkeypatch.setitem(sys.modules, "onnxruntime", None)
+    before = meant.path.read_bytes()
+    refused = run("add", write("food.md", HUNGER), "--meaning")
+    assert (refused.exit_code, meant.path.read_bytes()) == (1, before)
+    assert "pip install 'rulebinder[meaning]'" in refused.stderr
+    assert nearest(meant, FOOD) == []
+    assert meant.search("flask of oil")[0]["title"] == "Lantern"
+
+
+@pytest.mark.parametrize(
+    ("files", "cause"),
+    [
+        ([], "neither a folder"),
+        (["notes.txt"], "holds no sentence model"),
+        (["model.onnx", "tokenizer.json"], "cannot be used"),
+    ],
+)
+def test_a_bad_model_is_refused(model, binder, write, run, tmp_path, files, cause):
+    for file in files:
+        write(f"bad/{file}", "Nothing of the kind.")
+    refused = run("add", write("food.md", HUNGER), "--meaning", "--model", tmp_path / "bad")
+    assert (refused.exit_code, binder.path.exists()) == (1, False)
+    assert cause in refused.stderr
+
+
+def test_a_model_out_of_reach_is_refused(model, binder, write, tmp_path):
+    arguments = ("add", write("food.md", HUNGER), "--meaning", "--db", binder.path)
+    offline = {"HF_HUB_OFFLINE": "1", "HF_HUB_CACHE": str(tmp_path / "cache")}
+    refused = in_new_process("from kb._cli import main; main()", *arguments, **offline)
+    assert (refused.returncode, binder.path.exists()) == (1, False)
+    assert "cannot be downloaded" in refused.stderr and "Traceback" not in refused.stderr
+
+
+PROBE = """
+import json, sqlite3, sys
+from kb._search.embeddings import similarities
+connections = []
+sys.addaudithook(lambda event, _: event == "socket.connect" and connections.append(event))
+found = similarities(sqlite3.connect(sys.argv[1]), ["lanterns"], "a lamp", 5)
+print(json.dumps([found, connections, "numpy" in sys.modules]))
+"""
+
+
+def test_search_downloads_nothing(meant, tmp_path):
+    probed = in_new_process(PROBE, meant.path, HF_HUB_CACHE=str(tmp_path / "cache"))
+    assert json.loads(probed.stdout)[:2] == [{}, []]
+
+
+def test_a_binder_without_vectors_loads_no_library(binder_path):
+    assert json.loads(in_new_process(PROBE, binder_path).stdout) == [{}, [], False]
+
+
+def test_damaged_vectors_are_passed_over(meant):
+    others = "select id from entries where title != 'Move'"
+    sql(meant, f"update vectors set vector = x'00' where entry in ({others})")
+    sql(meant, "update meanings set state = 'damaged'")
+    assert nearest(meant, "lamp") == ["Move"]
+
+
+def test_threads_agree_on_any_query(meant):
+    queries = ["lamp", "trip and fall", "\udcff", "word " * 2000] * 4
+    with ThreadPoolExecutor(4) as pool:
+        together = list(pool.map(lambda query: nearest(meant, query), queries))
+    assert all(together) and together == [nearest(meant, query) for query in queries]
+
+
+def test_the_starter_library_takes_meaning(model, binder, run):
+    assert run("add", "--starter", "--meaning").exit_code == 0
+    assert {game for (game,) in sql(binder, "select game from vectors")} == {
+        game["id"] for game in binder.games()
+    }
