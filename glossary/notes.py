@@ -1,6 +1,13 @@
-"""What Rulebinder tells the user about a book."""
+"""What Rulebinder tells the user about a book: one table of codes, wording and severity.
+
+To add a note, add a row to `NOTE_KINDS` and call `make_note` with its key. A key is the note's
+code. Where one code has several wordings, the others are keyed `code.variant`. The braces in a
+message or a remedy name the details that `make_note` must be given.
+"""
 
 from dataclasses import dataclass
+from enum import Enum, auto
+from typing import NamedTuple
 
 
 @dataclass(frozen=True, slots=True)
@@ -15,3 +22,227 @@ class Note:
     page: int | None = None
     text: str = ""
     printed_page: str | None = None
+
+
+class Severity(Enum):
+    FINDING = auto()  # someone should act on it
+    LEFT_OUT = auto()  # a piece of the source was left out on purpose
+    INFO = auto()  # nothing is wrong, and nothing was left out
+
+
+class NoteKind(NamedTuple):
+    """A row of the table. `heading` is what `check` prints above the findings of a code."""
+
+    severity: Severity
+    message: str
+    remedy: str
+    heading: str = ""
+
+
+def _finding(message: str, remedy: str, heading: str = "") -> NoteKind:
+    return NoteKind(Severity.FINDING, message, remedy, heading)
+
+
+def _left_out(message: str, remedy: str) -> NoteKind:
+    return NoteKind(Severity.LEFT_OUT, message, remedy)
+
+
+def _info(message: str, remedy: str) -> NoteKind:
+    return NoteKind(Severity.INFO, message, remedy)
+
+
+_NOT_AN_ENTRY = "“{name}”, cited in {citers}, is not an entry."
+_AMBIGUOUS = (
+    "“{title}” could mean {count} entries, so it changes none and stands as an entry of its own."
+)
+_NEW_ENTRY = "“{title}” matches no entry, so it is a new one."
+_HAS_CONTENTS = "Nothing is lost: the game's page has the contents."
+_HAS_SEARCH = "Nothing is lost: the site has its own contents and search."
+_COPY_IT = "If it belongs to the rules, copy it into a text file and add that too."
+_MOVE_TO_BODY = "If it is a rule, move it into the body."
+_MOVE_TO_DEFINITION = "To keep it, move it into a definition."
+_ADD_IT_YOURSELF = "If it belongs to the rules, add it from a text file of your own."
+
+NOTE_KINDS: dict[str, NoteKind] = {
+    # Findings, in the order in which the site's check page shows them.
+    "undefined-term": _finding(
+        "“{term}” is used in {count} passages.",
+        "Add the book that defines these, or give an entry such a name as an alias.",
+        heading="Used like rules, and never defined",
+    ),
+    "dangling-reference": _finding(
+        _NOT_AN_ENTRY,
+        "Add the book that has it, or mend the name.",
+        heading="References that lead nowhere",
+    ),
+    "dangling-reference.near": _finding(_NOT_AN_ENTRY, "Nearest: {nearest}."),
+    "defined-twice": _finding(
+        "“{title}” is also a different rule at {places}.",
+        "Retitle one, or list the title under merge or split in rulebinder.toml.",
+        heading="Titles defined more than once",
+    ),
+    "defined-twice.figures": _finding(
+        "“{title}” is given again with other figures at {place}.",
+        "Mend one, or add the later as errata.",
+    ),
+    "ambiguous-layer": _finding(
+        _AMBIGUOUS,
+        "Title it with its path, one of: {paths}.",
+        heading="Errata and house rules that could mean several entries",
+    ),
+    "ambiguous-layer.same-path": _finding(
+        _AMBIGUOUS, "Restate in full the one that you mean, so that its words show which."
+    ),
+    "layer-clash": _finding(
+        "“{title}” also puts the change in {other} out of force.",
+        "The book that was added later wins. Delete the change that you do not want.",
+        heading="Errata and house rules that overrule one another",
+    ),
+    "layer-drops": _finding(
+        "“{title}” replaces its whole rule, and so drops: {names}.",
+        "End its title with (amends) to keep that, or with (replaces) if it is meant.",
+        heading="Errata and house rules that leave out part of a rule",
+    ),
+    "new-layer-entry": _finding(
+        _NEW_ENTRY,
+        "Nothing to do if that is meant.",
+        heading="Errata and house rules that match no entry",
+    ),
+    "new-layer-entry.near": _finding(
+        _NEW_ENTRY, "If it should change one, use that name. Nearest: {nearest}."
+    ),
+    "new-layer-entry.run-ins": _finding(
+        _NEW_ENTRY, "Its terms change nothing. If they should, make headings of them: {terms}."
+    ),
+    "unused-correction": _finding(
+        "The correction under {setting} matches nothing: “{quoted}”.",
+        "Quote the text as the book has it, or delete the correction.",
+        heading="Corrections that match nothing",
+    ),
+    "symbol": _finding(
+        "An icon has no text, and stands as [symbol {key}] in {count} places.",
+        'Say what it means in rulebinder.toml, under [symbols]: "{key}" = "one action".',
+        heading="Icons without text",
+    ),
+    "damaged-page": _finding(
+        "A page cannot be read.", "Download the file again.", heading="Pages that cannot be read"
+    ),
+    # Left out of any format.
+    "skipped-file": _left_out(
+        "Skipped: {reason}", "If it holds rules, mend it and add the folder again."
+    ),
+    "contents": _left_out("Left out a line of the contents list.", _HAS_CONTENTS),
+    "navigation": _left_out(
+        "Left out a line of site navigation.",
+        "If it belongs to the rules, list it under headings in rulebinder.toml.",
+    ),
+    "link-caption": _left_out(
+        "Left out the caption of a link.",
+        "If it belongs to the rules, end it with a full stop and add the book again.",
+    ),
+    "link-caption.permalink": _left_out(
+        "Left out the link mark after a heading.",
+        "If it belongs to the title, put it in brackets and add the book again.",
+    ),
+    "repeat": _left_out(
+        "Left out a table that repeats an earlier one.", "Nothing is lost: the first copy is kept."
+    ),
+    "table-header": _left_out(
+        "Left out the header of a glossary, whose rows became entries.",
+        "If it is a term, put a header row above it.",
+    ),
+    # Left out of Markdown.
+    "front-matter": _left_out(
+        "Left out the front matter that is not a title, alias, game, licence or credit.",
+        "If it holds rules, move them below the front matter.",
+    ),
+    "comment": _left_out(
+        "Left out a comment, or an instruction for the page's layout.",
+        "If it is a rule, write it as ordinary text.",
+    ),
+    "surplus-cells": _left_out(
+        "Left out the cells of a row that has more of them than its table's header.",
+        "Add a column to the header, or write a bar inside a cell as \\|.",
+    ),
+    # Left out of HTML and EPUB.
+    "navigation.html": _left_out("Left out a piece of site navigation.", _COPY_IT),
+    "navigation.hidden": _left_out("Left out text that the page hides.", _COPY_IT),
+    "navigation.cover": _left_out("Left out the cover or title page.", _COPY_IT),
+    "contents.html": _left_out("Left out a contents list.", _HAS_CONTENTS),
+    "skipped-file.chapter": _left_out(
+        "The book lists the chapter {chapter}, but does not hold it.", "Download the book again."
+    ),
+    # Left out of DOCX and ODT.
+    "contents.office": _left_out(
+        "Left out a contents list or index.", "None is needed: the binder makes its own."
+    ),
+    "page-furniture": _left_out("Left out a page header or footer.", _MOVE_TO_BODY),
+    "comment.office": _left_out("Left out a comment.", _MOVE_TO_BODY),
+    "deleted-text": _left_out("Left out deleted text.", "To keep it, reject the tracked change."),
+    "hidden-text": _left_out("Left out hidden text.", "To keep it, make it visible."),
+    # Left out of tabular files.
+    "table-header.tabular": _left_out("Left out the header of a glossary.", "None is needed."),
+    "table-title": _left_out("Left out a line above the glossary.", "To keep it, give it a term."),
+    "no-term": _left_out("Left out a row that has no term.", "Give it one, or set --term-column."),
+    "no-definition": _left_out(
+        "Left out a row that has no definition.", "Give it one, or set --definition-column."
+    ),
+    "comment.tabular": _left_out("Left out a comment.", _MOVE_TO_DEFINITION),
+    "unread-data": _left_out(
+        "Left out data that is neither a term nor a definition.", _MOVE_TO_DEFINITION
+    ),
+    "unread-sheet": _left_out(
+        "Left out the sheet {sheet!r}, which is no glossary.",
+        "If it is one, head its columns Term and Definition.",
+    ),
+    "unread-sheet.hidden": _left_out("Left out the hidden sheet {sheet!r}.", "Unhide it."),
+    "formula": _left_out(
+        "Left out a formula that has no saved result.",
+        "Open the file in a spreadsheet program and save it.",
+    ),
+    # Left out of PDF.
+    "no-text": _left_out("A page has no text.", "If it is a scan of rules: {advice}"),
+    "running-head": _left_out("Left out a running head, foot or page number.", _ADD_IT_YOURSELF),
+    "watermark": _left_out("Left out a watermark.", _ADD_IT_YOURSELF),
+    "turned-text": _left_out(
+        "Left out text set at an angle, such as an art credit, a tab or a watermark.",
+        _ADD_IT_YOURSELF,
+    ),
+    "art-credit": _left_out("Left out an art credit.", _ADD_IT_YOURSELF),
+    "contents.page": _left_out("Left out a page of the contents.", _HAS_SEARCH),
+    "index": _left_out("Left out a page of the index.", _HAS_SEARCH),
+    # Information.
+    "meaning-incomplete": _info(
+        "New text is found by its words only, since the model {model} is not at hand. "
+        "Add it again with --meaning.",
+        "Add the book again with --meaning.",
+    ),
+    "meaning-model": _info(
+        "Search uses the model {model} only if {variable} names it.",
+        "Set {variable} to what you gave --model.",
+    ),
+}
+
+FINDING_TITLES = {code: kind.heading for code, kind in NOTE_KINDS.items() if kind.heading}
+
+
+def make_note(
+    key: str,
+    /,
+    file: str = "",
+    line: int | None = None,
+    page: int | None = None,
+    *,
+    text: str = "",
+    printed_page: str | None = None,
+    **details: object,
+) -> Note:
+    """The note that `NOTE_KINDS` has under `key`, at a place, with its details filled in."""
+    kind = NOTE_KINDS[key]
+    message, remedy = kind.message.format_map(details), kind.remedy.format_map(details)
+    return Note(key.partition(".")[0], message, remedy, file, line, page, text, printed_page)
+
+
+def severity_of(code: str) -> Severity:
+    """A binder that another version wrote may hold a code that this one does not know."""
+    return NOTE_KINDS[code].severity if code in NOTE_KINDS else Severity.LEFT_OUT

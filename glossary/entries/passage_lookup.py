@@ -5,7 +5,7 @@ from functools import cached_property
 
 from glossary.model.book import SETTINGS_FILE, Book, Passage
 from glossary.model.tree import Tree
-from glossary.notes import Note
+from glossary.notes import Note, make_note
 from glossary.text.names import bare_title, name_key
 
 
@@ -23,12 +23,7 @@ def is_named(passage: Passage, name: str) -> bool:
 
 
 def unused_correction(setting: str, quoted: str) -> Note:
-    return Note(
-        "unused-correction",
-        f"The correction under {setting} matches nothing: “{quoted}”.",
-        "Quote the text as the book has it, or delete the correction.",
-        SETTINGS_FILE,
-    )
+    return make_note("unused-correction", SETTINGS_FILE, setting=setting, quoted=quoted)
 
 
 class Finder:

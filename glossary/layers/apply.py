@@ -10,7 +10,7 @@ from glossary.entries.passage_lookup import Finder
 from glossary.layers.replace_or_amend import closest, is_instruction, restates
 from glossary.model.book import Book, Effect, Entry, Passage
 from glossary.model.tree import Tree
-from glossary.notes import Note
+from glossary.notes import Note, make_note
 from glossary.text.names import bare_title, title_tag
 
 _REPLACES_TAG = re.compile(r"replace[sd]?|replacement|rewritten|in full", re.IGNORECASE)
@@ -170,13 +170,8 @@ class _Layers:
         book = self._tree.book_of[passage]
         for other in entry.passages:
             if other.effect and self._tree.book_of[other].layer == book.layer:
-                message = f"“{passage.title}” also puts the change in {other.file} out of force."
-                remedy = (
-                    "The book that was added later wins. Delete the change that you do not want."
-                )
-                note = Note(
-                    "layer-clash", message, remedy, passage.file, passage.line, passage.page
-                )
+                place = (passage.file, passage.line, passage.page)
+                note = make_note("layer-clash", *place, title=passage.title, other=other.file)
                 self._finder.notes.append((book, note))
 
     def _note_dropped(self, passage: Passage) -> None:
@@ -190,9 +185,8 @@ class _Layers:
             gone = ["its fuller wording"]
         if gone:
             names = ", ".join(dict.fromkeys(gone))
-            message = f"“{passage.title}” replaces its whole rule, and so drops: {names}."
-            remedy = "End its title with (amends) to keep that, or with (replaces) if it is meant."
-            note = Note("layer-drops", message, remedy, passage.file, passage.line, passage.page)
+            place = (passage.file, passage.line, passage.page)
+            note = make_note("layer-drops", *place, title=passage.title, names=names)
             self._finder.notes.append((self._tree.book_of[passage], note))
 
     def _withdraw(self, run_in: Passage, replaced: Entry) -> None:
@@ -234,14 +228,13 @@ class _Layers:
         place = (passage.file, passage.line, passage.page)
         if candidates:
             paths = [" > ".join([*e.home.path[-2:], e.title]) for e in candidates[:_NAMES_OFFERED]]
-            message = (
-                f"“{passage.title}” could mean {len(candidates)} entries, so it changes none"
-                " and stands as an entry of its own."
+            return make_note(
+                "ambiguous-layer.same-path" if len(set(paths)) == 1 else "ambiguous-layer",
+                *place,
+                title=passage.title,
+                count=len(candidates),
+                paths="; ".join(paths),
             )
-            remedy = f"Title it with its path, one of: {'; '.join(paths)}."
-            if len(set(paths)) == 1:
-                remedy = "Restate in full the one that you mean, so that its words show which."
-            return Note("ambiguous-layer", message, remedy, *place)
         is_part = passage.kind == "run-in" and (
             self._rule_around(passage) or (passage.parent and passage.parent.effect)
         )
@@ -250,12 +243,11 @@ class _Layers:
         )
         if not passage.body.text or is_part or is_preface:
             return None
-        near = ", ".join(self._near_titles(passage.title))
-        message = f"“{passage.title}” matches no entry, so it is a new one."
-        remedy = f"If it should change one, use that name. Nearest: {near}." if near else ""
         if known := ", ".join(each.title for each in self._known_run_ins(passage)):
-            remedy = f"Its terms change nothing. If they should, make headings of them: {known}."
-        return Note("new-layer-entry", message, remedy or "Nothing to do if that is meant.", *place)
+            return make_note("new-layer-entry.run-ins", *place, title=passage.title, terms=known)
+        if near := ", ".join(self._near_titles(passage.title)):
+            return make_note("new-layer-entry.near", *place, title=passage.title, nearest=near)
+        return make_note("new-layer-entry", *place, title=passage.title)
 
     def _near_titles(self, title: str) -> Iterator[str]:
         from rapidfuzz import fuzz, process

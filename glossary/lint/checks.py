@@ -4,6 +4,7 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator
 from itertools import combinations
+from typing import Any
 
 from rapidfuzz import fuzz, process
 
@@ -11,7 +12,7 @@ from glossary.build import Glossary
 from glossary.entries.merge import rule_key
 from glossary.lint.undefined_terms import undefined_terms
 from glossary.model.book import Book, Entry, Passage
-from glossary.notes import Note
+from glossary.notes import Note, make_note
 from glossary.text.names import bare_title, name_key
 
 _FIGURE = re.compile(r"\d+")
@@ -20,24 +21,26 @@ _SAME_WORDING = 75
 
 
 def findings(glossary: Glossary, game_name: str) -> Iterator[tuple[Book, Note]]:
-    for passage, code, message, remedy in (
+    for passage, note in (
         *_undefined_terms(glossary, game_name),
         *_dangling_references(glossary),
         *_contradictions(glossary),
         *_defined_twice(glossary),
     ):
-        place = (passage.file, passage.line, passage.page)
-        note = Note(code, message, remedy, *place, printed_page=passage.printed_page)
         yield glossary.tree.book_of[passage], note
 
 
-_Finding = tuple[Passage, str, str, str]
+_Finding = tuple[Passage, Note]
+
+
+def _finding(key: str, passage: Passage, **details: Any) -> _Finding:
+    place = (passage.file, passage.line, passage.page)
+    return passage, make_note(key, *place, printed_page=passage.printed_page, **details)
 
 
 def _undefined_terms(glossary: Glossary, game_name: str) -> Iterator[_Finding]:
-    remedy = "Add the book that defines these, or give an entry such a name as an alias."
     for term, places in undefined_terms(glossary, game_name):
-        yield places[0], "undefined-term", f"“{term}” is used in {len(places)} passages.", remedy
+        yield _finding("undefined-term", places[0], term=term, count=len(places))
 
 
 def _dangling_references(glossary: Glossary) -> Iterator[_Finding]:
@@ -56,10 +59,13 @@ def _dangling_references(glossary: Glossary) -> Iterator[_Finding]:
             else []
         )
         others = f" and {len(passages) - 1} more" if passages[1:] else ""
-        message = f"“{name}”, cited in {passages[0].title}{others}, is not an entry."
-        nearest = ", ".join(titles[index] for _, _, index in near)
-        remedy = f"Nearest: {nearest}." if near else "Add the book that has it, or mend the name."
-        yield passages[0], "dangling-reference", message, remedy
+        yield _finding(
+            "dangling-reference.near" if near else "dangling-reference",
+            passages[0],
+            name=name,
+            citers=passages[0].title + others,
+            nearest=", ".join(titles[index] for _, _, index in near),
+        )
 
 
 def _nearness(one: str, other: str, **_: object) -> float:
@@ -96,9 +102,7 @@ def _defined_twice(glossary: Glossary) -> Iterator[_Finding]:
         key=lambda group: abs(tree.order[group[1].home] - tree.order[group[0].home]),
     ):
         places = "; ".join(_place(entry.home) for entry in others[:3]) + "; …" * bool(others[3:])
-        message = f"“{first.title}” is also a different rule at {places}."
-        remedy = "Retitle one, or list the title under merge or split in rulebinder.toml."
-        yield first.home, "defined-twice", message, remedy
+        yield _finding("defined-twice", first.home, title=first.title, places=places)
 
 
 def _contradictions(glossary: Glossary) -> Iterator[_Finding]:
@@ -111,8 +115,7 @@ def _contradictions(glossary: Glossary) -> Iterator[_Finding]:
             texts = one.body.text[:2000], other.body.text[:2000]
             ours, theirs = (set(_FIGURE.findall(text)) for text in texts)
             if ours - theirs and theirs - ours and fuzz.ratio(*texts) >= _SAME_WORDING:
-                message = f"“{one.title}” is given again with other figures at {_place(other)}."
-                yield one, "defined-twice", message, "Mend one, or add the later as errata."
+                yield _finding("defined-twice.figures", one, title=one.title, place=_place(other))
 
 
 def _place(passage: Passage) -> str:

@@ -9,7 +9,7 @@ from urllib.parse import unquote
 from xml.etree.ElementTree import Element as Xml
 
 from glossary.errors import SourceError
-from glossary.notes import Note
+from glossary.notes import Note, make_note
 from ingest.blocks import Document
 from ingest.limits import MAX_TEXT_BYTES, too_large
 from ingest.readers.html import (
@@ -61,8 +61,7 @@ class _Book:
     def add_chapter(self, member: str, role: str) -> None:
         file = self._archive.file
         if member not in self._archive.members:
-            message = f"The book lists the chapter {member}, but does not hold it."
-            self.notes.append(Note("skipped-file", message, "Download the book again.", file))
+            self.notes.append(make_note("skipped-file.chapter", file, chapter=member))
             return
         if not (data := self._archive.read(member)).strip():
             return

@@ -3,7 +3,7 @@
 import re
 from typing import NamedTuple
 
-from glossary.notes import Note
+from glossary.notes import Note, make_note
 
 _FENCED = re.compile(r"\s*---[ \t]*\n((?:.*\n){0,200}?)(?:---|\.\.\.)[ \t]*(?:\n|\Z)")
 _FIELD = re.compile(r"^([\w-]+):(?:[ \t]+(.*))?$", re.MULTILINE)
@@ -67,10 +67,8 @@ def _unused(source: str, used: set[str], file: str, first_line: int) -> tuple[No
             unused.append((number, line))
     if not unused:
         return ()
-    message = "Left out the front matter that is not a title, alias, game, licence or credit."
-    remedy = "If it holds rules, move them below the front matter."
     text = "\n".join(line for _, line in unused)
-    return (Note("front-matter", message, remedy, file, unused[0][0], text=text),)
+    return (make_note("front-matter", file, unused[0][0], text=text),)
 
 
 def _fields(source: str) -> dict[str, object]:

@@ -13,7 +13,7 @@ from typing import BinaryIO
 
 from glossary.errors import SourceError
 from glossary.model.book import SETTINGS_FILE
-from glossary.notes import Note
+from glossary.notes import Note, make_note
 from ingest.limits import MAX_FILES, MAX_TEXT_BYTES, MAX_UNPACKED_BYTES, MEGABYTE, too_large
 from ingest.sources.settings import SettingsFile
 
@@ -217,5 +217,4 @@ def unreadable(name: str, error: OSError) -> str:
 
 
 def skipped_file(name: str, reason: str) -> Note:
-    remedy = "If it holds rules, mend it and add the folder again."
-    return Note("skipped-file", f"Skipped: {reason}", remedy, name)
+    return make_note("skipped-file", name, reason=reason)

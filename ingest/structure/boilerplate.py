@@ -5,10 +5,9 @@ from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
 from itertools import groupby, takewhile
-from typing import NamedTuple
 
 from glossary.model.body import Paragraph, Table
-from glossary.notes import Note
+from glossary.notes import Note, make_note
 from glossary.text.names import name_key
 from ingest.blocks import Block, Document, Heading
 from ingest.structure.contents_lists import contents_lists
@@ -25,37 +24,26 @@ _FOOTER = re.compile(
 )
 
 
-class _Clutter(NamedTuple):
-    """A kind of clutter. `find` gives the indexes of the blocks that are of that kind."""
-
-    find: Callable[[list[Block]], Iterable[int]]
-    code: str
-    message: str
-    remedy: str
-
-
 def without_clutter(document: Document) -> Document:
     notes = list(document.notes)
     blocks = list(_without_permalinks(document, notes))
-    for kind in _KINDS:
-        dropped = set(kind.find(blocks))
-        notes += (_note(kind, blocks[index], document.file) for index in sorted(dropped))
+    for key, find in _FINDERS.items():
+        dropped = set(find(blocks))
+        notes += (_note(key, blocks[index], document.file) for index in sorted(dropped))
         blocks = [block for index, block in enumerate(blocks) if index not in dropped]
     return replace(document, blocks=blocks, notes=sorted(notes, key=lambda note: note.line or 0))
 
 
-def _note(kind: _Clutter, block: Block, file: str) -> Note:
-    return Note(kind.code, kind.message, kind.remedy, file, block.line, block.page, block.text)
+def _note(key: str, block: Block, file: str) -> Note:
+    return make_note(key, file, block.line, block.page, text=block.text)
 
 
 def _without_permalinks(document: Document, notes: list[Note]) -> Iterator[Block]:
-    message = "Left out the link mark after a heading."
-    remedy = "If it belongs to the title, put it in brackets and add the book again."
     for block in document.blocks:
         heading = block.content
         if isinstance(heading, Heading) and (mark := PERMALINK.search(heading.title, 1)):
             place = (document.file, block.line, block.page)
-            notes.append(Note("link-caption", message, remedy, *place, mark[0].strip()))
+            notes.append(make_note("link-caption.permalink", *place, text=mark[0].strip()))
             block = replace(block, content=replace(heading, title=heading.title[: mark.start()]))
         yield block
 
@@ -146,29 +134,10 @@ def _repeated_tables(blocks: list[Block]) -> Iterator[int]:
             seen.add(text)
 
 
-_KINDS = (
-    _Clutter(
-        contents_lists,
-        "contents",
-        "Left out a line of the contents list.",
-        "Nothing is lost: the game's page has the contents.",
-    ),
-    _Clutter(
-        _navigation,
-        "navigation",
-        "Left out a line of site navigation.",
-        "If it belongs to the rules, list it under headings in rulebinder.toml.",
-    ),
-    _Clutter(
-        _link_captions,
-        "link-caption",
-        "Left out the caption of a link.",
-        "If it belongs to the rules, end it with a full stop and add the book again.",
-    ),
-    _Clutter(
-        _repeated_tables,
-        "repeat",
-        "Left out a table that repeats an earlier one.",
-        "Nothing is lost: the first copy is kept.",
-    ),
-)
+# The key of each note, and what gives the indexes of the blocks that get it.
+_FINDERS: dict[str, Callable[[list[Block]], Iterable[int]]] = {
+    "contents": contents_lists,
+    "navigation": _navigation,
+    "link-caption": _link_captions,
+    "repeat": _repeated_tables,
+}

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field, replace
 
 from glossary.model.body import Body, Content, Paragraph, Table
 from glossary.model.book import Kind, Passage
-from glossary.notes import Note
+from glossary.notes import Note, make_note
 from glossary.text.names import words
 from ingest.blocks import Block, Document, Heading, Term
 from ingest.structure.glossary_tables import glossary_rows
@@ -139,15 +139,8 @@ def _rows(block: Block, document: Document, section: _Draft | None) -> list[Pass
 
 
 def _header_note(block: Block, table: Table, file: str) -> Note:
-    return Note(
-        "table-header",
-        "Left out the header of a glossary, whose rows became entries.",
-        "If it is a term, put a header row above it.",
-        file,
-        block.line,
-        block.page,
-        "\t".join(cell.text for cell in table.rows[0]),
-    )
+    text = "\t".join(cell.text for cell in table.rows[0])
+    return make_note("table-header", file, block.line, block.page, text=text)
 
 
 def _belongs(content: Content, run_in: _Draft, more_run_ins: bool) -> bool:

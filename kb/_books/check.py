@@ -8,23 +8,10 @@ from typing import cast
 from glossary.build import build_glossary
 from glossary.lint.checks import findings
 from glossary.lint.undefined_terms import MOST_FINDINGS
+from glossary.notes import Severity, severity_of
 from kb._model.records import Finding, Report
 from kb._queries.catalog import Catalog
 from kb._storage.load_game import load_game
-
-# The notes that someone should act on. Any other tells of something left out on purpose.
-FINDING_TITLES = {
-    "undefined-term": "Used like rules, and never defined",
-    "dangling-reference": "References that lead nowhere",
-    "defined-twice": "Titles defined more than once",
-    "ambiguous-layer": "Errata and house rules that could mean several entries",
-    "layer-clash": "Errata and house rules that overrule one another",
-    "layer-drops": "Errata and house rules that leave out part of a rule",
-    "new-layer-entry": "Errata and house rules that match no entry",
-    "unused-correction": "Corrections that match nothing",
-    "symbol": "Icons without text",
-    "damaged-page": "Pages that cannot be read",
-}
 
 
 def check(conn: sqlite3.Connection, game: str | None = None) -> Report:
@@ -41,7 +28,10 @@ def check(conn: sqlite3.Connection, game: str | None = None) -> Report:
             place = {"game": each["id"], "book": f"{each['id']}:{book.slug}"}
             finding = cast(Finding, place | asdict(note))
             counts[note.code] += 1
-            if note.code not in FINDING_TITLES:
+            severity = severity_of(note.code)
+            if severity is Severity.INFO:
+                continue
+            if severity is Severity.LEFT_OUT:
                 report["left_out"].append(finding)
             elif counts[note.code] <= MOST_FINDINGS:
                 report["findings"].append(finding)

@@ -106,7 +106,7 @@ def _report_changes(added: Added) -> None:
 
 def _report_notes(added: Added) -> None:
     """A line for each kind of note, with the first places where it applies."""
-    from kb._books.check import FINDING_TITLES
+    from glossary.notes import FINDING_TITLES
 
     kinds: dict[str, list[Note]] = defaultdict(list)
     for note in added["notes"]:

@@ -33,7 +33,7 @@ def check(game: str | None, as_json: bool, strict: bool, db: Path | None) -> Non
 
 
 def _print_findings(findings: list[Finding]) -> None:
-    from kb._books.check import FINDING_TITLES
+    from glossary.notes import FINDING_TITLES
 
     for (game, code), group in groupby(findings, lambda each: (each["game"], each["code"])):
         say(f"{game}: {FINDING_TITLES[code]}", bold=True)

@@ -3,21 +3,16 @@
 import re
 from typing import NamedTuple
 
-from glossary.notes import Note
+from glossary.notes import Note, make_note
 from glossary.text.names import name_key
 from ingest.readers.html.dom import BLOCKS, HEADINGS, LISTS, UNREAD, Element
 from ingest.readers.html.styles import Styles
 
-_KEEP = "If it belongs to the rules, copy it into a text file and add that too."
-_REASONS = {
-    "navigation": ("navigation", "Left out a piece of site navigation.", _KEEP),
-    "hidden": ("navigation", "Left out text that the page hides.", _KEEP),
-    "cover": ("navigation", "Left out the cover or title page.", _KEEP),
-    "contents": (
-        "contents",
-        "Left out a contents list.",
-        "Nothing is lost: the game's page has the contents.",
-    ),
+_NOTE_KEYS = {
+    "navigation": "navigation.html",
+    "hidden": "navigation.hidden",
+    "cover": "navigation.cover",
+    "contents": "contents.html",
 }
 _WORD_BREAK = re.compile(r"(?<=[a-z])(?=[A-Z])|[\W_]+")
 # Class names and ids: those that say what an element is, and those that only suggest it.
@@ -64,7 +59,7 @@ class _Weight(NamedTuple):
 
 def left_out(element: Element, reason: str, file: str) -> list[Note]:
     text = "\n".join(filter(None, (" ".join(x.split()) for x in element.raw_text.split("\n"))))
-    return [Note(*_REASONS[reason], file, element.line, text=text)] if text else []
+    return [make_note(_NOTE_KEYS[reason], file, element.line, text=text)] if text else []
 
 
 def without_chrome(body: Element, styles: Styles, file: str, *, site: bool) -> list[Note]:

@@ -10,7 +10,7 @@ from markdown_it.token import Token
 
 from glossary.model.body import Content, Paragraph, Table
 from glossary.model.rich_text import Rich, joined
-from glossary.notes import Note
+from glossary.notes import make_note
 from ingest.blocks import Block, Heading, Term
 from ingest.readers.markdown.fast_paths import plain_table
 from ingest.readers.markdown.inline import InlineReader
@@ -174,11 +174,7 @@ class Walker:
     def _note_surplus(self, width: int, line: int) -> None:
         row = self._source.lines[line - 1].lstrip(" \t>").removeprefix("|")
         if surplus := "|".join(_CELL_BAR.split(row)[width:]).strip("| \t"):
-            message = "Left out the cells of a row that has more of them than its table's header."
-            remedy = "Add a column to the header, or write a bar inside a cell as \\|."
-            self._source.notes.append(
-                Note("surplus-cells", message, remedy, self._file, line, text=surplus)
-            )
+            self._source.notes.append(make_note("surplus-cells", self._file, line, text=surplus))
 
 
 def with_linked_bars_escaped(text: str) -> str:

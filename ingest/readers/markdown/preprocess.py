@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 
 from glossary.errors import SourceError
-from glossary.notes import Note
+from glossary.notes import Note, make_note
 
 _HIDDEN_OR_CODE = re.compile(
     r"^[ \t>]{0,40}(?P<fence>`{3,}(?=[^`\n]*$)|~{3,})|`[^`\n]{1,200}`"
@@ -118,14 +118,7 @@ def _without_hidden(text: str, file: str, notes: list[Note]) -> tuple[str, set[i
 
 
 def _hidden(text: str, file: str, line: int) -> Note:
-    return Note(
-        "comment",
-        "Left out a comment, or an instruction for the page's layout.",
-        "If it is a rule, write it as ordinary text.",
-        file,
-        line,
-        text=text,
-    )
+    return make_note("comment", file, line, text=text)
 
 
 def _without_styling(line: str, is_brew: bool) -> tuple[str, list[str]]:

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field, replace
 from glossary.errors import SourceError
 from glossary.model.body import Paragraph, Table
 from glossary.model.rich_text import Mark, Rich, joined
-from glossary.notes import Note
+from glossary.notes import Note, make_note
 from ingest.blocks import Block, Document, Heading
 from ingest.readers.office.runs import Run, rich_text, usual_size
 from ingest.readers.office.text_boxes import with_titled_boxes
@@ -32,13 +32,6 @@ _PLACEHOLDER = re.compile(
 )
 _LONGEST_BOX = 3000
 _LONGEST_CELL = 1500
-_LEFT_OUT = {
-    "contents": ("a contents list or index", "None is needed: the binder makes its own."),
-    "page-furniture": ("a page header or footer", "If it is a rule, move it into the body."),
-    "comment": ("a comment", "If it is a rule, move it into the body."),
-    "deleted-text": ("deleted text", "To keep it, reject the tracked change."),
-    "hidden-text": ("hidden text", "To keep it, make it visible."),
-}
 
 Cell = list[Styled]
 
@@ -87,10 +80,9 @@ class Flow:
         self.line += 1
         return Draft(self.line, style)
 
-    def leave_out(self, code: str, text: str, line: int | None = None) -> None:
+    def leave_out(self, key: str, text: str, line: int | None = None) -> None:
         if text := " ".join(cleaned(text).split()):
-            what, remedy = _LEFT_OUT[code]
-            self._notes.append(Note(code, f"Left out {what}.", remedy, self.file, line, text=text))
+            self._notes.append(make_note(key, self.file, line, text=text))
 
     def add_footnote(self, draft: Draft, blocks: list[Styled]) -> None:
         self._footnotes += 1
@@ -105,7 +97,7 @@ class Flow:
         self.leave_out("hidden-text", hidden, draft.line)
         runs = [run for run in draft.runs if not run.font.hidden]
         if in_contents or _CONTENTS_STYLE.fullmatch(draft.style):
-            self.leave_out("contents", rich_text(runs).text, draft.line)
+            self.leave_out("contents.office", rich_text(runs).text, draft.line)
             return draft.after
         if draft.bookmarks:
             self._bookmarks[draft.line] = draft.bookmarks

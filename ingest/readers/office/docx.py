@@ -68,7 +68,7 @@ class _Reader:
             if kind in ("header", "footer") and part in self._archive.members:
                 self._flow.leave_out("page-furniture", _text(self._xml(part)))
         for comment in self._optional("comments"):
-            self._flow.leave_out("comment", _text(comment))
+            self._flow.leave_out("comment.office", _text(comment))
         return self._flow.document(blocks, self._meta())
 
     def _meta(self) -> dict[str, str]:
@@ -118,7 +118,9 @@ class _Reader:
                 self._flow.leave_out("deleted-text", _text(child), self._flow.line)
             elif "Contents" in value(child, "sdtPr/docPartObj/docPartGallery"):
                 for paragraph in child.iter("p"):
-                    self._flow.leave_out("contents", _text(paragraph), self._flow.start("").line)
+                    self._flow.leave_out(
+                        "contents.office", _text(paragraph), self._flow.start("").line
+                    )
             else:
                 blocks += self._blocks(child)
         return blocks

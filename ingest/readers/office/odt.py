@@ -83,7 +83,7 @@ class _Reader:
             return self._flow.finish(draft)
         if tag in _INDEXES:
             for paragraph in _outermost(element, "p", "h"):
-                self._flow.leave_out("contents", _text(paragraph), self._flow.start("").line)
+                self._flow.leave_out("contents.office", _text(paragraph), self._flow.start("").line)
         elif tag == "deletion":
             self._flow.leave_out("deleted-text", _text(element))
         elif tag == "section" and element.get("display") == "none":
@@ -122,7 +122,7 @@ class _Reader:
                 bodies = child.iterfind("note-body")
                 self._flow.add_footnote(draft, [b for body in bodies for b in self.blocks(body)])
             elif tag == "annotation":
-                self._flow.leave_out("comment", _text(child), draft.line)
+                self._flow.leave_out("comment.office", _text(child), draft.line)
             elif tag == "hidden-text":
                 self._flow.leave_out("hidden-text", _text(child), draft.line)
             elif tag in _SHAPES:

@@ -69,7 +69,6 @@ def _note_pages_without_text(pdf: Pdf, notes: Notes) -> None:
         raise SourceError(f"{notes.file} has no text: it looks like a scan. {_OCR}")
     for page in pdf.pages:
         if not page.lines:
-            remedy = f"If it is a scan of rules: {_OCR}"
-            notes.add("no-text", "A page has no text.", remedy, page.number)
+            notes.add("no-text", page.number, advice=_OCR)
     for number in pdf.unreadable:
-        notes.add("damaged-page", "A page cannot be read.", "Download the file again.", number)
+        notes.add("damaged-page", number)

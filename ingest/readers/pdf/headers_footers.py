@@ -22,7 +22,6 @@ _EMAIL = re.compile(r"\w@\w")
 _LEADERS = re.compile(r"(?:[.·…_] ?){4,}\s*\d*$|…\s*\d+$")
 _PAGE_LIST = re.compile(r"(?:[^\W\d]\)?,? |^)\d{1,4}(?:(?:, ?|[-–])\d{1,4})*,?$")
 _INDEX_TITLE = re.compile(r"(?:\w+ )?(?:index|indice|register|stichwortverzeichnis)")
-_NOTHING_LOST = "If it belongs to the rules, add it from a text file of your own."
 
 
 def remove_running_lines(pages: list[Page], notes: Notes) -> dict[int, list[str]]:
@@ -34,16 +33,14 @@ def remove_running_lines(pages: list[Page], notes: Notes) -> dict[int, list[str]
     for page in pages:
         edges[page.number] = [line.text for line in page.lines if line in running]
         if edges[page.number]:
-            message = "Left out a running head, foot or page number."
             text = " ".join(edges[page.number])
-            notes.add("running-head", message, _NOTHING_LOST, page.number, text)
+            notes.add("running-head", page.number, text)
         for line in page.lines:
             if line in stamped and line not in running:
-                notes.add("watermark", "Left out a watermark.", _NOTHING_LOST, line.page, line.text)
+                notes.add("watermark", line.page, line.text)
         page.lines = [line for line in page.lines if line not in running and line not in stamped]
         if text := "".join(page.turned).strip():
-            message = "Left out text set at an angle, such as an art credit, a tab or a watermark."
-            notes.add("turned-text", message, _NOTHING_LOST, page.number, text)
+            notes.add("turned-text", page.number, text)
     return edges
 
 
@@ -166,7 +163,7 @@ def remove_credits(page: Page, body: Style, notes: Notes) -> None:
         )
 
     for line in [line for line in page.lines if is_credit(line)]:
-        notes.add("art-credit", "Left out an art credit.", _NOTHING_LOST, page.number, line.text)
+        notes.add("art-credit", page.number, line.text)
         page.lines.remove(line)
 
 
@@ -240,6 +237,5 @@ def _remove_listing(page: Page, listed: list[Line], kind: str, notes: Notes) -> 
             bottom = line.y
     inside = [line for line in page.lines if top - size <= line.y <= bottom + size / 2]
     text = "\n".join(line.text for line in inside)
-    remedy = "Nothing is lost: the site has its own contents and search."
-    notes.add(kind, f"Left out a page of the {kind}.", remedy, page.number, text)
+    notes.add("index" if kind == "index" else "contents.page", page.number, text)
     page.lines = [line for line in page.lines if not top - size <= line.y <= bottom + size / 2]

@@ -1,9 +1,9 @@
 """A page as it is printed. Distances are in points, from the top left corner."""
 
 from dataclasses import dataclass, field
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
-from glossary.notes import Note
+from glossary.notes import Note, make_note
 
 
 class Style(NamedTuple):
@@ -102,5 +102,5 @@ class Notes(list[Note]):
         super().__init__()
         self.file = file
 
-    def add(self, code: str, message: str, remedy: str, page: int, text: str = "") -> None:
-        self.append(Note(code, message, remedy, self.file, page=page, text=text))
+    def add(self, key: str, /, page: int, text: str = "", **details: Any) -> None:
+        self.append(make_note(key, self.file, page=page, text=text, **details))

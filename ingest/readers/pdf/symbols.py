@@ -46,9 +46,7 @@ def name_symbols(pages: list[Page], body: Style, names: dict[str, str], notes: N
                 )
                 line.text = spans_text(line.spans) or " "
     for key, found in unnamed.items():
-        message = f"An icon has no text, and stands as [symbol {key}] in {len(found)} places."
-        remedy = f'Say what it means in rulebinder.toml, under [symbols]: "{key}" = "one action".'
-        notes.add("symbol", message, remedy, found[0])
+        notes.add("symbol", found[0], key=key, count=len(found))
 
 
 def _icon_fonts(lines: list[Line], body: Style) -> set[str]:

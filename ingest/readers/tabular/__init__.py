@@ -1,7 +1,7 @@
 """Glossaries kept as tables or data: CSV, TSV, XLSX, JSON, JSON Lines and YAML."""
 
 from glossary.errors import SourceError
-from glossary.notes import Note
+from glossary.notes import Note, make_note
 from ingest.blocks import Document
 from ingest.readers.tabular.columns import NoGlossary, Wanted
 from ingest.readers.tabular.csv import delimited_rows
@@ -52,10 +52,8 @@ def _workbook(data: bytes, file: str, wanted: Wanted) -> tuple[list[Entry], list
             entries, found = grid_entries(rows, wanted, file, place)
         except NoGlossary as refusal:
             refusals.append(refusal)
-            message = f"Left out the sheet {name!r}, which is no glossary."
-            remedy = "If it is one, head its columns Term and Definition."
             text = "\n".join(row.text for row in rows)
-            notes.append(Note("unread-sheet", message, remedy, file, rows[0].line, text=text))
+            notes.append(make_note("unread-sheet", file, rows[0].line, text=text, sheet=name))
             continue
         notes += found
         if entries:

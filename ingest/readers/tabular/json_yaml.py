@@ -7,9 +7,9 @@ from dataclasses import dataclass, field
 from typing import Any, Literal
 
 from glossary.errors import SourceError
-from glossary.notes import Note
+from glossary.notes import Note, make_note
 from ingest.limits import MAX_NESTING, MAX_TEXT_BYTES, too_deep
-from ingest.readers.tabular.terms import cell_text, left_out
+from ingest.readers.tabular.terms import cell_text
 
 _MAX_VALUES = 2_000_000
 _MAX_GROWTH = 20  # how many times its own size a file may become through aliases
@@ -91,7 +91,7 @@ def _strict_json(text: str, file: str) -> tuple[str, list[Note]]:
         nonlocal line, counted
         if match[2]:
             line, counted = line + text.count("\n", counted, match.start()), match.start()
-            notes.append(left_out("comment", file, line, match[2]))
+            notes.append(make_note("comment.tabular", file, line, text=match[2]))
         return match[1] or "\n" * match[0].count("\n")
 
     return _JSON_EXTRA.sub(kept, text), notes
@@ -203,7 +203,7 @@ def _comments(gap: str, first_line: int, file: str) -> Iterator[Note]:
     """The comments between two values. An unquoted ` #` cuts a definition short, so they matter."""
     for line, written in enumerate(gap.split("\n") if "#" in gap else (), first_line):
         if comment := written.partition("#")[2].strip("# "):
-            yield left_out("comment", file, line, comment)
+            yield make_note("comment.tabular", file, line, text=comment)
 
 
 def _merged(node: Node) -> Node:

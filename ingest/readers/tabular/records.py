@@ -4,7 +4,7 @@ import re
 from collections import Counter, defaultdict
 
 from glossary.model.body import Content
-from glossary.notes import Note
+from glossary.notes import Note, make_note
 from ingest.readers.tabular.columns import (
     ALIASES,
     CATEGORIES,
@@ -22,7 +22,7 @@ from ingest.readers.tabular.columns import (
 )
 from ingest.readers.tabular.json_yaml import Node
 from ingest.readers.tabular.rows import GridRow, grid_entries
-from ingest.readers.tabular.terms import Entry, aliases_of, content_of, labelled, left_out, title_of
+from ingest.readers.tabular.terms import Entry, aliases_of, content_of, labelled, title_of
 from ingest.structure.text_predicates import is_sentence, is_short, opens_with_capital
 
 _WRAPPERS = vocabulary(
@@ -88,7 +88,7 @@ class Records:
                 entries.append(self._record(item, None, wanted))
             elif has_records and item.items and item.depth <= 2 and (title or definition):
                 code = "no-definition" if title else "no-term"
-                self.notes.append(left_out(code, self._file, item.line, item.written()))
+                self.notes.append(make_note(code, self._file, item.line, text=item.written()))
             else:
                 entries += self._collection(item)
         return entries
@@ -240,7 +240,7 @@ class Records:
 
     def _drop(self, key: Node | None, value: Node) -> None:
         if text := (f"{key.written()}: " if key else "") + value.written():
-            self.notes.append(left_out("unread-data", self._file, (key or value).line, text))
+            self.notes.append(make_note("unread-data", self._file, (key or value).line, text=text))
 
 
 def _called(names: list[str], wanted: str | None) -> list[str]:

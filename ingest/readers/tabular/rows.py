@@ -5,7 +5,7 @@ from collections import defaultdict
 from itertools import pairwise
 from typing import NamedTuple
 
-from glossary.notes import Note
+from glossary.notes import Note, make_note
 from ingest.readers.tabular.columns import (
     ALIASES,
     CATEGORIES,
@@ -21,7 +21,7 @@ from ingest.readers.tabular.columns import (
     rank,
     word_count,
 )
-from ingest.readers.tabular.terms import Entry, aliases_of, labelled, left_out, title_of
+from ingest.readers.tabular.terms import Entry, aliases_of, labelled, title_of
 from ingest.structure.text_predicates import ends_sentence, is_short
 
 _HEADER_REACH = 30
@@ -46,11 +46,13 @@ def grid_entries(
     titles, header, body = split_header([row for row in rows if row.cells], wanted)
     if not body:
         raise NoGlossary(f"{place} has no row with a term and a definition. Add some.")
-    notes = [left_out("table-title", file, row.line, row.text) for row in titles]
+    notes = [make_note("table-title", file, row.line, text=row.text) for row in titles]
     names = header.cells if header else {}
     if header:
         repeats = [header, *(row for row in body if row.cells == names)]
-        notes += (left_out("table-header", file, row.line, row.text) for row in repeats)
+        notes += (
+            make_note("table-header.tabular", file, row.line, text=row.text) for row in repeats
+        )
         body = [row for row in body if row.cells != names]
     terms, definitions = choose(_columns(names, body), wanted, place)
     term, definition = terms.number, definitions.number
@@ -74,7 +76,7 @@ def grid_entries(
             entries.append(Entry(title_of(row.cells[term]), row.line, content, also, group))
         else:
             code = "no-definition" if term in row.cells else "no-term"
-            notes.append(left_out(code, file, row.line, row.text))
+            notes.append(make_note(code, file, row.line, text=row.text))
     return entries, notes
 
 

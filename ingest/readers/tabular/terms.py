@@ -6,7 +6,6 @@ from dataclasses import dataclass, field, replace
 
 from glossary.model.body import Content, Paragraph
 from glossary.model.rich_text import Rich, joined
-from glossary.notes import Note
 from glossary.text.names import name_key
 from ingest.blocks import Block, Heading, Term
 from ingest.sources.encoding import cleaned
@@ -20,20 +19,6 @@ _MARKDOWN = re.compile(
 _ITEM = re.compile(r"( *)(?:[-*+•]|(\d{1,3})[.)]) +(?=\S)")
 _ALIAS_GAP = re.compile(r"[,;|\n]| / ")
 _WRAPPED = re.compile(r"(\*{1,3}|__)([^*_]+)\1|<(b|strong|i|em)>([^<]+)</\3>")
-_LEFT_OUT = {
-    "table-header": ("Left out the header of a glossary.", "None is needed."),
-    "table-title": ("Left out a line above the glossary.", "To keep it, give it a term."),
-    "no-term": ("Left out a row that has no term.", "Give it one, or set --term-column."),
-    "no-definition": (
-        "Left out a row that has no definition.",
-        "Give it one, or set --definition-column.",
-    ),
-    "comment": ("Left out a comment.", "To keep it, move it into a definition."),
-    "unread-data": (
-        "Left out data that is neither a term nor a definition.",
-        "To keep it, move it into a definition.",
-    ),
-}
 
 
 @dataclass(slots=True)
@@ -46,10 +31,6 @@ class Entry:
     aliases: tuple[str, ...] = ()
     category: str = ""
     children: list["Entry"] = field(default_factory=list)
-
-
-def left_out(code: str, file: str, line: int | None, text: str) -> Note:
-    return Note(code, *_LEFT_OUT[code], file, line, text=text)
 
 
 def entry_blocks(entries: list[Entry], level: int = 1) -> Iterator[Block]:

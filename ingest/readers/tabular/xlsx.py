@@ -9,10 +9,10 @@ from fractions import Fraction
 from typing import Any
 
 from glossary.errors import SourceError
-from glossary.notes import Note
+from glossary.notes import Note, make_note
 from ingest.readers.tabular.csv import MAX_COLUMNS, MAX_ROWS, too_many_cells
 from ingest.readers.tabular.rows import GridRow
-from ingest.readers.tabular.terms import cell_text, left_out
+from ingest.readers.tabular.terms import cell_text
 from ingest.sources.archive import Archive
 
 _MAX_AREA = 10_000_000  # cells visited in one workbook, empty ones too
@@ -28,7 +28,7 @@ def read_sheets(data: bytes, file: str) -> tuple[dict[str, list[GridRow]], list[
     archive = Archive(data, file)
     has_bare_formulas = _inspect(archive)
     notes = [
-        left_out("unread-data", file, None, text)
+        make_note("unread-data", file, None, text=text)
         for name in archive.members
         if re.fullmatch(r"xl/comments[\w/]*\.xml", name)
         for comment in archive.xml(name).iterfind(".//{*}comment")
@@ -46,14 +46,7 @@ def read_sheets(data: bytes, file: str) -> tuple[dict[str, list[GridRow]], list[
     for name, rows in written.items():
         shown = {row.line: row.cells for row in sheets[name]}
         notes += (
-            Note(
-                "formula",
-                "Left out a formula that has no saved result.",
-                "Open the file in a spreadsheet program and save it.",
-                file,
-                row.line,
-                text=text,
-            )
+            make_note("formula", file, row.line, text=text)
             for row in rows
             for number, text in row.cells.items()
             if number not in shown.get(row.line, ())
@@ -61,8 +54,7 @@ def read_sheets(data: bytes, file: str) -> tuple[dict[str, list[GridRow]], list[
     for name in hidden:
         if rows := sheets.pop(name):
             text = "\n".join(row.text for row in rows)
-            message = f"Left out the hidden sheet {name!r}."
-            notes.append(Note("unread-sheet", message, "Unhide it.", file, 1, text=text))
+            notes.append(make_note("unread-sheet.hidden", file, 1, text=text, sheet=name))
     return {name: rows for name, rows in sheets.items() if rows}, notes
 
 

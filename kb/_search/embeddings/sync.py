@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, TypeVar
 
 from sqlite_utils import Database
 
-from glossary.notes import Note
+from glossary.notes import Note, make_note
 from ingest.options import Progress, no_progress
 from kb._search.embeddings.chunks import chunks
 from kb._search.embeddings.model_files import VARIABLE, at_hand
@@ -74,17 +74,9 @@ class VectorKeeper:
         for game, (digest, name) in models.items():
             is_whole = self._update_game(conn, game, digest, name)
             if not is_whole:
-                self.notes[game] = Note(
-                    "meaning-incomplete",
-                    f"New text is found by its words only, since the model {name} is not at hand. "
-                    "Add it again with --meaning.",
-                    "Add the book again with --meaning.",
-                    "",
-                )
+                self.notes[game] = make_note("meaning-incomplete", model=name)
             elif self._model and game in added_to and not at_hand(digest):
-                remedy = f"Set {VARIABLE} to what you gave --model."
-                message = f"Search uses the model {name} only if {VARIABLE} names it."
-                self.notes[game] = Note("meaning-model", message, remedy, "")
+                self.notes[game] = make_note("meaning-model", model=name, variable=VARIABLE)
 
     def _update_game(self, conn: sqlite3.Connection, game: str, digest: str, name: str) -> bool:
         """Whether every chunk has its vector, or is about to."""

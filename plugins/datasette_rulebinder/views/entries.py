@@ -6,6 +6,7 @@ from sqlite3 import Connection
 from datasette_rulebinder.http.request import BACKLINKS, ENTRIES, HITS, MOST_NAMES, Asked
 from datasette_rulebinder.http.results import Data, Page, Redirect, Reply, problem
 from glossary.errors import NotFound, RulebinderError
+from glossary.notes import FINDING_TITLES
 from kb import _search
 from kb._books import check as _check
 from kb._model.records import Game
@@ -89,7 +90,7 @@ def check(connection: Connection, asked: Asked) -> Reply:
     catalog = Catalog(connection)
     game = _chosen_game(catalog, asked)
     report = _check.check(connection, game["id"] if game else None)
-    context = {"game": game, "games": catalog.games(), "titles": _check.FINDING_TITLES}
+    context = {"game": game, "games": catalog.games(), "titles": FINDING_TITLES}
     return Page("check", report, context)
 
 
