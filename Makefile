@@ -3,13 +3,16 @@ BIN := .venv/bin
 INSTALLED := .venv/installed
 DEVELOPING := .venv/installed-dev
 
-.PHONY: run test lint bench
+.PHONY: run quick test lint bench
 
 run: $(INSTALLED)
 	$(BIN)/rulebinder serve --open $(ARGS)
 
+quick: $(DEVELOPING)
+	$(BIN)/pytest -n auto -m "not (browser or slow or corpus)" $(ARGS)
+
 test: $(DEVELOPING)
-	$(BIN)/pytest $(ARGS)
+	$(BIN)/pytest -n auto $(ARGS)
 
 bench: $(DEVELOPING)
 	PYTHONPATH=tests $(BIN)/python -m benchmarks $(ARGS)

@@ -11,6 +11,15 @@ from kb._cli import cli
 from support.environment import ROOT
 from support.samples import LANTERNS, TIDES
 
+# A test that uses one of these fixtures, even through another, gets its marker.
+MARKER_OF_FIXTURE = {"browser": "browser", "corpus": "corpus", "model": "slow"}
+
+
+def pytest_itemcollected(item):
+    for fixture, marker in MARKER_OF_FIXTURE.items():
+        if fixture in item.fixturenames:
+            item.add_marker(marker)
+
 
 @pytest.fixture
 def write(tmp_path):

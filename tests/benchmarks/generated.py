@@ -48,11 +48,11 @@ class Rulebook:
         term = self.terms[section].lower()
         words = self._openings[section].lower().rstrip(".").split()
         some = " ".join(self._random.sample(words, 3))
-        slip = self._random.randrange(1, len(term))
+        typo = self._random.randrange(1, len(term))
         text = {
             "term": term,
             "prefix": term[: max(3, len(term) * 2 // 3)],
-            "typo": term[:slip] + term[slip + 1 :],
+            "typo": term[:typo] + term[typo + 1 :],
             "variant": f"{term.upper()}S",
             "keyword": some,
             "question": f"what happens when I {some} with a {term.split()[-1]}?",

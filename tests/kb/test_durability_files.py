@@ -60,6 +60,7 @@ def doctored(path, value):
 
 
 @pytest.mark.parametrize("value", [SCRIPT, b"\xff\x00"], ids=["script", "bytes"])
+@pytest.mark.slow
 def test_no_value_causes_a_traceback_or_script_in_an_export(binder_path, run, value):
     faults = []
     for column in doctored(binder_path, value):
@@ -74,6 +75,7 @@ def test_no_value_causes_a_traceback_or_script_in_an_export(binder_path, run, va
     assert not faults, "\n".join(faults)
 
 
+@pytest.mark.slow
 def test_no_value_puts_script_in_a_page(binder_path):
     faults, shown = [], 0
     with served(binder_path) as (_, url):

@@ -47,7 +47,7 @@ def own_model(model, tmp_path):
 
 
 @pytest.fixture
-def meant(model, binder, write):
+def embedded(model, binder, write):
     binder.add(write("core.md", LANTERNS), game="Lanterns", meaning=True)
     return binder
 
@@ -63,7 +63,7 @@ def nearest(binder, query, games=("lanterns",), limit=10):
         return [titles[entry] for entry in similarities(conn, games, query, limit)]
 
 
-def embedded(binder, *sources, **options):
+def chunks_embedded(binder, *sources, **options):
     """How many chunks an add embeds."""
     steps = []
     binder.add(*sources, **options, progress=lambda *step: steps.append(step))
@@ -79,22 +79,22 @@ def in_new_process(code, *arguments, **environment):
     ("query", "title"),
     [("what fuel does my lamp use", "Lantern"), ("a storm at sea", "Squall"), (FOOD, "Rations")],
 )
-def test_a_rule_is_found_by_other_words(meant, write, query, title):
-    meant.add(write("sea.md", TIDES), write("food.md", HUNGER), game="Tides", meaning=True)
-    assert nearest(meant, query, ["lanterns", "tides"], 1) == [title]
+def test_a_rule_is_found_by_other_words(embedded, write, query, title):
+    embedded.add(write("sea.md", TIDES), write("food.md", HUNGER), game="Tides", meaning=True)
+    assert nearest(embedded, query, ["lanterns", "tides"], 1) == [title]
 
 
-def test_only_the_games_asked_for_and_embedded_are_searched(meant, write):
-    meant.add(write("sea.md", TIDES), game="Tides")
-    assert nearest(meant, "a storm at sea", ["tides"]) == []
-    meant.add(write("sea.md", TIDES), game="Tides", meaning=True)
-    assert nearest(meant, "a storm at sea", ["tides"]) == ["Squall", "Move"]
+def test_only_the_games_asked_for_and_embedded_are_searched(embedded, write):
+    embedded.add(write("sea.md", TIDES), game="Tides")
+    assert nearest(embedded, "a storm at sea", ["tides"]) == []
+    embedded.add(write("sea.md", TIDES), game="Tides", meaning=True)
+    assert nearest(embedded, "a storm at sea", ["tides"]) == ["Squall", "Move"]
 
 
-def test_the_end_of_a_long_entry_is_found(meant, write):
+def test_the_end_of_a_long_entry_is_found(embedded, write):
     text = "# Camp\n\n" + "Pitch the tents in a ring. " * 35 + "\n\nA snake's bite is venomous."
-    meant.add(write("camp.md", text), game="Lanterns")
-    assert nearest(meant, "poison from a serpent")[0] == "Camp"
+    embedded.add(write("camp.md", text), game="Lanterns")
+    assert nearest(embedded, "poison from a serpent")[0] == "Camp"
 
 
 @pytest.mark.parametrize("text", ["", "Go. " * 9000, "語" * 9000])
@@ -112,36 +112,36 @@ def test_vectors_change_nothing_else(model, binder, write, exported):
     assert exported() == without
 
 
-def test_a_rebuild_embeds_only_new_text_and_search_follows_it(meant, write):
-    before = nearest(meant, FOOD)
-    assert embedded(meant, write("core.md", LANTERNS), game="Lanterns", meaning=True) == 0
-    assert embedded(meant, write("food.md", HUNGER), game="Lanterns") == 1
-    assert nearest(meant, FOOD) == ["Rations", *before]
-    meant.remove("core")
-    assert nearest(meant, FOOD) == ["Rations"]
-    meant.remove("food")
-    assert sql(meant, "select game from vectors union select game from meanings") == []
+def test_a_rebuild_embeds_only_new_text_and_search_follows_it(embedded, write):
+    before = nearest(embedded, FOOD)
+    assert chunks_embedded(embedded, write("core.md", LANTERNS), game="Lanterns", meaning=True) == 0
+    assert chunks_embedded(embedded, write("food.md", HUNGER), game="Lanterns") == 1
+    assert nearest(embedded, FOOD) == ["Rations", *before]
+    embedded.remove("core")
+    assert nearest(embedded, FOOD) == ["Rations"]
+    embedded.remove("food")
+    assert sql(embedded, "select game from vectors union select game from meanings") == []
 
 
-def test_others_can_write_while_it_embeds(meant, write):
+def test_others_can_write_while_it_embeds(embedded, write):
     def progress(task, done, total):
         if task == "Reading for meaning":
-            sql(meant, "update games set name = 'Lamps'")
+            sql(embedded, "update games set name = 'Lamps'")
 
-    meant.add(write("food.md", HUNGER), game="Lanterns", progress=progress)
-    assert meant.games()[0]["name"] == "Lamps"
-    assert nearest(meant, FOOD)[0] == "Rations"
+    embedded.add(write("food.md", HUNGER), game="Lanterns", progress=progress)
+    assert embedded.games()[0]["name"] == "Lamps"
+    assert nearest(embedded, FOOD)[0] == "Rations"
 
 
-def test_an_interrupted_embedding_adds_nothing(meant, write):
+def test_an_interrupted_embedding_adds_nothing(embedded, write):
     def progress(task, done, total):
         if task == "Reading for meaning":
             raise KeyboardInterrupt
 
-    before = meant.path.read_bytes()
+    before = embedded.path.read_bytes()
     with pytest.raises(KeyboardInterrupt):
-        meant.add(write("food.md", HUNGER), game="Lanterns", progress=progress)
-    assert meant.path.read_bytes() == before
+        embedded.add(write("food.md", HUNGER), game="Lanterns", progress=progress)
+    assert embedded.path.read_bytes() == before
 
 
 def test_a_folders_model_is_used_only_when_the_user_names_it(own_model, binder, write, monkeypatch):
@@ -163,19 +163,22 @@ def test_without_its_model_a_game_keeps_the_vectors_it_has(own_model, binder, wr
     assert nearest(binder, "a storm at sea") == ["Rations"]
 
 
-def test_another_model_replaces_every_vector(own_model, meant, write):
-    held = len(sql(meant, "select id from vectors"))
-    assert embedded(meant, write("food.md", HUNGER), game="Lanterns", model=own_model) == held + 1
+def test_another_model_replaces_every_vector(own_model, embedded, write):
+    held = len(sql(embedded, "select id from vectors"))
+    assert (
+        chunks_embedded(embedded, write("food.md", HUNGER), game="Lanterns", model=own_model)
+        == held + 1
+    )
 
 
-def test_without_the_extra_words_still_work(meant, write, run, monkeypatch):
+def test_without_the_extra_words_still_work(embedded, write, run, monkeypatch):
     monkeypatch.setitem(sys.modules, "onnxruntime", None)
-    before = meant.path.read_bytes()
+    before = embedded.path.read_bytes()
     refused = run("add", write("food.md", HUNGER), "--meaning")
-    assert (refused.exit_code, meant.path.read_bytes()) == (1, before)
+    assert (refused.exit_code, embedded.path.read_bytes()) == (1, before)
     assert "pip install 'rulebinder[meaning]'" in refused.stderr
-    assert nearest(meant, FOOD) == []
-    assert meant.search("flask of oil")[0]["title"] == "Lantern"
+    assert nearest(embedded, FOOD) == []
+    assert embedded.search("flask of oil")[0]["title"] == "Lantern"
 
 
 @pytest.mark.parametrize(
@@ -212,30 +215,31 @@ print(json.dumps([found, connections, "numpy" in sys.modules]))
 """
 
 
-def test_search_downloads_nothing(meant, tmp_path):
-    probed = in_new_process(PROBE, meant.path, HF_HUB_CACHE=str(tmp_path / "cache"))
+def test_search_downloads_nothing(embedded, tmp_path):
+    probed = in_new_process(PROBE, embedded.path, HF_HUB_CACHE=str(tmp_path / "cache"))
     assert json.loads(probed.stdout)[:2] == [{}, []]
 
 
+@pytest.mark.slow
 def test_a_binder_without_vectors_loads_no_library(binder_path):
     assert json.loads(in_new_process(PROBE, binder_path).stdout) == [{}, [], False]
 
 
-def test_damaged_vectors_are_passed_over(meant):
+def test_damaged_vectors_are_passed_over(embedded):
     others = "select id from entries where title != 'Move'"
-    sql(meant, f"update vectors set vector = x'00' where entry in ({others})")
-    sql(meant, "update meanings set state = 'damaged'")
-    assert nearest(meant, "lamp") == ["Move"]
+    sql(embedded, f"update vectors set vector = x'00' where entry in ({others})")
+    sql(embedded, "update meanings set state = 'damaged'")
+    assert nearest(embedded, "lamp") == ["Move"]
 
 
-def test_threads_agree_on_any_query(meant):
+def test_threads_agree_on_any_query(embedded):
     queries = ["lamp", "trip and fall", "\udcff", "word " * 2000] * 4
     with ThreadPoolExecutor(4) as pool:
-        together = list(pool.map(lambda query: nearest(meant, query), queries))
-    assert all(together) and together == [nearest(meant, query) for query in queries]
+        together = list(pool.map(lambda query: nearest(embedded, query), queries))
+    assert all(together) and together == [nearest(embedded, query) for query in queries]
 
 
-def test_the_starter_library_takes_meaning(model, binder, run):
+def test_the_starter_library_can_be_embedded(model, binder, run):
     assert run("add", "--starter", "--meaning").exit_code == 0
     assert {game for (game,) in sql(binder, "select game from vectors")} == {
         game["id"] for game in binder.games()

@@ -59,6 +59,7 @@ def binder(tmp_path_factory):
 
 @pytest.mark.skipif(sys.platform == "win32", reason="Windows has no such signals")
 @pytest.mark.parametrize("stop", [signal.SIGINT, signal.SIGTERM])
+@pytest.mark.slow
 def test_it_serves_home_at_the_root_and_returns_when_stopped(binder, stop):
     with served(binder) as (process, url):
         assert url.startswith("http://127.0.0.1:")
@@ -236,6 +237,7 @@ def test_an_excerpt_keeps_the_vectors_of_its_own_text_alone(campaign):
     assert b"Grue" not in kept
 
 
+@pytest.mark.slow
 def test_the_command_serves_chosen_books_of_a_read_only_binder(campaign, run):
     refused = run("serve", "--db", campaign.path, "--port", 0, "--book", "atlas")
     assert "There is no book 'atlas'" in refused.stderr
@@ -256,6 +258,7 @@ os._exit(1)
 
 @pytest.mark.parametrize("when", ["before", "during"])
 @pytest.mark.parametrize("page", ["/-/rules/ferry/capsize.json", "/binder/entries.json"])
+@pytest.mark.slow
 def test_any_datasette_recovers_from_a_killed_writer(binder, tmp_path, when, page):
     path = shutil.copy(binder, tmp_path / "binder.db")
     client = Site([path]) if when == "during" else None

@@ -141,6 +141,7 @@ def test_the_language_is_detected(write, text, language):
     assert read_source(write("b.md", f"# X\n\n{text}\n"))[0].book.language == language
 
 
+@pytest.mark.slow
 def test_a_terminal_gets_a_progress_bar(write, tmp_path):
     for name in "abc":
         write(f"book/{name}.md", f"# {name}\n\nSome rule.\n")

@@ -31,6 +31,7 @@ def run(*command, **options):
 
 
 @pytest.mark.parametrize("route", ["wheel", "git"])
+@pytest.mark.slow
 def test_an_install_has_the_starter_the_templates_and_the_styles(tmp_path, route):
     if not os.environ.get("CI"):
         pytest.skip("building needs the package index; set CI=true to run it")

@@ -158,11 +158,11 @@ def test_following_next_gives_everything_once(path, address, items, following, l
 
 def test_one_lookup_gives_a_bot_all_it_needs(site):
     reply = site.get("/-/rules/lookup.json?game=ferry&name=WL&name=capsze&name=WL")
-    level, slip, again = reply.json()["results"]
+    level, typo, again = reply.json()["results"]
     assert level == again
     assert level["entry"]["text"].startswith("How much of the river")
     assert level["entry"]["books"][0]["credit"] == "Written for these tests"
-    assert (slip["entry"], slip["suggestions"][0]["id"]) == (None, "ferry/capsize")
+    assert (typo["entry"], typo["suggestions"][0]["id"]) == (None, "ferry/capsize")
 
 
 @pytest.mark.parametrize(

@@ -37,7 +37,7 @@ def test_tables(head, body):
     assert quick is None or fragment_blocks(html, "f", 7) == ([quick], [])
 
 
-def test_the_shortcuts_are_taken():
+def test_the_fast_paths_are_taken():
     assert plain_emphasis("**_Bite._** _Hit:_ 3 harm.").text == "Bite. Hit: 3 harm."
     assert (
         plain_table("<table><tbody><tr><td>a</td><td>b</td></tr></tbody></table>", 1).text == "a\tb"
