@@ -13,9 +13,10 @@ def links(binder, entry_id):
     return [(link["text"], link["to"]) for passage in passages for link in passage["links"]]
 
 
-def test_links_stay_within_their_game(binder, binder_path):
+def test_links_stay_within_their_game(binder, binder_path, write):
+    binder.add(write("fog.md", "# Fog\n\nLose your next Move, and light a Lantern."), game="Tides")
     assert links(binder, "lanterns/stumble") == [("move", "lanterns/move")]
-    assert {to for _, to in links(binder, "tides/squall")} <= {"tides/move"}
+    assert links(binder, "tides/fog") == [("Move", "tides/move")]
 
 
 def test_the_longest_name_wins_once_and_never_itself(binder, write):

@@ -5,7 +5,7 @@ import unicodedata
 from itertools import count
 
 import pytest
-from hypothesis import HealthCheck, given, settings
+from hypothesis import HealthCheck, given, reject, settings
 from hypothesis import strategies as st
 from markdown_it import MarkdownIt
 
@@ -92,8 +92,8 @@ def test_every_word_is_in_a_passage_or_a_note(tmp_path, suffix, pieces, data):
     try:
         (found,) = read_source(path, game="G")
     except SourceError as refusal:
-        assert path.name in str(refusal)
-        return
+        assert f"{path.name} has no " in str(refusal)
+        reject()  # A refusal does not count as an example, so refusing every file fails.
     book = found.book
     kept = [f"{p.title} {p.body.text} {' '.join(p.aliases)}" for p in book.passages]
     accounted = " ".join([book.title, *kept, *(note.text for note in book.notes)])

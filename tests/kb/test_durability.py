@@ -6,7 +6,6 @@ import signal
 import sqlite3
 import subprocess
 import sys
-import time
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 from threading import Event
@@ -18,7 +17,10 @@ from kb import Binder
 from kb._storage import write_game
 from support.server import fetch, served
 
-pytestmark = pytest.mark.skipif(os.name != "posix", reason="needs signals and resource limits")
+pytestmark = [
+    pytest.mark.slow,
+    pytest.mark.skipif(os.name != "posix", reason="needs signals and resource limits"),
+]
 
 LIMIT = "import resource; resource.setrlimit(resource.RLIMIT_FSIZE, ({0}, {0}))\n"
 # SIGKILL at the very write that passes the limit: in the journal, or in the binder itself.
@@ -27,6 +29,19 @@ import ctypes, signal
 libc = ctypes.CDLL(None)
 handler = ctypes.CFUNCTYPE(None, ctypes.c_int)(lambda _: signal.raise_signal(signal.SIGKILL))
 libc.signal(signal.SIGXFSZ, handler)
+"""
+# Stops once, with the binder open, just before it asks for the write lock.
+STOP_BEFORE_LOCKING = """
+import signal, sqlite3
+plain_connect, stops = sqlite3.connect, [signal.SIGSTOP]
+def trace(sql):
+    if sql == "begin immediate" and stops:
+        signal.raise_signal(stops.pop())
+def connect(*args, **options):
+    conn = plain_connect(*args, **options)
+    conn.set_trace_callback(trace)
+    return conn
+sqlite3.connect = connect
 """
 
 
@@ -113,6 +128,7 @@ def test_a_server_outlives_a_killed_add_and_shows_whole_later_ones(binder, binde
         finally:
             done.set()
         assert watchers[0].result()
+        assert watchers[1].result()
         assert watchers[1].result() <= {(True, False), (False, True)}
         assert files(binder_path) == ["binder.db"]
 
@@ -141,12 +157,26 @@ def test_a_writer_that_waits_too_long_is_told_to_retry(binder_path):
 
 
 def test_a_failed_first_add_does_not_take_another_writers_book_with_it(binder, write):
-    with pytest.raises(BinderError), write_game.writing(binder.path):
-        second = start(binder.path, "add", book(write))
-        time.sleep(1.5)
+    with pytest.raises(BinderError, match="refused"), write_game.writing(binder.path) as db:
+        # The other writer gets in after the lock is released and before the file is cleared away.
+        db.conn.rollback()
+        assert finish(start(binder.path, "add", book(write)))[0] == 0
         raise BinderError("refused")
+    assert binder.search("amber")
+
+
+def test_a_writer_that_waited_for_a_failed_first_add_is_told_to_retry(binder, write):
+    source = book(write)
+    with pytest.raises(BinderError, match="refused"), write_game.writing(binder.path):
+        second = start(binder.path, "add", source, first=STOP_BEFORE_LOCKING)
+        assert os.WIFSTOPPED(os.waitpid(second.pid, os.WUNTRACED)[1])
+        raise BinderError("refused")
+    second.send_signal(signal.SIGCONT)
     status, errors = finish(second)
-    assert binder.search("amber") if status == 0 else "Try again" in errors, errors
+    assert (status, files(binder.path)) == (1, [])
+    assert "was removed by another program. Try again." in errors
+    binder.add(source)
+    assert binder.search("amber")
 
 
 def test_a_read_only_binder_is_read_and_refuses_writes(binder_path):

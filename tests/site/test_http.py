@@ -44,7 +44,7 @@ def test_it_compresses_for_clients_that_ask(site, path, accepted, coding):
 def test_head_has_the_headers_of_get(site, path):
     head = ask(site, path, "HEAD")
     assert (head.headers, head.content) == (ask(site, path).headers, b"")
-    assert ask(site, path, "DELETE").status_code in (403, 405)
+    assert ask(site, path, "DELETE").status_code == 405
 
 
 @pytest.mark.parametrize("path", KINDS)

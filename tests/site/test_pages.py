@@ -91,10 +91,21 @@ def test_search_pages_lead_to_each_other(site):
     assert site.get(unescape(re.search(r'rel="prev" href="([^"]+)"', second)[1])).text == first
 
 
-@pytest.mark.parametrize("query", ["", "%20", "%22", "NOT+OR+)", "%00", "%ff", "zzzzqqq"])
-def test_an_odd_query_gets_a_page(site, query):
+@pytest.mark.parametrize(
+    ("query", "lookup_status"),
+    [
+        ("", 400),
+        ("%20", 404),
+        ("%22", 404),
+        ("NOT+OR+)", 404),
+        ("%00", 404),
+        ("%ff", 404),
+        ("zzzzqqq", 404),
+    ],
+)
+def test_an_odd_query_gets_a_page(site, query, lookup_status):
     assert site.get(f"/-/rules/search?q={query}").status_code == 200
-    assert site.get(f"/-/rules/lookup?name={query}").status_code in (400, 404)
+    assert site.get(f"/-/rules/lookup?name={query}").status_code == lookup_status
 
 
 def test_lookup_redirects_offers_a_choice_or_suggests(site):
@@ -105,9 +116,9 @@ def test_lookup_redirects_offers_a_choice_or_suggests(site):
     choice = hrefs(site.get("/-/rules/lookup?name=tide").text)
     assert {"/-/rules/ferry/tide", "/-/rules/kites/tide"} <= choice
     assert site.get("/-/rules/lookup?name=tide&game=kites").status_code == 302
-    slip = site.get("/-/rules/lookup?name=capsze")
-    assert slip.status_code == 404
-    assert "/-/rules/ferry/capsize" in hrefs(slip.text)
+    typo = site.get("/-/rules/lookup?name=capsze")
+    assert typo.status_code == 404
+    assert "/-/rules/ferry/capsize" in hrefs(typo.text)
 
 
 def test_lookup_json_answers_each_name(site):

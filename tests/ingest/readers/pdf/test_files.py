@@ -100,8 +100,7 @@ DAMAGE = {
 def test_a_damaged_file_is_refused(tmp_path, refused, damage):
     path = rulebook(tmp_path / "core.pdf").save()
     path.write_bytes(DAMAGE[damage](path.read_bytes()))
-    message = refused(path)
-    assert "damaged" in message or "empty" in message
+    assert "damaged" in refused(path)
 
 
 def test_one_bad_book_keeps_the_others_out(tmp_path, binder, write):
