@@ -4,12 +4,11 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator
 
-from glossary.entries.merge import rule_key
 from glossary.entries.passage_lookup import Finder
 from glossary.entries.slugs import generality
 from glossary.model.book import Entry, Passage
 from glossary.model.tree import Tree
-from glossary.text.names import WORD, bare_title, fold, name_key, title_tag
+from glossary.text.names import WORD, bare_title, fold, name_key, rule_key, title_tag
 
 _ABBREVIATION = re.compile(r"[^\W\d_]{2,5}")
 _IN_BRACKETS = re.compile(

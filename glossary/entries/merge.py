@@ -2,16 +2,14 @@
 
 import re
 from collections import defaultdict
-from functools import lru_cache
 from itertools import combinations
 
 from glossary.entries.local_passages import local_passages
 from glossary.entries.passage_lookup import Finder
+from glossary.entries.similarity import Likeness
 from glossary.model.book import Book, Entry, Passage
 from glossary.model.tree import Tree
-from glossary.text.language import singular
-from glossary.text.names import bare_title, name_key, title_tag
-from glossary.text.similarity import Likeness
+from glossary.text.names import name_key, rule_key, title_tag
 
 # The likeness from which two passages of one title are one rule. A glossary row is written to
 # restate a rule that stands elsewhere. A run-in often only applies one, in much the same words.
@@ -23,12 +21,6 @@ _GLOSSARY = re.compile(r"glos+ar|definition|\bterms\b", re.IGNORECASE)
 _SAME_RULE_REWORDED = 0.04
 # Pairs grow with the square, and no real rule is defined this many times.
 _MOST_COMPARED = 40
-
-
-@lru_cache(maxsize=1 << 14)
-def rule_key(title: str) -> str:
-    """What the titles of one rule have in common: `Saving Throws`, `2.1 Saving throw`."""
-    return " ".join(map(singular, name_key(bare_title(title)).split()))
 
 
 def merge(tree: Tree, finder: Finder) -> list[Entry]:

@@ -5,9 +5,9 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from glossary.build import Glossary
-from glossary.entries.slugs import PreviousBuild
+from glossary.entries.previous_build import PreviousBuild
 from glossary.model.book import Book, Passage
+from glossary.model.glossary import Glossary
 from glossary.model.tree import Tree
 from glossary.text.names import bare_title, title_tag
 

@@ -1,25 +1,15 @@
 """Slugs for entries: the same in every fresh build, and kept once they are given out."""
 
 from collections import Counter, defaultdict
-from collections.abc import Callable, Hashable, Iterator
-from dataclasses import dataclass, field
+from collections.abc import Iterator
 from itertools import count
 
-from glossary.model.book import Entry, Passage
+from glossary.entries.previous_build import PreviousBuild, match_previous_passages
+from glossary.model.book import Entry
 from glossary.model.tree import Tree
 from glossary.text.names import bare_title, slugify
 
 _MOST_OPENING_WORDS = 10
-_MOST_PAIRS = 100
-
-
-@dataclass(slots=True)
-class PreviousBuild:
-    """A game as it was: its passages, the slug each had, and the slugs that led to others."""
-
-    tree: Tree = field(default_factory=lambda: Tree([]))
-    slugs: dict[Passage, str] = field(default_factory=dict)
-    redirects: dict[str, str] = field(default_factory=dict)
 
 
 def name_entries(entries: list[Entry], tree: Tree, previous: PreviousBuild) -> dict[str, Entry]:
@@ -102,63 +92,6 @@ def _qualify(group: list[Entry], tree: Tree) -> None:
             entry.qualifier = rarest
         else:
             entry.qualifier = " ".join(own).rstrip(".,;:") + "…"
-
-
-_Identity = Callable[[str, Passage], Hashable]
-
-
-def _by_title(book: str, passage: Passage) -> Hashable:
-    return book, bare_title(passage.title)
-
-
-# Ways to recognise a passage in a new version of its book, surest first.
-_IDENTITIES: tuple[_Identity, ...] = (
-    lambda book, passage: (book, *passage.path, passage.title, passage.body.text),
-    lambda book, passage: (book, *passage.path, passage.title),
-    lambda book, passage: (book, *map(bare_title, [*passage.path[-2:], passage.title])),
-    lambda book, passage: (book, bare_title(passage.title), passage.body.text),
-    _by_title,
-    # Retitled, and otherwise the same.
-    lambda book, passage: (book, passage.body.text or id(passage)),
-)
-
-
-def match_previous_passages(tree: Tree, previous: Tree) -> dict[Passage, Passage]:
-    """For each passage that the game already had, the passage that it was."""
-    found = {passage: passage for passage in tree if passage in previous.book_of}
-    old = [passage for passage in previous if passage not in found]
-    new = [passage for passage in tree if passage not in found]
-    for identity in _IDENTITIES:
-        if not (old and new):
-            break
-        sides: dict[Hashable, tuple[list[Passage], list[Passage]]] = defaultdict(lambda: ([], []))
-        for passage in old:
-            sides[identity(previous.book_of[passage].slug, passage)][0].append(passage)
-        for passage in new:
-            sides[identity(tree.book_of[passage].slug, passage)][1].append(passage)
-        for before, after in sides.values():
-            if len(before) == len(after):
-                found.update(zip(after, before, strict=True))
-            elif identity is _by_title and 0 < len(before) * len(after) <= _MOST_PAIRS:
-                found.update(_likest(before, after))
-        matched = set(found.values())
-        old = [passage for passage in old if passage not in matched]
-        new = [passage for passage in new if passage not in found]
-    return found
-
-
-def _likest(before: list[Passage], after: list[Passage]) -> dict[Passage, Passage]:
-    """Where a namesake came or went, the edited passages are known by their words."""
-    from rapidfuzz import fuzz
-
-    pairs = [
-        (fuzz.ratio(a.body.text[:1000], b.body.text[:1000]), a, b) for a in after for b in before
-    ]
-    found: dict[Passage, Passage] = {}
-    for ratio, new, old in sorted(pairs, key=lambda pair: -pair[0]):
-        if ratio >= 60 and new not in found and old not in found.values():
-            found[new] = old
-    return found
 
 
 def _heirs(

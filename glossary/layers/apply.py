@@ -5,13 +5,12 @@ from collections import defaultdict
 from collections.abc import Iterator
 from functools import cache
 
-from glossary.entries.merge import rule_key
 from glossary.entries.passage_lookup import Finder
 from glossary.layers.replace_or_amend import closest, is_instruction, restates
 from glossary.model.book import Book, Effect, Entry, Passage
 from glossary.model.tree import Tree
 from glossary.notes import Note, make_note
-from glossary.text.names import bare_title, title_tag
+from glossary.text.names import bare_title, rule_key, title_tag
 
 _REPLACES_TAG = re.compile(r"replace[sd]?|replacement|rewritten|in full", re.IGNORECASE)
 _AMENDS_TAG = re.compile(r"amend(?:s|ed|ment)?|addition|adds", re.IGNORECASE)

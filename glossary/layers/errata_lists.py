@@ -5,12 +5,12 @@ from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
 from itertools import accumulate
 
-from glossary.entries.merge import rule_key
 from glossary.layers.apply import GROUPING, PAGE
 from glossary.model.body import Body, Content, Paragraph, Table
 from glossary.model.book import Book, Passage
 from glossary.model.rich_text import Rich, joined
 from glossary.model.tree import Tree
+from glossary.text.names import rule_key
 
 _CHANGE = re.compile(
     rf"(?:(?P<before>{PAGE}) ?[,:.–—-] *)?(?P<name>[^:\n]{{2,60}}?)"

@@ -2,15 +2,15 @@
 
 from functools import cache
 
+from glossary.entries.similarity import Likeness
 from glossary.entries.slugs import generality
 from glossary.linking.english import is_verb
 from glossary.linking.mentions import Mention, Name, is_caseless
 from glossary.linking.term_statistics import Usage
 from glossary.model.book import Entry, Passage
 from glossary.model.tree import Tree
-from glossary.text.language import function_words, singular
-from glossary.text.names import bare_title, fold, title_tag, words
-from glossary.text.similarity import Likeness
+from glossary.text.language import function_words
+from glossary.text.names import bare_title, fold, singular, title_tag, words
 
 # A plain word that a game uses this often, as a noun, is part of its vocabulary.
 _VOCABULARY = 6

@@ -7,12 +7,11 @@ from functools import cached_property
 from typing import NamedTuple
 from urllib.parse import unquote
 
-from glossary.entries.merge import rule_key
 from glossary.entries.slugs import generality
 from glossary.linking.mentions import styled_ranges
 from glossary.model.book import Book, Entry, Passage
 from glossary.model.tree import Tree
-from glossary.text.names import name_key
+from glossary.text.names import name_key, rule_key
 
 # Like `_NUMBERED`, it starts with a look at one letter, which spares most places the alternatives.
 _CUE = re.compile(

@@ -7,8 +7,8 @@ from itertools import compress, pairwise
 
 from glossary.model.body import Paragraph, Table
 from glossary.model.book import Entry, Passage
-from glossary.text.language import singular, stemmer, stems
-from glossary.text.names import UNSPACED, bare_title, fold, tokenizer
+from glossary.text.language import stemmer, stems
+from glossary.text.names import UNSPACED, bare_title, fold, singular, tokenizer
 
 _JOINERS = frozenset({" ", "-", "", "‑", "–"})
 _PAIR = re.compile(r"(?:[Tt]he )?(\w+) (?:and|&|or|y|und|et) (\w+)")

@@ -3,11 +3,11 @@
 import re
 from collections import defaultdict
 
-from glossary.entries.merge import rule_key
 from glossary.entries.passage_lookup import Finder, unused_correction
 from glossary.entries.slugs import generality
 from glossary.model.book import Entry, Link, Passage
 from glossary.model.tree import Tree
+from glossary.text.names import rule_key
 
 
 class LinkOverrides:

@@ -8,12 +8,11 @@ from typing import Any
 
 from rapidfuzz import fuzz, process
 
-from glossary.build import Glossary
-from glossary.entries.merge import rule_key
 from glossary.lint.undefined_terms import undefined_terms
 from glossary.model.book import Book, Entry, Passage
+from glossary.model.glossary import Glossary
 from glossary.notes import Note, make_note
-from glossary.text.names import bare_title, name_key
+from glossary.text.names import bare_title, name_key, rule_key
 
 _FIGURE = re.compile(r"\d+")
 # Two passages this alike, but for their figures, are one rule given two ways.

@@ -5,13 +5,12 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 
-from glossary.build import Glossary
-from glossary.entries.merge import rule_key
 from glossary.model.body import Paragraph
 from glossary.model.book import Passage
+from glossary.model.glossary import Glossary
 from glossary.model.rich_text import Rich
-from glossary.text.language import function_words, singular
-from glossary.text.names import WORD, fold, words
+from glossary.text.language import function_words
+from glossary.text.names import WORD, fold, rule_key, singular, words
 
 _CAPITALISED = r"[A-ZÀ-ÖØ-ÞА-Я][^\W\d_A-Z]+(?:-[^\W\d_]+)*"
 # In the middle of a sentence, where a capital is a choice.

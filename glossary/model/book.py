@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from enum import StrEnum, auto
 from typing import Literal, NamedTuple, get_args
 
 from glossary.model.body import Body
@@ -16,6 +17,67 @@ LAYER_LABELS = {"summary": "Unofficial summary", "errata": "Errata", "house": "H
 AS_PRINTED = "As printed"
 Effect = Literal["replaces", "amends"]
 SETTINGS_FILE = "rulebinder.toml"
+
+
+class MergeReason(StrEnum):
+    """Why a passage shares an entry with others, or stays apart from those with its name."""
+
+    UNIQUE_NAME = auto()  # No other passage has its name.
+    # It joined others.
+    REPEATS_PARENT = auto()  # It has its parent's title, and goes where the parent goes.
+    SAME_PLACE = auto()  # They stand under the same heading, or under one title in two books.
+    SUMMARY_OF_RULE = auto()  # One is in an unofficial summary, and the other in the rules.
+    GLOSSARY_TERM = auto()  # One is in the book's list of terms, and the other is its section.
+    SIMILAR_TEXT = auto()  # Their openings share enough content words.
+    MERGE_CORRECTION = auto()  # The book's corrections list it under `merge`.
+    AS_EXPORTED = auto()  # The export that it was read from had settled its entry.
+    # It stayed apart.
+    SPLIT_CORRECTION = auto()  # The book's corrections list it under `split`.
+    LOCAL = auto()  # It is a slot in a template, and belongs to its parent alone.
+    DIFFERENT_TAGS = auto()  # The titles have different tags, like "(Spell)" and "(Action)".
+    SIDE_BY_SIDE = auto()  # One heading or one file lists both, with different texts.
+    BOTH_RUN_INS = auto()  # Both are run-ins of one book, each part of its own section.
+    PARALLEL_SECTIONS = auto()  # Their parents have much the same headings beneath them.
+    COUSINS = auto()  # They are the same heading for two subjects of one chapter.
+    DISSIMILAR_TEXT = auto()  # Their openings share too few content words.
+    TOO_MANY_NAMESAKES = auto()  # So many passages have its name that it was not compared.
+
+
+class LayerReason(StrEnum):
+    """Why a passage of errata or house rules has the effect that it has."""
+
+    EFFECT_STATED = auto()  # Its title, its opening words, a correction or an export says so.
+    RESTATES_RULE = auto()  # It says the whole rule again, so it replaces it.
+    RESTORES_RULE = auto()  # Its rule had gone with a replaced parent, so it replaces it.
+    ADDS_TO_RULE = auto()  # It does not say the whole rule again, so it amends it.
+    LEADS_INTO_OPTIONS = auto()  # It introduces run-ins that it does not repeat, so it amends.
+    ADDS_RUN_INS = auto()  # It is a bare heading over new run-ins, so it amends.
+    BARE_HEADING = auto()  # It only leads to changes of other rules, so it has no effect.
+    NEW_RULE = auto()  # No entry has its name, so it is a new one.
+    AMBIGUOUS_NAME = auto()  # Several entries fit its name, so it changes none.
+
+
+class LinkReason(StrEnum):
+    """The evidence that some words refer to an entry."""
+
+    LINK_CORRECTION = auto()  # The book's corrections list it under `link`.
+    AS_EXPORTED = auto()  # The export that the passage was read from had this link.
+    HYPERLINK = auto()  # The author linked the words.
+    QUOTED_TITLE = auto()  # A title in quotes, after "see" or before "section".
+    SECTION_NUMBER = auto()  # A number such as "§2.4" or "chapter 3".
+    PAGE_NUMBER = auto()  # A page, which leads to the rule named just before, or to its heading.
+    CITED = auto()  # A name in a clause that starts with "see" or the like.
+    LOCAL_NAME = auto()  # A local entry's name, marked as a term within its owner.
+    PROPER_NAME = auto()  # Several capitalised words that only one local entry has.
+    ABBREVIATION = auto()  # An entry's abbreviation, in capitals.
+    CAPITALISED = auto()  # It has a capital where an everyday word would have none.
+    EMPHASISED = auto()  # It alone is in italics or bold.
+    CASELESS_SCRIPT = auto()  # Its script has no capitals, so the name alone decides.
+    CAPITALISED_ELSEWHERE = auto()  # It opens a sentence or a cell, and has a capital elsewhere.
+    PHRASE = auto()  # It is a name of several words, which seldom meet by chance.
+    FREQUENT_TERM = auto()  # It is a defined word that the game often uses as a noun.
+    RELATED_TEXT = auto()  # It is a defined word, in a passage on the same subject.
+    INFLECTED = auto()  # It is a verb form of a name, like "grazed" for Graze.
 
 
 class ExportedState(NamedTuple):
@@ -100,6 +162,8 @@ class Entry:
 
     Under errata or house rules, `printed` keeps the passages that were in force without them.
     It is `withdrawn` if it was a run-in of a rule that they replace.
+
+    `reasons` says why each passage is here. Like a link's reason, it is not stored in a binder.
     """
 
     passages: list[Passage]
@@ -112,6 +176,7 @@ class Entry:
     listed: bool = True
     printed: list[Passage] = field(default_factory=list)
     withdrawn: bool = False
+    reasons: dict[Passage, MergeReason | LayerReason] = field(default_factory=dict, repr=False)
 
     # These three are settled by the passages that it starts with, whatever is laid over them.
     definition: Passage = field(init=False, repr=False)
@@ -140,6 +205,7 @@ class Link(NamedTuple):
     start: int
     end: int
     target: Entry
+    reason: LinkReason | None = None
 
 
 class Dangling(NamedTuple):

@@ -2,22 +2,18 @@
 
 import re
 from collections import Counter
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from functools import cache, lru_cache
 
-from glossary.text.names import WORD, fold, tokenizer
+from glossary.text.names import IRREGULAR_PLURALS, WORD, fold, tokenizer, words
 
 LANGUAGES = ("da", "de", "en", "es", "fi", "fr", "hu", "it", "nl", "no", "pt", "ro", "ru", "sv")
-# English plurals that no stemmer knows, and that any rulebook may use.
-_IRREGULAR = {
-    "dice": "die",
-    "feet": "foot",
-    "men": "man",
-    "teeth": "tooth",
-    "children": "child",
-} | {f"{stem}ves": f"{stem}f" for stem in ("el", "dwar", "wol", "thie", "sta", "hal")}
 _CODE = re.compile(r"([a-z]{2,3})(?:[-_]\w+)*")
 _SCRIPTS = {"ja": "[\u3040-\u30ff]", "ko": "[\uac00-\ud7af]", "zh": "[\u4e00-\u9fff]"}
+_ROUGH_ENDING = re.compile(r"(?<=\w{3})(?:ies|ing|es|ed|[esy])$")
+# Words that agree this far are related in most European languages, whatever their endings.
+_ROUGH_STEM_LENGTH = 6
+_SMALL_WORDS = frozenset({"the", "and", "for", "you", "your", "with", "from", "this", "that"})
 
 
 def language_code(stated: str) -> str | None:
@@ -50,7 +46,7 @@ def stemmer(language: str) -> Callable[[str], str]:
     from whoosh.lang.snowball import classes
 
     stem = classes[language]().stem
-    irregular = _IRREGULAR if language == "en" else {}
+    irregular = IRREGULAR_PLURALS if language == "en" else {}
 
     @lru_cache(maxsize=1 << 16)
     def folded_stem(word: str) -> str:
@@ -80,20 +76,16 @@ def stems(text: str, language: str) -> list[str]:
     return list(map(stemmer(language), tokenizer(text, language).findall(text)))
 
 
+def rough_stems(text: str) -> Iterator[str]:
+    """Stems of the content words, for use while a book is read and its language is unknown."""
+    for word in words(text):
+        if len(word) > 2 and word not in _SMALL_WORDS:
+            yield _ROUGH_ENDING.sub("", word)[:_ROUGH_STEM_LENGTH]
+
+
 @cache
 def function_words(language: str) -> frozenset[str]:
     """Folded words such as "the" and "your", which say nothing of a text's subject."""
     from whoosh.lang.stopwords import stoplists
 
     return frozenset(map(fold, stoplists.get(language, ())))
-
-
-def singular(word: str) -> str:
-    """One form for a folded word and its regular plural. It need not be a real word."""
-    if len(word) < 3 or word.endswith("ss") or word in _IRREGULAR:
-        return _IRREGULAR.get(word, word)
-    if word.endswith("ies") and len(word) > 4:
-        return word[:-3] + "y"
-    if word.endswith(("sses", "xes", "ches", "shes")) and len(word) > 4:
-        return word[:-2]
-    return word.removesuffix("s")

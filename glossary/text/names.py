@@ -19,6 +19,10 @@ WORD = re.compile(rf"[^\W_]++(?:[{_MARKS}]++[^\W_]*+|['’ʼ][^\W_]++)*+")
 # Chinese and Japanese have no spaces, so each of their characters counts as a word.
 _UNSPACED = "\u3005\u3040-\u30fa\u30fc-\u30ff\u3400-\u9fff\uf900-\ufaff\uff66-\uff9f"
 UNSPACED = re.compile(f"[{_UNSPACED}]")
+# For layout, their punctuation counts too: it is as wide, and no space follows it at a line's end.
+FULL_WIDTH = re.compile("[\u3001-\u30ff\u3400-\u9fff\uff01-\uff60]")
+# For estimating a text's length in words, Thai counts too. Its single letters are not words.
+UNSPACED_OR_THAI = re.compile(f"[\u0e00-\u0e7f{_UNSPACED}]")
 _TOKEN = re.compile(rf"[{_UNSPACED}]|[^\W_{_UNSPACED}]+(?:['’ʼ][a-z]+)?")
 # The same as WORD, and quicker, for text with no underscore, combining mark or unspaced script.
 _PLAIN_WORD = re.compile(r"\w++(?:['’ʼ]\w++)*+")
@@ -29,6 +33,15 @@ _ELIDED_OR_WORD = re.compile(
     rf"|{WORD.pattern}"
 )
 _UNUSUAL = re.compile(f"[{_MARKS}{_UNSPACED}]")
+
+# English plurals that no stemmer knows, and that any rulebook may use.
+IRREGULAR_PLURALS = {
+    "dice": "die",
+    "feet": "foot",
+    "men": "man",
+    "teeth": "tooth",
+    "children": "child",
+} | {f"{stem}ves": f"{stem}f" for stem in ("el", "dwar", "wol", "thie", "sta", "hal")}
 
 _NUMBERING = re.compile(r"^(?:§\s*)?(?:\d+(?:\.\d+)+\.?|\d+[.:)])\s+")
 _NUMBERED_LABEL = re.compile(r"^[^\W\d_]+ (?:\d+|[IVX]+)\s*[:.–—]\s+")
@@ -61,6 +74,23 @@ def tokenizer(text: str, language: str = "") -> re.Pattern[str]:
 def name_key(name: str) -> str:
     """What two spellings of one name have in common. A name of symbols alone is its own key."""
     return " ".join(words(name)) or name.strip()
+
+
+def singular(word: str) -> str:
+    """One form for a folded word and its regular plural. It need not be a real word."""
+    if len(word) < 3 or word.endswith("ss") or word in IRREGULAR_PLURALS:
+        return IRREGULAR_PLURALS.get(word, word)
+    if word.endswith("ies") and len(word) > 4:
+        return word[:-3] + "y"
+    if word.endswith(("sses", "xes", "ches", "shes")) and len(word) > 4:
+        return word[:-2]
+    return word.removesuffix("s")
+
+
+@lru_cache(maxsize=1 << 14)
+def rule_key(title: str) -> str:
+    """What the titles of one rule have in common: `Saving Throws`, `2.1 Saving throw`."""
+    return " ".join(map(singular, name_key(bare_title(title)).split()))
 
 
 def slugify(name: str) -> str:

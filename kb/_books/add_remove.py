@@ -9,15 +9,16 @@ from typing import cast
 
 from sqlite_utils import Database
 
-from glossary.build import Glossary, build_glossary
+from glossary.build import build_glossary
+from glossary.entries.previous_build import PreviousBuild
 from glossary.entries.revisions import revision
-from glossary.entries.slugs import PreviousBuild
+from glossary.entries.similarity import mostly_shared, phrases
 from glossary.errors import BookConflict, NotFound, RulebinderError
 from glossary.layers.errata_lists import split_changes
 from glossary.model.book import OVERLAYS, Book, Layer
+from glossary.model.glossary import Glossary
 from glossary.model.ids import game_id
 from glossary.text.names import slugify
-from glossary.text.similarity import mostly_shared, phrases
 from ingest.pipeline import Found, read_source
 from kb._model import records
 from kb._queries.catalog import Catalog

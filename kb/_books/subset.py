@@ -8,7 +8,7 @@ from pathlib import Path
 from sqlite_utils import Database
 
 from glossary.build import build_glossary
-from glossary.entries.slugs import PreviousBuild
+from glossary.entries.previous_build import PreviousBuild
 from glossary.model.book import Book, Passage
 from glossary.model.tree import Tree
 from glossary.text.names import slugify

@@ -2,7 +2,9 @@
 
 import sqlite3
 from dataclasses import replace
+from operator import itemgetter
 
+from glossary.layers.whole_rule import in_place_of, shown_passages
 from glossary.model.body import readable_text
 from glossary.model.book import OVERLAYS
 from glossary.model.tree import interleaved, run_in_lead
@@ -74,12 +76,8 @@ def changed_entries(catalog: Catalog, book: Book) -> set[str]:
 
 
 def _sections(catalog: Catalog, passages: list[sqlite3.Row], entry: sqlite3.Row) -> list[Section]:
-    own = {passage["id"] for passage in passages}
-    sections = [
-        catalog.section(passage, entry["ref"])
-        for passage in passages
-        if not (passage["kind"] == "run-in" and passage["parent"] in own)
-    ]
+    shown = shown_passages(passages, itemgetter("id", "parent", "kind"))
+    sections = [catalog.section(passage, entry["ref"]) for passage in shown]
     return [each for each in sections if each.body.blocks or each.run_ins] or sections[:1]
 
 
@@ -94,10 +92,13 @@ def _layered(catalog: Catalog, section: Section) -> Section:
             " where e.ref = ? and p.in_force and p.effect is not null order by rank",
             [run_in.entry],
         )
-        tops = (catalog.section(passage, run_in.entry) for passage in laid)
-        run_ins += (replace(top, title=run_in.title, anchor=run_in.anchor) for top in tops)
-        if not laid or (run_in.in_force and not run_in.effect):
-            run_ins.append(run_in)
+        changes = [
+            replace(
+                catalog.section(passage, run_in.entry), title=run_in.title, anchor=run_in.anchor
+            )
+            for passage in laid
+        ]
+        run_ins += in_place_of(run_in, changes, in_force=run_in.in_force)
     return replace(section, run_ins=run_ins)
 
 

@@ -12,8 +12,8 @@ from threading import Lock
 from typing import NamedTuple
 
 from glossary.errors import BinderError
-from glossary.text.language import function_words, singular, stemmer
-from glossary.text.names import ELIDING, fold, name_key, tokenizer
+from glossary.text.language import function_words, stemmer
+from glossary.text.names import ELIDING, fold, name_key, singular, tokenizer
 
 _GAMES_HELD = 64
 # How much an entry's standing can add to its score, whatever the query.

@@ -3,8 +3,7 @@
 from dataclasses import dataclass, field
 from itertools import groupby, pairwise
 
-from glossary.text.language import singular
-from glossary.text.names import UNSPACED, fold
+from glossary.text.names import UNSPACED, fold, singular
 from kb._search.index_cache import GameIndex, starting_with
 from kb._search.name_match import allowed_slips
 from kb._search.synonyms import ASKING, DECISIVE, respellings, slang

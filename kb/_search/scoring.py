@@ -7,7 +7,7 @@ from functools import lru_cache
 from operator import mul
 from typing import NamedTuple
 
-from glossary.text.language import singular
+from glossary.text.names import singular
 from kb._search.bitsets import PRESENT, Matcher
 from kb._search.index_cache import PRIOR_RANGE, GameIndex
 from kb._search.query_terms import Terms

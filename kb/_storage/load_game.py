@@ -4,7 +4,7 @@ import json
 import sqlite3
 from dataclasses import fields
 
-from glossary.entries.slugs import PreviousBuild
+from glossary.entries.previous_build import PreviousBuild
 from glossary.model.book import Book, ExportedState, Passage
 from glossary.model.corrections import Corrections
 from glossary.model.tree import Tree

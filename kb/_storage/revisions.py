@@ -3,8 +3,8 @@
 import sqlite3
 from datetime import date
 
-from glossary.build import Glossary
 from glossary.entries.revisions import Revision
+from glossary.model.glossary import Glossary
 
 
 def record(conn: sqlite3.Connection, book: str, revision: Revision) -> None:

@@ -20,7 +20,7 @@ from glossary.text.language import Stems
 from glossary.text.names import bare_title, name_key, tokenizer
 
 if TYPE_CHECKING:
-    from glossary.build import Glossary
+    from glossary.model.glossary import Glossary
 
 # Stands between the stems of two sentences, or of two names.
 BREAK = " . "

@@ -12,9 +12,11 @@ from pathlib import Path
 
 from sqlite_utils import Database
 
-from glossary.build import Glossary, summarize
 from glossary.errors import BinderError
+from glossary.layers.whole_rule import rule_text
 from glossary.model.book import Book, Entry, Passage
+from glossary.model.glossary import Glossary
+from glossary.text.sentences import summarize
 from kb._model.records import Game
 from kb._storage.body_json import dump_layout
 from kb._storage.connection import connect, damaged, explained, stored_version
@@ -116,7 +118,7 @@ class GameWriter:
         self._db, self._game, self._glossary = db, game, glossary
         self._entry_ids = dict(zip(glossary.entries, self._free_ids("entries"), strict=False))
         self._passage_ids = dict(zip(glossary.tree, self._free_ids("passages"), strict=False))
-        self._texts = {entry: glossary.text(entry) for entry in glossary.entries}
+        self._texts = {entry: rule_text(glossary, entry) for entry in glossary.entries}
 
     def write(self) -> None:
         game, glossary, ids = self._game["id"], self._glossary, self._entry_ids
@@ -128,7 +130,7 @@ class GameWriter:
         self._insert("aliases", "entry alias", aliases)
         links = (
             (self._passage_ids[passage], ids[target], passage.body.text[start:end], start)
-            for passage, start, end, target in glossary.links
+            for passage, start, end, target, _ in glossary.links
         )
         self._insert("links", "passage target text start", links)
         redirects = ((f"{game}/{slug}", ids[entry]) for slug, entry in glossary.redirects.items())

@@ -1,7 +1,7 @@
 import pytest
 
 from glossary.build import build_glossary
-from glossary.entries.slugs import PreviousBuild
+from glossary.entries.previous_build import PreviousBuild
 from glossary.model.body import Body, Paragraph
 from glossary.model.book import Book, Passage
 from glossary.model.rich_text import Rich

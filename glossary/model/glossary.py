@@ -1,0 +1,29 @@
+"""What is built from a game's books."""
+
+from dataclasses import dataclass, field
+
+from glossary.model.book import Book, Dangling, Entry, Layer, Link, Passage
+from glossary.model.tree import Tree
+from glossary.notes import Note
+
+BookNotes = list[tuple[Book, Note]]
+
+
+@dataclass(slots=True)
+class Glossary:
+    """It starts as a tree of passages, and the passes of `glossary.build` fill in the rest.
+
+    `redirects` are the former slugs that now lead to an entry with another.
+    """
+
+    tree: Tree
+    entries: list[Entry] = field(default_factory=list)
+    entry_of: dict[Passage, Entry] = field(default_factory=dict)
+    parents: dict[Entry, Entry] = field(default_factory=dict)
+    links: list[Link] = field(default_factory=list)
+    redirects: dict[str, Entry] = field(default_factory=dict)
+    notes: BookNotes = field(default_factory=list)
+    dangling: list[Dangling] = field(default_factory=list)
+
+    def layer(self, entry: Entry) -> Layer:
+        return self.tree.book_of[entry.passages[0]].layer
