@@ -75,7 +75,8 @@ class Block:
     """A piece of a file, and where it starts. `row_lines` gives the line of each row of a table.
 
     A reader does not decide what is a run-in term. It reports emphasis, or adds it where the
-    format has none, and the outliner takes it from there.
+    format has none, and the outliner takes it from there. `emphasis_reason` is the evidence on
+    which it added some.
     """
 
     content: Heading | Term | Paragraph | Table
@@ -83,6 +84,7 @@ class Block:
     page: int | None = None
     printed_page: str | None = None
     row_lines: tuple[int, ...] = ()
+    emphasis_reason: TermReason | None = None
 
     @property
     def text(self) -> str:

@@ -12,6 +12,7 @@ from glossary.model.book import LAYERS, Book, Effect, ExportedState, Kind, Passa
 from glossary.model.rich_text import Rich
 from glossary.text.language import detect_language, language_code
 from glossary.text.names import slugify
+from ingest.blocks import HeadingReason
 from ingest.limits import MAX_NESTING, MAX_UNPACKED_BYTES
 from ingest.sources.discover import File
 from ingest.sources.encoding import cleaned, decode
@@ -128,6 +129,7 @@ def _passages(records: list[tuple[_Record, _Record]], file: str) -> list[Passage
             page=_optional(record, "page", int),
             printed_page=_optional(record, "printed_page", str),
             exported=ExportedState(_slug(entry["id"]), aliases, links, effect),
+            reason=HeadingReason.MARKUP,
         )
     return list(by_id.values())
 

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from glossary.model.body import Table
 from glossary.model.rich_text import Rich
 from glossary.text.names import name_key
-from ingest.blocks import Block
+from ingest.blocks import Block, TermReason
 from ingest.readers.tabular.columns import DEFINITIONS, TERMS
 from ingest.structure.text_predicates import is_fragment, is_phrase, is_sentence
 
@@ -22,6 +22,7 @@ class Row(NamedTuple):
     term: str
     definition: Rich
     line: int | None
+    reason: TermReason = TermReason.GLOSSARY_SHAPE
 
 
 def glossary_rows(block: Block) -> list[Row]:
@@ -45,9 +46,11 @@ def glossary_rows(block: Block) -> list[Row]:
     sentences = sum(is_sentence(text) or (not header and is_phrase(text)) for text in texts)
     if terms < len(rows) * _MOST:
         return []
+    if header and _calls_itself_glossary(header):
+        return [row._replace(reason=TermReason.GLOSSARY_HEADER) for row in rows]
     # A short table with a header of its own is there to compare things.
     has_shape = len(rows) >= (3 if header else 2) and sentences >= len(rows) * _MOST
-    return rows if has_shape or (header and _calls_itself_glossary(header)) else []
+    return rows if has_shape else []
 
 
 def _calls_itself_glossary(header: Row) -> bool:

@@ -9,7 +9,7 @@ from typing import NamedTuple
 from glossary.model.body import Paragraph, Table
 from glossary.model.rich_text import Rich
 from glossary.text.names import WORD
-from ingest.blocks import Block, Heading
+from ingest.blocks import Block, Heading, HeadingReason
 from ingest.structure.text_predicates import (
     MAX_TITLE_LENGTH,
     can_be_bold_title,
@@ -54,11 +54,12 @@ def with_headings(blocks: list[Styled]) -> list[Block]:
     body = _body_size(blocks)
     stated: dict[int, int] = {}
     looks: dict[int, _Look] = {}
+    reasons: dict[int, HeadingReason] = {}
     bold_counts = _bold_can_title(blocks)
     for index, (block, size, style) in enumerate(blocks):
         content = block.content
         if isinstance(content, Heading):
-            stated[index] = content.level
+            stated[index], reasons[index] = content.level, content.reason
         if not isinstance(content, Paragraph) or not _could_title(content):
             continue
         name = _style_words(style)
@@ -66,12 +67,12 @@ def with_headings(blocks: list[Styled]) -> list[Block]:
             continue
         look = _look(content.rich, size, body)
         if numbered := _NUMBERED_STYLE.search(name):
-            stated[index] = int(numbered[1])
-        elif _stands_out(blocks, index, look, bold_counts):
-            looks[index] = look
+            stated[index], reasons[index] = int(numbered[1]), HeadingReason.STYLE_NAME
+        elif reason := _heading_reason(blocks, index, look, bold_counts):
+            looks[index], reasons[index] = look, reason
     levels = _levels(stated, looks, [each.size and body and each.size / body for each in blocks])
     return [
-        _heading(each.block, levels[index]) if index in levels else each.block
+        _heading(each.block, levels[index], reasons[index]) if index in levels else each.block
         for index, each in enumerate(blocks)
     ]
 
@@ -132,25 +133,30 @@ def _look(rich: Rich, size: float | None, body: float | None) -> _Look:
     )
 
 
-def _stands_out(blocks: list[Styled], index: int, look: _Look, bold_counts: bool) -> bool:
+def _heading_reason(
+    blocks: list[Styled], index: int, look: _Look, bold_counts: bool
+) -> HeadingReason | None:
     paragraph = blocks[index].block.content
     assert isinstance(paragraph, Paragraph)
     text = paragraph.rich.text
     if index + 1 == len(blocks) or not is_short(text) or text.endswith((",", ";")):
-        return False
+        return None
     named = bool(_HEADING_STYLE.search(_style_words(blocks[index].style)))
     if look.size >= _LARGER:
-        return named or (is_fragment(text.removesuffix(":")) and not _is_listed(blocks, index))
+        if named:
+            return HeadingReason.STYLE_NAME
+        is_title = is_fragment(text.removesuffix(":")) and not _is_listed(blocks, index)
+        return HeadingReason.LARGER_TYPE if is_title else None
     following = blocks[index + 1].block.content
     # A box's title would take the text after the box for its own.
     if paragraph.quoted or isinstance(following, Table):
-        return False
+        return None
     if named:
-        return True
+        return HeadingReason.STYLE_NAME
     if not (bold_counts and look.bold and look.size > 0.9 and can_be_bold_title(text)):
-        return False
+        return None
     in_list = paragraph.depth and isinstance(following, Paragraph) and following.depth
-    return not (in_list or "\n" in text)
+    return None if in_list or "\n" in text else HeadingReason.BOLD_TYPE
 
 
 def _is_listed(blocks: list[Styled], index: int) -> bool:
@@ -191,10 +197,10 @@ def _levels(
     return {index: numbers[each] for index, each in places.items()}
 
 
-def _heading(block: Block, level: int) -> Block:
+def _heading(block: Block, level: int, reason: HeadingReason) -> Block:
     content = block.content
     if isinstance(content, Heading):
         return replace(block, content=replace(content, level=level))
     assert isinstance(content, Paragraph)
     title = " ".join(f"{content.marker} {content.rich.text}".split()).removesuffix(":")
-    return replace(block, content=Heading(title, level))
+    return replace(block, content=Heading(title, level, reason=reason))

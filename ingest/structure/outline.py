@@ -8,7 +8,7 @@ from glossary.model.body import Body, Content, Paragraph, Table
 from glossary.model.book import Kind, Passage
 from glossary.notes import Note, make_note
 from glossary.text.names import words
-from ingest.blocks import Block, Document, Heading, Term
+from ingest.blocks import Block, Document, Heading, HeadingReason, Term
 from ingest.structure.glossary_tables import glossary_rows
 from ingest.structure.heading_levels import ranks
 from ingest.structure.run_ins import RunIn, emphasis_end, find_run_ins, one_run_in_each
@@ -45,7 +45,8 @@ def outline(document: Document, opening_title: str) -> list[Passage]:
     if all(isinstance(b.content, Term) or glossary_rows(b) for b in opening.blocks):
         passages += (row for block in opening.blocks for row in _rows(block, document, None))
     else:
-        opening.start = replace(blocks[0], content=Heading(opening_title, 1))
+        heading = Heading(opening_title, 1, reason=HeadingReason.OPENING_TEXT)
+        opening.start = replace(blocks[0], content=heading)
         sections.insert(0, opening)
     starts = [section.start for section in sections if section.start]
     headings = [start.content for start in starts if isinstance(start.content, Heading)]
@@ -54,7 +55,7 @@ def outline(document: Document, opening_title: str) -> list[Passage]:
     for section, start, heading, level in zip(sections, starts, headings, levels, strict=True):
         while ancestors and ancestors[-1][0] >= level:
             ancestors.pop()
-        passage = _passage(heading.title, "heading", start, document.file)
+        passage = _passage(heading.title, "heading", heading.reason, start, document.file)
         passage.aliases = heading.aliases
         if ancestors:
             passage.parent = ancestors[-1][1]
@@ -103,15 +104,23 @@ def _section_passages(heading: Passage, source: _Section, document: Document) ->
     return [draft.passage for draft in drafts]
 
 
-def _passage(title: str, kind: Kind, block: Block, file: str) -> Passage:
+def _passage(title: str, kind: Kind, reason: str, block: Block, file: str) -> Passage:
     return Passage(
-        title, kind, Body(), file, block.line, page=block.page, printed_page=block.printed_page
+        title,
+        kind,
+        Body(),
+        file,
+        block.line,
+        page=block.page,
+        printed_page=block.printed_page,
+        reason=reason,
     )
 
 
 def _run_in_draft(run_in: RunIn, block: Block, section: _Draft) -> _Draft:
     assert isinstance(block.content, Paragraph)
-    passage = _passage(run_in.title, "run-in", block, section.passage.file)
+    reason = block.emphasis_reason or run_in.reason
+    passage = _passage(run_in.title, "run-in", reason, block, section.passage.file)
     passage.parent, passage.anchor = section.passage, len(section.content)
     opening: list[Content] = [Paragraph(run_in.rest, quoted=block.content.quoted)]
     return _Draft(passage, opening if run_in.rest.text else [], from_item=block.content.depth > 0)
@@ -123,14 +132,14 @@ def _rows(block: Block, document: Document, section: _Draft | None) -> list[Pass
         terms = [(block.content, block.line)]
     else:
         terms = [
-            (Term(term, (Paragraph(definition),) if definition.text else ()), line)
-            for term, definition, line in glossary_rows(block)
+            (Term(term, (Paragraph(definition),) if definition.text else (), reason=reason), line)
+            for term, definition, line, reason in glossary_rows(block)
         ]
         if terms and isinstance(block.content, Table) and block.content.header:
             document.notes.append(_header_note(block, block.content, document.file))
     passages = []
     for term, line in terms:
-        passage = _passage(term.title, term.kind, block, document.file)
+        passage = _passage(term.title, term.kind, term.reason, block, document.file)
         passage.line, passage.body, passage.aliases = line, Body(term.content), term.aliases
         if section:
             passage.parent, passage.anchor = section.passage, len(section.content)

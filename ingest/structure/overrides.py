@@ -11,7 +11,7 @@ from glossary.model.rich_text import Rich
 from glossary.model.tree import run_in_lead
 from glossary.notes import Note
 from glossary.text.names import WORD, name_key, words
-from ingest.blocks import Block, Document, Heading, Term
+from ingest.blocks import Block, Document, Heading, HeadingReason, Term, TermReason
 from ingest.sources.settings import Settings
 
 _LEVEL = re.compile(r"(#{1,6}) ")
@@ -93,11 +93,13 @@ def _promoted(blocks: list[Block], ends: dict[int, int], level: int | None) -> I
         title = block.text[: after.start("stop") if after["stop"] else after.end()].strip()
         rest = content.rich.cut(after.end())
         if rest.text and after["stop"] and not level:
-            yield replace(block, content=Term(title, (Paragraph(rest),), "run-in"))
+            term = Term(title, (Paragraph(rest),), "run-in", reason=TermReason.OVERRIDE)
+            yield replace(block, content=term)
         elif rest.text[:1].islower() and not after["stop"]:
             yield block
         else:
-            yield replace(block, content=Heading(title, level or above))
+            heading = Heading(title, level or above, reason=HeadingReason.OVERRIDE)
+            yield replace(block, content=heading)
             yield from [replace(block, content=Paragraph(rest))] if rest.text else []
 
 

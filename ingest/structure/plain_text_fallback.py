@@ -59,7 +59,11 @@ def _as_if_pasted(blocks: list[Block]) -> list[Block]:
     for block in text_blocks("\n".join(lines)):
         index = owners[(block.line or 1) - 1]
         rows = tuple(blocks[owners[line - 1]].line or 0 for line in block.row_lines)
-        inferred.append((index, replace(blocks[index], content=block.content, row_lines=rows)))
+        source = blocks[index]
+        placed = replace(
+            block, line=source.line, page=source.page, printed_page=source.printed_page
+        )
+        inferred.append((index, replace(placed, row_lines=rows)))
     if emphasised:
         # The author has marked the terms, so only the titles are wanting.
         titles = {

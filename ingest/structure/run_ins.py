@@ -4,13 +4,13 @@ import re
 from collections import Counter
 from collections.abc import Container, Iterator
 from dataclasses import replace
-from itertools import pairwise
+from itertools import groupby, pairwise
 from typing import NamedTuple
 
 from glossary.model.body import Paragraph
 from glossary.model.rich_text import Mark, Rich, Style, joined
 from glossary.text.names import WORD
-from ingest.blocks import Block, Heading
+from ingest.blocks import Block, Heading, Term, TermReason
 from ingest.structure.text_predicates import (
     can_be_bold_title,
     ends_sentence,
@@ -24,16 +24,33 @@ _STOP_AFTER = re.compile(r" ?(?:[.:](?=\s|$)|[：。—]|(?:–|--?)(?=\s))")
 _STOPS = ".:：。—– "
 _UNIT = re.compile(r"\d ?[^\W\d]{1,3}\.$")  # `10 ft.` ends in a stop, but is no sentence
 _QUOTES = tuple('"“„«「')
+# A title used this often is a label that every stat block has.
 _TEMPLATE_USES = 4
+# With fewer words, the text after a label is a value, such as `Longsword or axe`.
 _PHRASE_WORDS = 4
+# Text that opens with a figure is a stat's value unless it is a sentence of this many words.
+FIGURE_SENTENCE_WORDS = 9
+# No value is longer than this, so a longer line is prose even without its full stop.
+_MAX_VALUE_WORDS = 20
+# A shorter list of labels is more likely a few stats than a glossary.
+_MIN_LISTED_TERMS = 3
+# Bold words that open more paragraphs than this are a label.
+_MAX_SUBJECT_USES = 8
+# A shorter sentence after bold words is a stat's value.
+_MIN_PREDICATE_WORDS = 6
+# In a series of terms, at least one paragraph in this many opens with one.
+_PARAGRAPHS_PER_TERM = 3
 
 
 class RunIn(NamedTuple):
-    """One that is not `certain` has so little text that it may be a stat label."""
-
     title: str
     rest: Rich
-    certain: bool = True
+    reason: TermReason
+
+    @property
+    def certain(self) -> bool:
+        """One that is not has so little text that it may be a stat label."""
+        return self.reason != TermReason.AMONG_TERMS
 
 
 def find_run_ins(blocks: list[Block]) -> dict[int, RunIn]:
@@ -93,7 +110,8 @@ def _bold_title(paragraph: Paragraph, below: Block | None) -> RunIn | None:
         return None
     label_end = emphasis_end(text, ("bold",))
     is_labelled = ":" in text.text[: label_end + 1] and 0 < label_end < len(text.text) - 1
-    return RunIn(title, rest) if is_labelled or (not label_end and _is_prose(text.text)) else None
+    has_text = is_labelled or (not label_end and _is_prose(text.text))
+    return RunIn(title, rest, TermReason.BOLD_LINE) if has_text else None
 
 
 def one_run_in_each(block: Block) -> Iterator[Block]:
@@ -161,16 +179,24 @@ def _candidate(paragraph: Paragraph, before_list: bool) -> RunIn | None:
         title = f"{paragraph.marker} {title}"  # a step is nothing without its place in the order
     rest = paragraph.rich.cut(end).stripped()
     if not rest.text:
-        return RunIn(title, rest) if before_list else None
-    if text[end - 1] in ":：" and _is_row_of_stats(rest):
+        return RunIn(title, rest, TermReason.EMPHASIS_LIST) if before_list else None
+    reason = _reason_to_define(text[end - 1], rest, is_item=paragraph.depth > 0)
+    return RunIn(title, rest, reason) if reason else None
+
+
+def _reason_to_define(stop: str, rest: Rich, is_item: bool) -> TermReason | None:
+    """Why the text after a term and its `stop` is a definition, if it is one."""
+    if stop in ":：" and _is_row_of_stats(rest):
         return None
-    if text[end - 1] in ".。!?" or _is_prose(rest.text):
-        return RunIn(title, rest)
+    if stop in ".。!?":
+        return TermReason.EMPHASIS_STOP
+    if _is_prose(rest.text):
+        return TermReason.EMPHASIS_PROSE
     # A bullet needs no full stop, so long as it holds a phrase and not a figure.
     is_phrase = rest.text[0].isalpha() and len(rest.text.split()) >= _PHRASE_WORDS
-    is_complete = ends_sentence(rest.text) or (paragraph.depth and is_phrase)
+    is_complete = ends_sentence(rest.text) or (is_item and is_phrase)
     if is_complete and "\n" not in rest.text and not _UNIT.search(rest.text):
-        return RunIn(title, rest, certain=False)
+        return TermReason.AMONG_TERMS
     return None
 
 
@@ -196,5 +222,75 @@ def _is_prose(text: str) -> bool:
     """As against a stat label's value: `30 feet`, `60 ft.`, `1d6 fire damage.`"""
     first_line = text.partition("\n")[0].rstrip()
     if first_line[0] in "+-−0123456789":
-        return is_sentence(first_line, min_words=9)
-    return is_sentence(first_line) or leads_in(first_line) or len(first_line.split()) > 20
+        return is_sentence(first_line, min_words=FIGURE_SENTENCE_WORDS)
+    is_long = len(first_line.split()) > _MAX_VALUE_WORDS
+    return is_sentence(first_line) or leads_in(first_line) or is_long
+
+
+def with_bold_terms(blocks: list[Block]) -> list[Block]:
+    """Two more kinds of run-in, which typeset books use and the PDF reader asks for."""
+    return list(_with_bold_subjects(list(_with_bold_labels(blocks))))
+
+
+def _as_term(block: Block, title: str, end: int, reason: TermReason) -> Block:
+    assert isinstance(block.content, Paragraph)
+    rest = Paragraph(block.content.rich.cut(end).stripped())
+    return replace(block, content=Term(title, (rest,), "run-in", reason=reason))
+
+
+def _with_bold_labels(blocks: list[Block]) -> Iterator[Block]:
+    """A list of phrases with a short value each defines them. A stat's label would recur."""
+    labels = [_item_label(block) for block in blocks]
+    uses = Counter(labels)
+    for _, run in groupby(zip(blocks, labels, strict=True), lambda pair: bool(pair[1])):
+        items = list(run)
+        defines = len(items) >= _MIN_LISTED_TERMS and all(
+            " " in label and uses[label] < _TEMPLATE_USES for _, label in items
+        )
+        for block, label in items:
+            end = len(label) + 1
+            yield _as_term(block, label, end, TermReason.BOLD_LABELS) if defines else block
+
+
+def _item_label(block: Block) -> str:
+    content = block.content
+    if not isinstance(content, Paragraph) or content.marker != "-" or content.depth != 1:
+        return ""
+    label, _, value = content.rich.text.partition(": ")
+    is_bold = 0 <= emphasis_end(content.rich, ("bold",)) - len(label) <= 1
+    return label if is_bold and value and is_short(label) and not is_sentence(value) else ""
+
+
+def _with_bold_subjects(blocks: list[Block]) -> Iterator[Block]:
+    """Bold words that begin their own sentence are terms, where several paragraphs begin so."""
+    # A section that opens with its own title in bold defines nothing more.
+    titles = [block.text if isinstance(block.content, Heading) else "" for block in blocks]
+    opened = zip(map(_bold_subject, blocks), ["", *titles], strict=False)
+    subjects = ["" if subject == title else subject for subject, title in opened]
+    uses = Counter(subjects)
+    terms = [subject if uses[subject] <= _MAX_SUBJECT_USES else "" for subject in subjects]
+    pairs = zip(blocks, terms, strict=True)
+    in_series = False
+    for is_heading, run in groupby(pairs, lambda pair: isinstance(pair[0].content, Heading)):
+        section = list(run)
+        prose = sum(isinstance(b.content, Paragraph) and not b.content.quoted for b, _ in section)
+        if not is_heading:
+            # One term is enough in a section that follows another of terms.
+            needed = max(1 if in_series else 2, prose / _PARAGRAPHS_PER_TERM)
+            in_series = sum(bool(term) for _, term in section) >= needed
+        for block, term in section:
+            defines = in_series and term
+            yield _as_term(block, term, len(term), TermReason.BOLD_SUBJECT) if defines else block
+
+
+def _bold_subject(block: Block) -> str:
+    content = block.content
+    if not isinstance(content, Paragraph) or content.depth or content.quoted:
+        return ""
+    text, marks = content.rich
+    if not marks or marks[0].start or marks[0].style != "bold":
+        return ""
+    subject, rest = text[: marks[0].end], text[marks[0].end :]
+    runs_on = subject[-1].isalpha() and rest[:1] == " " and rest[1:2].isalpha()
+    is_term = runs_on and is_short(subject) and is_sentence(rest, _MIN_PREDICATE_WORDS)
+    return subject if is_term else ""

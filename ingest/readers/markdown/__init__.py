@@ -5,7 +5,7 @@ from pathlib import PurePosixPath
 
 from glossary.model.body import Content, Paragraph, Table
 from glossary.text.names import name_key
-from ingest.blocks import Block, Document, Heading
+from ingest.blocks import Block, Document, Heading, HeadingReason
 from ingest.limits import MAX_NESTING, too_deep
 from ingest.readers.front_matter import front_matter
 from ingest.readers.markdown.blocks import Walker, with_linked_bars_escaped
@@ -82,7 +82,8 @@ def _with_bold_lines_ranked(blocks: list[Block]) -> list[Block]:
             if isinstance(blocks[index + 1].content, Table):
                 block = replace(block, content=replace(line, kind="caption"))
             elif not has_headings and not line.quoted and is_fragment(line.rich.text):
-                block = replace(block, content=Heading(line.rich.text, 2))
+                heading = Heading(line.rich.text, 2, reason=HeadingReason.BOLD_TYPE)
+                block = replace(block, content=heading)
         ranked.append(block)
     return ranked
 

@@ -7,6 +7,7 @@ from itertools import pairwise, takewhile
 from typing import NamedTuple
 
 from glossary.text.names import WORD, name_key
+from ingest.blocks import HeadingReason
 from ingest.readers.pdf.dehyphenate import SYMBOL
 from ingest.readers.pdf.model import Style, Unit
 from ingest.structure.text_predicates import ends_sentence, is_short
@@ -49,13 +50,14 @@ def mark_headings(
         found.under_a_title += at > 0 and above in looks and _is_title(above)
         below = next((each for each in units[at + 1 : at + 4] if not _is_title(each)), None)
         found.sizes_below[below.lines[0].style.size if below else body.size] += 1
-    ranked = sorted((look for look in uses if _is_heading(look, uses[look], body)), key=_rank)
+    reasons = {look: why for look in uses if (why := _heading_reason(look, uses[look], body))}
+    ranked = sorted(reasons, key=_rank)
     ranks = list(dict.fromkeys(map(_rank, ranked)))
     for look in ranked:
         for unit in uses[look].titles:
             larger = look.style.size > 1.1 * body.size
             if larger or not _is_remark(unit):
-                unit.level = ranks.index(_rank(look)) + 1
+                unit.level, unit.reason = ranks.index(_rank(look)) + 1, reasons[look]
     _unmark_bylines(units)
     _follow_bookmarks(units, bookmarks)
 
@@ -116,25 +118,26 @@ def _is_remark(unit: Unit) -> bool:
     return text[0].islower() or text[-1] in ".:" or (ends_sentence(text) and text.count(" ") > 7)
 
 
-def _is_heading(look: _Look, uses: _Uses, body: Style) -> bool:
+def _heading_reason(look: _Look, uses: _Uses, body: Style) -> HeadingReason | None:
     style, count = look.style, len(uses.titles)
     if not count or uses.prose > 1.5 * count:
-        return False
+        return None
     below = uses.sizes_below.most_common(1)[0][0]
     if style.size >= 1.07 * max(below, 0.9 * body.size):
-        return True
+        return HeadingReason.LARGER_TYPE
     if style.size < 0.93 * below or style.size < 0.8 * body.size:
-        return False
+        return None
     # No larger than its text. It needs weight, colour or a face of its own, and it must not be
     # the line that follows every title, as a spell's level does.
     is_subtitle = uses.under_a_title > 0.7 * count and (count > 2 or not style.bold)
     if is_subtitle or uses.prose > 0.5 * count:
-        return False
+        return None
     plain = [unit for unit in uses.titles if not _is_remark(unit)]
     spaced = sum(unit.space_above > 1.5 * style.size or unit.opens_column for unit in plain)
     if style.bold or (style.font != body.font and not style.italic and style.size >= body.size):
-        return 2 * len(plain) > count
-    return count >= 2 and spaced > 0.8 * count
+        reason = HeadingReason.BOLD_TYPE if style.bold else HeadingReason.OTHER_FONT
+        return reason if 2 * len(plain) > count else None
+    return HeadingReason.SPACE_ABOVE if count >= 2 and spaced > 0.8 * count else None
 
 
 def _rank(look: _Look) -> tuple[float, bool, bool, bool]:
@@ -160,7 +163,8 @@ def _follow_bookmarks(units: list[Unit], bookmarks: dict[int, list[tuple[str, in
     lowest = max((unit.level for unit in units), default=0) + 1
     usual = {depth: unit.level for unit, depth in marked.items() if unit.level}
     for unit, depth in marked.items():
-        unit.level = unit.level or usual.get(depth, lowest)
+        if not unit.level:
+            unit.level, unit.reason = usual.get(depth, lowest), HeadingReason.BOOKMARK
     # Depths only count where they cover every heading of a look.
     unmarked = {unit.level for unit in units if unit not in marked}
     keys = {

@@ -4,6 +4,7 @@ from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
 from glossary.notes import Note, make_note
+from ingest.blocks import HeadingReason
 
 
 class Style(NamedTuple):
@@ -75,7 +76,7 @@ class Unit:
 
     Units of one sidebar share a number in `aside`. `opens_column` says that nothing stands above
     it in its column, so it may continue an earlier unit. `ends_short` says that its last line had
-    room for more.
+    room for more. A heading has a `level`, and a `reason` for being one.
     """
 
     lines: list[Line]
@@ -86,6 +87,7 @@ class Unit:
     ends_short: bool = False
     space_above: float = 0
     level: int = 0
+    reason: HeadingReason = HeadingReason.MARKUP
     is_picture: bool = False
 
     @property

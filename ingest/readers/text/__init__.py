@@ -5,7 +5,7 @@ from itertools import groupby, pairwise
 
 from glossary.model.body import Paragraph, Table
 from glossary.model.rich_text import Rich
-from ingest.blocks import Block, Heading
+from ingest.blocks import Block, Heading, HeadingReason
 from ingest.readers.text.heading_levels import heading_levels
 from ingest.readers.text.headings import headings, is_caption
 from ingest.readers.text.stat_lines import stat_lines
@@ -17,7 +17,8 @@ from ingest.structure.text_predicates import is_fragment, is_phrase, leads_in, w
 def text_blocks(text: str) -> list[Block]:
     lines = logical_lines(text)
     stats = stat_lines(lines)
-    levels = heading_levels(lines, headings(lines, stats))
+    reasons = headings(lines, stats)
+    levels = heading_levels(lines, set(reasons))
 
     def kind(index: int) -> str:
         line = lines[index]
@@ -32,7 +33,7 @@ def text_blocks(text: str) -> list[Block]:
         indexes = list(group)
         run = [lines[index] for index in indexes]
         if name == "heading":
-            blocks += (_heading(lines[index], levels[index]) for index in indexes)
+            blocks += (_heading(lines[index], levels[index], reasons[index]) for index in indexes)
         elif name == "caption":
             blocks += (Block(Paragraph(_rich(line.text), "caption"), line.number) for line in run)
         elif name == "paragraph":
@@ -68,9 +69,10 @@ def _rich(text: str) -> Rich:
     return Rich(" ".join(text.split()))
 
 
-def _heading(line: Line, level: int) -> Block:
+def _heading(line: Line, level: int, reason: HeadingReason) -> Block:
     shape = SQUARED.match(line.text)
-    return Block(Heading(_rich(line.text[shape.end() if shape else 0 :]).text, level), line.number)
+    title = _rich(line.text[shape.end() if shape else 0 :]).text
+    return Block(Heading(title, level, reason=reason), line.number)
 
 
 def _paragraphs(lines: list[Line], items: Container[int] = ()) -> Iterator[Block]:

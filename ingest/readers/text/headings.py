@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from itertools import groupby
 
 from glossary.text.names import WORD
+from ingest.blocks import HeadingReason
 from ingest.readers.text.stat_lines import NUMBERED_LABEL, is_above_prose
 from ingest.readers.text.unwrap import LIST_MARKER, SECTION_NUMBER, SQUARED, Line
 from ingest.structure.text_predicates import (
@@ -26,9 +27,9 @@ _LONGEST_LIST = 30
 _DASH = re.compile(r" [—–-] ")
 
 
-def headings(lines: list[Line], stats: set[int]) -> set[int]:
-    """The indexes of the lines that are headings."""
-    evident = {index for index in range(len(lines)) if _is_evident(lines, index)}
+def headings(lines: list[Line], stats: set[int]) -> dict[int, HeadingReason]:
+    """The indexes of the lines that are headings, each with its reason."""
+    evident = {i: _mark_of(line) for i, line in enumerate(lines) if _is_evident(lines, i)}
     bare = [
         index not in stats
         and index not in evident
@@ -41,7 +42,7 @@ def headings(lines: list[Line], stats: set[int]) -> set[int]:
     titled = _uses_title_case(lines, runs)
     subtitles = _subtitles(lines, runs, stats)
     likely = {
-        index
+        index: HeadingReason.SHORT_LINE
         for run in runs
         for index in _placed_as_headings(lines, run, stats)
         if index not in subtitles and _weight(lines, index, run, titled) > 0
@@ -77,6 +78,15 @@ def _is_evident(lines: list[Line], index: int) -> bool:
         return not ("\t" in line.text and any(other.is_row for other in before + after))
     in_list = any(other.is_item or leads_in(other.text) for other in before)
     return bool(after) and not in_list and not after[0].is_item
+
+
+def _mark_of(line: Line) -> HeadingReason:
+    """Which of those marks an evident heading has."""
+    if line.underline:
+        return HeadingReason.UNDERLINE
+    if line.signs or SQUARED.match(line.text):
+        return HeadingReason.PREFIX
+    return HeadingReason.PERMALINK if PERMALINK.search(line.text) else HeadingReason.SECTION_NUMBER
 
 
 def _is_among_definitions(lines: list[Line], index: int) -> bool:

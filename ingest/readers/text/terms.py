@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from glossary.model.body import Paragraph
 from glossary.model.rich_text import Mark, Rich
-from ingest.blocks import Block, Term
+from ingest.blocks import Block, Term, TermReason
 from ingest.structure.text_predicates import (
     UNSPACED,
     ends_sentence,
@@ -92,12 +92,13 @@ def with_terms_marked(blocks: list[Block]) -> list[Block]:
             others_brief = brief - (word_count(opening.term) <= 4)
             if _weight(opening, habits, others_plain, others_brief) < _ENOUGH:
                 continue
+            title = opening.number + opening.term
             if _is_terse_rule(opening, habits, is_list) and not _is_step(blocks[index]):
                 content = (Paragraph(Rich(opening.rest)),)
-                term = Term(opening.number + opening.term, content, "run-in")
+                term = Term(title, content, "run-in", reason=TermReason.BRIEF_DEFINITION)
                 marked[index] = replace(blocks[index], content=term)
             else:
-                marked[index] = _emphasised(blocks[index], len(opening.number + opening.term))
+                marked[index] = _emphasised(blocks[index], len(title), TermReason.PUNCTUATION)
     return marked
 
 
@@ -116,11 +117,12 @@ def _with_title_marked(block: Block) -> Block:
     if not isinstance(content, Paragraph) or content.kind != "text" or content.depth:
         return block
     if found := _BRACKETED.fullmatch(content.rich.text):
-        term = Term(found["term"], (Paragraph(Rich(found["rest"])),), "run-in")
+        rest = Paragraph(Rich(found["rest"]))
+        term = Term(found["term"], (rest,), "run-in", reason=TermReason.BRACKETS)
         return replace(block, content=term)
     title = content.rich.text[:-1].rstrip()
     if leads_in(content.rich.text) and word_count(title) <= 3 and is_title_case(title):
-        return _emphasised(block, len(title))
+        return _emphasised(block, len(title), TermReason.COLON_LINE)
     return block
 
 
@@ -191,8 +193,8 @@ def _is_terse_rule(opening: _Opening, habits: _Habits, in_list: bool) -> bool:
     return is_terse and word_count(rest) > 1 and opening.stop in habits.stops
 
 
-def _emphasised(block: Block, length: int) -> Block:
+def _emphasised(block: Block, length: int, reason: TermReason) -> Block:
     assert isinstance(block.content, Paragraph)
     bold = Mark(0, length, "bold")
     rich = Rich(block.content.rich.text, (bold,))
-    return replace(block, content=replace(block.content, rich=rich))
+    return replace(block, content=replace(block.content, rich=rich), emphasis_reason=reason)
