@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
-from enum import StrEnum
+from enum import StrEnum, auto
 
 from glossary.model.body import Body, Content, Paragraph, Table
 from glossary.model.book import Kind
@@ -13,40 +13,40 @@ from glossary.notes import Note
 class HeadingReason(StrEnum):
     """The evidence that made a heading. It ends in `Passage.reason`."""
 
-    MARKUP = "markup"  # the format says so: `##`, `<h2>` or a heading style
-    OPENING_TEXT = "opening-text"  # text before the first heading, under the file's title
-    OVERRIDE = "override"  # listed under `headings` in rulebinder.toml
-    STYLE_NAME = "style-name"  # a style or class whose name says "heading"
-    LARGER_TYPE = "larger-type"  # set larger than the text
-    BOLD_TYPE = "bold-type"  # a short line in bold, no larger than the text
-    OTHER_FONT = "other-font"  # in a font of its own, no larger than the text
-    SPACE_ABOVE = "space-above"  # in a style that nearly always has space above it
-    BOOKMARK = "bookmark"  # a PDF's bookmark has the same words
-    UNDERLINE = "underline"  # plain text with `====` or `----` below
-    PREFIX = "prefix"  # plain text after `##`, `==` or a shape such as `■`
-    PERMALINK = "permalink"  # plain text that ends in a web page's `¶`
-    SECTION_NUMBER = "section-number"  # plain text after `2.1` or `3.`
-    SHORT_LINE = "short-line"  # plain text that is placed and worded like a title
+    MARKUP = auto()  # The format says so: `##`, `<h2>` or a heading style.
+    OPENING_TEXT = auto()  # Text before the first heading, under the file's title.
+    OVERRIDE = auto()  # Listed under `headings` in rulebinder.toml.
+    STYLE_NAME = auto()  # A style or class whose name says "heading".
+    LARGER_TYPE = auto()  # Set larger than the text.
+    BOLD_TYPE = auto()  # A short line in bold, no larger than the text.
+    OTHER_FONT = auto()  # In a font of its own, no larger than the text.
+    SPACE_ABOVE = auto()  # In a style that nearly always has space above it.
+    BOOKMARK = auto()  # A PDF's bookmark has the same words.
+    UNDERLINE = auto()  # Plain text with `====` or `----` below.
+    PREFIX = auto()  # Plain text after `##`, `==` or a shape such as `■`.
+    PERMALINK = auto()  # Plain text that ends in a web page's `¶`.
+    SECTION_NUMBER = auto()  # Plain text after `2.1` or `3.`.
+    SHORT_LINE = auto()  # Plain text that is placed and worded like a title.
 
 
 class TermReason(StrEnum):
     """The evidence that made a run-in term or a glossary row. It ends in `Passage.reason`."""
 
-    MARKUP = "markup"  # the format says so: a definition list, a glossary file or a titled box
-    OVERRIDE = "override"  # listed under `headings` in rulebinder.toml
-    GLOSSARY_HEADER = "glossary-header"  # a table headed like `Term | Definition`
-    GLOSSARY_SHAPE = "glossary-shape"  # a table of short terms beside sentences
-    EMPHASIS_STOP = "emphasis-stop"  # emphasised words that end like a sentence
-    EMPHASIS_PROSE = "emphasis-prose"  # emphasised words and a colon or a dash, then prose
-    EMPHASIS_LIST = "emphasis-list"  # emphasised words, with only a list for their text
-    AMONG_TERMS = "among-terms"  # as brief as a stat, but next to another term
-    BOLD_LINE = "bold-line"  # a line in bold, with prose or stats below
-    BOLD_LABELS = "bold-labels"  # one of a PDF's list of bold phrases, each with a short value
-    BOLD_SUBJECT = "bold-subject"  # one of a PDF's series of sentences that begin in bold
-    PUNCTUATION = "punctuation"  # plain text that opens like `Tow: You pull…`
-    BRIEF_DEFINITION = "brief-definition"  # the same with little text, punctuated as others are
-    COLON_LINE = "colon-line"  # plain text: a title and a colon, alone on a line
-    BRACKETS = "brackets"  # plain text that opens with `【…】`
+    MARKUP = auto()  # The format says so: a definition list, a glossary file or a titled box.
+    OVERRIDE = auto()  # Listed under `headings` in rulebinder.toml.
+    GLOSSARY_HEADER = auto()  # A table headed like `Term | Definition`.
+    GLOSSARY_SHAPE = auto()  # A table of short terms beside sentences.
+    EMPHASIS_STOP = auto()  # Emphasised words that end like a sentence.
+    EMPHASIS_PROSE = auto()  # Emphasised words and a colon or a dash, then prose.
+    EMPHASIS_LIST = auto()  # Emphasised words, with only a list for their text.
+    AMONG_TERMS = auto()  # As brief as a stat, but next to another term.
+    BOLD_LINE = auto()  # A line in bold, with prose or stats below.
+    BOLD_LABELS = auto()  # One of a PDF's list of bold phrases, each with a short value.
+    BOLD_SUBJECT = auto()  # One of a PDF's series of sentences that begin in bold.
+    PUNCTUATION = auto()  # Plain text that opens like `Tow: You pull…`.
+    BRIEF_DEFINITION = auto()  # The same with little text, punctuated as others are.
+    COLON_LINE = auto()  # Plain text: a title and a colon, alone on a line.
+    BRACKETS = auto()  # Plain text that opens with `【…】`.
 
 
 @dataclass(frozen=True, slots=True)
