@@ -3,7 +3,7 @@ BIN := .venv/bin
 INSTALLED := .venv/installed
 DEVELOPING := .venv/installed-dev
 
-.PHONY: run quick test lint bench
+.PHONY: compare run quick test lint bench
 
 run: $(INSTALLED)
 	$(BIN)/rulebinder serve --open $(ARGS)
@@ -16,6 +16,11 @@ test: $(DEVELOPING)
 
 bench: $(DEVELOPING)
 	PYTHONPATH=tests $(BIN)/python -m benchmarks $(ARGS)
+
+BASE ?= HEAD
+compare: $(DEVELOPING)
+	$(if $(BOOKS),,$(error Name a folder of books: make compare BASE=main BOOKS=folder))
+	PYTHONPATH=tests $(BIN)/python -m quality.compare "$(BASE)" "$(BOOKS)" $(ARGS)
 
 lint: $(DEVELOPING)
 	$(BIN)/ruff check .
