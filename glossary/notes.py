@@ -212,6 +212,14 @@ NOTE_KINDS: dict[str, NoteKind] = {
     "contents.page": _left_out("Left out a page of the contents.", _HAS_SEARCH),
     "index": _left_out("Left out a page of the index.", _HAS_SEARCH),
     # Information.
+    "encoding": _info(
+        "Read as {encoding}. If letters look wrong, name the right encoding with --encoding.",
+        "Add it again with --encoding, or save it as UTF-8.",
+    ),
+    "encoding.chapter": _info(
+        "Read a chapter as {encoding}. If letters look wrong, convert the book to UTF-8.",
+        "Convert the book to UTF-8 in an e-book editor.",
+    ),
     "meaning-incomplete": _info(
         "New text is found by its words only, since the model {model} is not at hand. "
         "Add it again with --meaning.",

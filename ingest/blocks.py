@@ -1,6 +1,6 @@
 """What every reader produces, and the outliner consumes."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 from enum import StrEnum, auto
 
@@ -118,7 +118,3 @@ class Document:
     notes: list[Note] = field(default_factory=list)
     meta: dict[str, str] = field(default_factory=dict)
     aliases: tuple[str, ...] = ()
-
-
-# Takes a file's bytes and its name as the user knows it. Raises SourceError if it cannot be read.
-Reader = Callable[[bytes, str], Document]

@@ -13,17 +13,17 @@ from glossary.notes import Note, make_note
 from ingest.blocks import Document
 from ingest.limits import MAX_TEXT_BYTES, too_large
 from ingest.readers.html import (
-    decode_html,
     embedded_sheets,
     headed,
     language_code,
     with_titled_links,
 )
 from ingest.readers.html.blocks import Found, Walker
-from ingest.readers.html.boilerplate import left_out, without_chrome
+from ingest.readers.html.boilerplate import left_out, prune_boilerplate
 from ingest.readers.html.dom import Element, clean, parse
 from ingest.readers.html.styles import Styles
 from ingest.sources.archive import Archive
+from ingest.sources.encoding import decode
 
 _CONTAINER = "META-INF/container.xml"
 _ENCRYPTION = "META-INF/encryption.xml"
@@ -65,13 +65,16 @@ class _Book:
             return
         if not (data := self._archive.read(member)).strip():
             return
-        page = parse(decode_html(data, f"{file} ({member})"), file)
+        decoded = decode(data, f"{file} ({member})")
+        if not decoded.is_unicode:
+            self.notes.append(make_note("encoding.chapter", file, encoding=decoded.encoding))
+        page = parse(decoded.text, file)
         body = page.find("body") or page
         if reason := _reason_to_skip(body, role):
             self.notes += left_out(body, reason, file)
             return
         styles = self._styles_of(page, member)
-        self.notes += without_chrome(body, styles, file, site=False)
+        self.notes += prune_boilerplate(body, styles, file, site=False)
         walker = Walker(styles, partial(_address, member))
         if found := walker.read(body):
             self.found += found

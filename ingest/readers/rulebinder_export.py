@@ -13,9 +13,10 @@ from glossary.model.rich_text import Rich
 from glossary.text.language import detect_language, language_code
 from glossary.text.names import slugify
 from ingest.blocks import HeadingReason
-from ingest.limits import MAX_NESTING, MAX_UNPACKED_BYTES
+from ingest.limits import MAX_NESTING
+from ingest.readers.input import Input
 from ingest.sources.discover import File
-from ingest.sources.encoding import cleaned, decode
+from ingest.sources.encoding import cleaned
 
 FORMAT = 1
 _SUFFIXES = ("", ".json", ".jsonl", ".ndjson")
@@ -37,9 +38,9 @@ def is_export(file: File) -> bool:
     return is_json and all(re.search(sign, opening) for sign in _SIGNS)
 
 
-def read_export(file: File) -> list[tuple[str, Book]]:
+def read_export(source: Input) -> list[tuple[str, Book]]:
     """Each book, with the name of its game."""
-    text = decode(file.read(MAX_UNPACKED_BYTES), file.name)
+    file, text = source.file, source.text
     try:
         export = _parsed(text)
         if export["format"] != FORMAT:

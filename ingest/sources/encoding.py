@@ -3,35 +3,62 @@
 import codecs
 import re
 import unicodedata
+from typing import NamedTuple
 
 from glossary.errors import SourceError
 
-# UTF-32 comes first: its little-endian mark begins with that of UTF-16.
-_MARKS = (
-    (codecs.BOM_UTF32_LE, "utf-32"),
-    (codecs.BOM_UTF32_BE, "utf-32"),
-    (codecs.BOM_UTF16_LE, "utf-16"),
-    (codecs.BOM_UTF16_BE, "utf-16"),
+# What editors, spreadsheets and web sites save. With its DOS, mainframe and regional Mac code
+# pages allowed too, chardet takes the apostrophe of a short English text for a Czech letter.
+_DETECTABLE = (
+    *("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be"),
+    *("utf-32", "utf-32-le", "utf-32-be"),
+    *("cp1250", "cp1251", "cp1252", "cp1253", "cp1254", "cp1255", "cp1256", "cp1257", "cp1258"),
+    *("iso8859-2", "iso8859-5", "iso8859-7", "iso8859-9", "iso8859-15"),
+    *("mac-roman", "koi8-r", "koi8-u", "cp874"),
+    *("cp932", "euc-jp", "iso-2022-jp", "cp949", "gb18030", "big5"),
 )
-_SAMPLE = 4096
 _LINE_END = re.compile("\r\n?|[\x0b\x0c\x85\u2028\u2029]")
 _ODD_SPACE = re.compile("[\u00a0\u2000-\u200a\u202f\u205f]")
 _CONTROL = re.compile("[\x00-\x08\x0e-\x1f\x7f-\x9f]")
-_MISREAD = re.compile("[\xa1-\u02ff\u201a\u201e\u2020\u2021\u2030\ufffd]")
 _TERMINAL_COLOUR = re.compile(r"\x1b\[[\d;]*m")
 _INVISIBLE = re.compile("[\u00ad\u200b\u2060\ufeff\ud800-\udfff]")
 
 
-def decode(data: bytes, file: str) -> str:
-    text = _TERMINAL_COLOUR.sub("", _characters(data))
-    if _is_binary(text[:_SAMPLE]):
-        raise SourceError(f"{file} holds binary data, not text. Save it as plain text or Markdown.")
-    if _is_garbled(data, text[:_SAMPLE]):
-        raise SourceError(f"{file} is not in UTF-8, UTF-16 or Windows-1252. Save it as UTF-8.")
-    text = cleaned(text)
+class Decoded(NamedTuple):
+    text: str
+    encoding: str
+
+    @property
+    def is_unicode(self) -> bool:
+        """Other encodings cannot be told apart for certain, so the user should hear of them."""
+        return codecs.lookup(self.encoding).name.startswith(("utf", "ascii"))
+
+
+def decode(data: bytes, file: str, encoding: str | None = None) -> Decoded:
+    """`encoding` is one that the user named, and `check_encoding` passed."""
+    encoding = encoding or _detected(data, file)
+    try:
+        text = cleaned(_TERMINAL_COLOUR.sub("", data.decode(encoding)))
+    except UnicodeError as error:
+        line = data.count(b"\n", 0, getattr(error, "start", 0)) + 1
+        raise SourceError(
+            f"{file}, line {line}, is not valid {encoding}. "
+            "Name its encoding with --encoding, or save it as UTF-8."
+        ) from error
     if not text.strip():
         raise SourceError(f"{file} is empty. Put the rules in it, or name another file.")
-    return text
+    return Decoded(text, encoding)
+
+
+def check_encoding(name: str, given_by: str) -> None:
+    try:
+        # Unlike `codecs.lookup`, this refuses codecs that are not for text, such as base64.
+        "a".encode(name)
+    except (LookupError, ValueError) as error:
+        raise SourceError(
+            f"{given_by} names an unknown encoding, {name!r}. "
+            "Use one such as utf-8, windows-1252, mac-roman or shift_jis."
+        ) from error
 
 
 def cleaned(text: str) -> str:
@@ -42,34 +69,16 @@ def cleaned(text: str) -> str:
     return unicodedata.normalize("NFC", _INVISIBLE.sub("", _CONTROL.sub("", text)))
 
 
-def _characters(data: bytes) -> str:
-    if encoding := _wide_encoding(data):
-        return data.decode(encoding, errors="replace")
-    text = data.decode("utf-8", errors="replace")
-    damaged = text.count("\ufffd")
-    sound = len(text) - len(text.encode("ascii", errors="ignore")) - damaged
-    # One bad byte does not make Windows-1252 of a file that is otherwise UTF-8.
-    return text if sound >= damaged else data.decode("cp1252", errors="replace")
+def _detected(data: bytes, file: str) -> str:
+    import chardet
 
-
-def _wide_encoding(data: bytes) -> str | None:
-    for mark, encoding in _MARKS:
-        if data.startswith(mark):
-            return encoding
-    sample = data[:_SAMPLE]
-    even, odd = sample[::2].count(0), sample[1::2].count(0)
-    if max(even, odd) > len(sample) / 4 and min(even, odd) < len(sample) / 50:
-        return "utf-16-le" if odd > even else "utf-16-be"
-    return None
-
-
-def _is_garbled(data: bytes, sample: str) -> bool:
-    """Cyrillic or Japanese in an old encoding reads as little but accented letters and signs."""
-    odd = len(_MISREAD.findall(sample))
-    if odd < 20 or 3 * odd < len("".join(sample.split())) or _wide_encoding(data):
-        return False
-    return "\ufffd" in data[:_SAMPLE].decode(errors="replace")[:-1]
-
-
-def _is_binary(sample: str) -> bool:
-    return sample.startswith("%PDF-") or len(_CONTROL.findall(sample)) > max(2, len(sample) / 30)
+    # By default it reads only the start, and a file with one late `É` would pass for ASCII.
+    encoding = chardet.detect(data, max_bytes=len(data) + 1, include_encodings=_DETECTABLE)[
+        "encoding"
+    ]
+    if not encoding:
+        raise SourceError(
+            f"{file} holds binary data, not text. Save it as plain text or Markdown. "
+            "If it is text, name its encoding with --encoding."
+        )
+    return encoding

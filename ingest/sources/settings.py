@@ -7,7 +7,7 @@ from typing import Any, get_args, get_origin
 
 from glossary.errors import SourceError
 from glossary.model.corrections import Corrections
-from ingest.sources.encoding import decode
+from ingest.sources.encoding import check_encoding, decode
 
 
 @dataclass(frozen=True, slots=True)
@@ -19,6 +19,7 @@ class Settings:
     language: str = ""
     licence: str = ""
     credit: str = ""
+    encoding: str = ""
     term_column: str = ""
     definition_column: str = ""
     headings: list[str] = field(default_factory=list)
@@ -38,7 +39,7 @@ class SettingsFile:
 
     def __init__(self, data: bytes = b"", name: str = "") -> None:
         try:
-            table = tomllib.loads(decode(data, name)) if data.strip() else {}
+            table = tomllib.loads(decode(data, name).text) if data.strip() else {}
         except (tomllib.TOMLDecodeError, RecursionError) as error:
             message = f'{name} is not valid TOML: {error}. Write each line as key = "value".'
             raise SourceError(message) from error
@@ -74,6 +75,8 @@ def _checked(table: dict[str, Any], name: str) -> dict[str, Any]:
                 f"{name} gives {key} the wrong kind of value. "
                 f"Write it with quotes, as in {key} = {_example(_TYPES[key])}."
             )
+        if key == "encoding" and value:
+            check_encoding(value, name)
         checked[key] = value.strip() if isinstance(value, str) else value
     return checked
 

@@ -19,7 +19,8 @@ from glossary.model.book import OVERLAYS, Book, Layer
 from glossary.model.glossary import Glossary
 from glossary.model.ids import game_id
 from glossary.text.names import slugify
-from ingest.pipeline import Found, read_source
+from ingest import read_source
+from ingest.found import Found, GameFrom
 from kb._model import records
 from kb._queries.catalog import Catalog
 from kb._search.embeddings.sync import VectorKeeper
@@ -113,7 +114,7 @@ def _drop_wrong_guesses(db: Database, found: list[Found]) -> None:
     """Adding a source again with its game named moves it out of the games that were guessed."""
     files: dict[str, set[str]] = defaultdict(set)
     for each in found:
-        if each.game_from == "given":
+        if each.game_from is GameFrom.GIVEN:
             files[each.source] |= {passage.file for passage in each.book.passages}
     staying = {f"{game_id(each.game)}:{each.book.slug}" for each in found}
     for source, added in files.items():
@@ -133,11 +134,13 @@ def _book_slug(name: str) -> str:
 
 def _aimed_at(catalog: Catalog, found: Found, replace: str) -> Found:
     """The book to replace settles the game too, unless the user named one."""
-    target = catalog.book(replace, game_id(found.game) if found.game_from == "given" else None)
+    target = catalog.book(
+        replace, game_id(found.game) if found.game_from is GameFrom.GIVEN else None
+    )
     found.book.slug = target["id"].partition(":")[2]
     if game_id(found.game) == target["game"]:
         return found
-    return Found(found.book, target["game"], "the book it replaces", found.source)
+    return Found(found.book, target["game"], GameFrom.REPLACED_BOOK, found.source)
 
 
 def _layered(catalog: Catalog, found: Found, layer: Layer | None) -> Found:
@@ -147,9 +150,9 @@ def _layered(catalog: Catalog, found: Found, layer: Layer | None) -> Found:
         row[0]
         for row in catalog.rows("select game from books where origin = ?", [found.book.origin])
     ]
-    is_guess = found.game_from not in ("given", "front matter")
+    is_guess = found.game_from not in (GameFrom.GIVEN, GameFrom.FRONT_MATTER)
     if is_guess and len(earlier) == 1 and game_id(found.game) != earlier[0]:
-        found = replace_fields(found, game=earlier[0], game_from="the binder")
+        found = replace_fields(found, game=earlier[0], game_from=GameFrom.BINDER)
     elif layer in OVERLAYS and game_id(found.game) not in games:
         found = _game_to_lay_over(found, games, is_guess)
     stored = catalog.books.get(f"{game_id(found.game)}:{found.book.slug}")
@@ -161,7 +164,7 @@ def _layered(catalog: Catalog, found: Found, layer: Layer | None) -> Found:
 def _game_to_lay_over(found: Found, games: list[str], is_guess: bool) -> Found:
     """Errata may come before their book, but not under a guessed name or a mistyped one."""
     if is_guess and len(games) == 1:
-        return replace_fields(found, game=games[0], game_from="the binder")
+        return replace_fields(found, game=games[0], game_from=GameFrom.BINDER)
     if is_guess or get_close_matches(game_id(found.game), games):
         known = f" The binder has: {', '.join(games)}." if games else ""
         fault = (
@@ -216,7 +219,7 @@ def _add_to_game(
         return {
             "book": book,
             "game": game,
-            "game_from": each.game_from,
+            "game_from": each.game_from.value,
             "passages": len(each.book.passages),
             "replaced": changes is not None,
             "changes": changes,

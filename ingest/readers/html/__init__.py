@@ -1,6 +1,5 @@
 """Saved web pages, and the HTML inside other formats, to blocks."""
 
-import codecs
 import re
 from collections.abc import Callable, Iterable
 from dataclasses import replace
@@ -10,26 +9,22 @@ from glossary.model.rich_text import Rich
 from glossary.notes import Note
 from ingest.blocks import Block, Document, Heading, Term
 from ingest.readers.html.blocks import Found, Walker
-from ingest.readers.html.boilerplate import without_chrome
+from ingest.readers.html.boilerplate import prune_boilerplate
 from ingest.readers.html.dom import Element, clean, parse
 from ingest.readers.html.styles import Styles
-from ingest.sources.encoding import decode
 from ingest.structure.plain_text_fallback import with_inferred_structure
 
-_CHARSET = re.compile(rb"<(?:meta|\?xml)[^<>]{0,200}?(?:charset|encoding) ?= ?[\"']?([\w-]+)", re.I)
-# Text that names one of these is as often in Windows-1252 or UTF-8, which decoding tells apart.
-_UNRELIABLE = ("ascii", "iso8859-1", "cp1252", "utf", "unicode", "raw", "idna", "punycode")
 _TITLE_BREAK = re.compile(r" (?:[|–—·•»«-]|::) ")
 _LANGUAGE = re.compile(r"([a-z]{2,3})(?:[-_].*)?", re.IGNORECASE)
 _TABLE_PART = re.compile(r"\s*<(?:t[dhr]|thead|tbody|tfoot)\b", re.IGNORECASE)
 
 
-def read_html(data: bytes, file: str) -> Document:
-    page = parse(decode_html(data, file), file)
+def read_html(html: str, file: str) -> Document:
+    page = parse(html, file)
     styles = Styles(embedded_sheets(page))
     meta = _meta(page)
     body = page.find("body") or page
-    notes = without_chrome(body, styles, file, site=True)
+    notes = prune_boilerplate(body, styles, file, site=True)
     walker = Walker(styles)
     blocks = with_inferred_structure(headed(walker.read(body)))
     element = (page.find("head") or page).find("title")
@@ -49,27 +44,8 @@ def fragment_blocks(html: str, file: str, first_line: int) -> tuple[list[Block],
     # Outside a table, the tags of rows and cells would be ignored.
     page = parse(f"<table>{html}" if _TABLE_PART.match(html) else html, file, first_line)
     body, styles = page.find("body") or page, Styles()
-    notes = without_chrome(body, styles, file, site=False)
+    notes = prune_boilerplate(body, styles, file, site=False)
     return [found.block for found in Walker(styles).read(body)], notes
-
-
-def decode_html(data: bytes, file: str) -> str:
-    """A declared charset counts only if the bytes are not UTF-8: editors convert, and leave it."""
-    if declared := _CHARSET.search(data[:4096]):
-        try:
-            data.decode("utf-8")
-        except UnicodeDecodeError:
-            data = _as_utf8(data, declared[1].decode("ascii"))
-    return decode(data, file)
-
-
-def _as_utf8(data: bytes, charset: str) -> bytes:
-    try:
-        if codecs.lookup(charset).name.startswith(_UNRELIABLE):
-            return data
-        return data.decode(charset, errors="replace").encode()
-    except (LookupError, ValueError):
-        return data
 
 
 def embedded_sheets(page: Element) -> list[str]:

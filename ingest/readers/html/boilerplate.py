@@ -62,7 +62,7 @@ def left_out(element: Element, reason: str, file: str) -> list[Note]:
     return [make_note(_NOTE_KEYS[reason], file, element.line, text=text)] if text else []
 
 
-def without_chrome(body: Element, styles: Styles, file: str, *, site: bool) -> list[Note]:
+def prune_boilerplate(body: Element, styles: Styles, file: str, *, site: bool) -> list[Note]:
     """Prunes `body`. Unless it is a page of a `site`, only what is plainly marked goes."""
     if not site and not any(map(_may_be_marked, body.descendants())):
         return []

@@ -24,7 +24,7 @@ _MARKUP = frozenset(
 )
 
 
-def markdown_document(text: str, file: str) -> Document:
+def read_markdown(text: str, file: str) -> Document:
     front = front_matter(text, file)
     source = plain_markdown(with_linked_bars_escaped(front.text), file)
     text = "\n".join(source.lines)

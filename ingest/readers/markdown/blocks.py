@@ -12,7 +12,6 @@ from glossary.model.body import Content, Paragraph, Table
 from glossary.model.rich_text import Rich, joined
 from glossary.notes import make_note
 from ingest.blocks import Block, Heading, Term
-from ingest.readers.markdown.fast_paths import plain_table
 from ingest.readers.markdown.inline import InlineReader
 from ingest.readers.markdown.preprocess import BOX_TITLE, Source
 
@@ -128,8 +127,6 @@ class Walker:
             yield Block(Paragraph(rich, kind, len(self._next_numbers), marker, quoted), line)
 
     def _html(self, html: str, line: int) -> list[Block]:
-        if table := plain_table(html, line):
-            return [table]
         from ingest.readers.html import fragment_blocks
 
         blocks, notes = fragment_blocks(html, self._file, line)

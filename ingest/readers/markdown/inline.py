@@ -7,7 +7,6 @@ from markdown_it.token import Token
 
 from glossary.model.rich_text import Mark, Rich, Style
 from ingest.limits import MAX_NESTING, too_deep
-from ingest.readers.markdown.fast_paths import plain_emphasis
 from ingest.readers.markdown.parser import inline_parser
 from ingest.readers.superscripts import Script, scripted
 from ingest.structure.text_predicates import LABELLED, ends_sentence, leads_in
@@ -57,11 +56,11 @@ class InlineReader:
             source = source.replace("\n", "  \n")
         if not _SPECIAL.search(source):
             return Rich(" ".join(source.split()))
-        rich = plain_emphasis(source) or self.parsed(source)
+        rich = self._parsed(source)
         self.found_markup |= bool(rich.marks)
         return rich
 
-    def parsed(self, source: str) -> Rich:
+    def _parsed(self, source: str) -> Rich:
         if source.count("[") >= MAX_NESTING and _OPEN_BRACKETS.search(source):
             raise too_deep(self._file)
         parser = inline_parser()

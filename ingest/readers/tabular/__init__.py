@@ -1,8 +1,9 @@
-"""Glossaries kept as tables or data: CSV, TSV, XLSX, JSON, JSON Lines and YAML."""
+"""Tabular files, with a term in each row or record: CSV, TSV, XLSX, JSON, JSON Lines and YAML."""
 
 from glossary.errors import SourceError
 from glossary.notes import Note, make_note
 from ingest.blocks import Document
+from ingest.readers.input import Input
 from ingest.readers.tabular.columns import NoGlossary, Wanted
 from ingest.readers.tabular.csv import delimited_rows
 from ingest.readers.tabular.json_yaml import json_tree, yaml_tree
@@ -11,24 +12,25 @@ from ingest.readers.tabular.records import Records
 from ingest.readers.tabular.rows import grid_entries
 from ingest.readers.tabular.terms import Entry, entry_blocks
 from ingest.readers.tabular.xlsx import read_sheets
-from ingest.sources.encoding import decode
 
 
-def read_glossary(
-    data: bytes, file: str, term_column: str | None = None, definition_column: str | None = None
-) -> Document:
-    """The suffix of `file` picks the format. A column is given by its header or its number."""
-    wanted = Wanted(term_column, definition_column)
-    suffix = file.rpartition(".")[2].lower()
+def read_tabular(source: Input, suffix: str) -> Document:
+    """`suffix` picks the format. A column is given by its header or its number."""
+    options, settings = source.options, source.settings
+    wanted = Wanted(
+        options.term_column or settings.term_column or None,
+        options.definition_column or settings.definition_column or None,
+    )
+    file = source.name if source.file.suffix else source.name + suffix
     meta: dict[str, str] = {}
-    if suffix == "xlsx":
-        entries, notes = _workbook(data, file, wanted)
-    elif suffix in ("csv", "tsv"):
-        rows = delimited_rows(decode(data, file), file, wanted)
+    if suffix == ".xlsx":
+        entries, notes = _workbook(source.data, file, wanted)
+    elif suffix in (".csv", ".tsv"):
+        rows = delimited_rows(source.text, file, wanted)
         entries, notes = grid_entries(rows, wanted, file, file)
     else:
-        tree = yaml_tree if suffix in ("yaml", "yml") else json_tree
-        root, notes = tree(decode(data, file), file)
+        tree = yaml_tree if suffix in (".yaml", ".yml") else json_tree
+        root, notes = tree(source.text, file)
         raise_definitions(root)
         records = Records(file, wanted)
         entries, meta = records.read(root), records.meta

@@ -1,4 +1,4 @@
-"""The entries of a glossary file, whatever its format, and the blocks that they become."""
+"""The entries of a tabular file, whatever its format, and the blocks that they become."""
 
 import re
 from collections.abc import Iterable, Iterator
@@ -74,14 +74,14 @@ def content_of(text: str, file: str) -> list[Content]:
     if text.startswith("<") and _HTML.search(text):
         from ingest.readers.html import read_html
 
-        document = read_html(f"<body>{text}</body>".encode("utf-8-sig"), file)
+        document = read_html(f"<body>{cleaned(text)}</body>", file)
     else:
-        from ingest.readers.markdown import markdown_document
+        from ingest.readers.markdown import read_markdown
 
         # The blank line keeps a leading rule from being taken for front matter.
-        document = markdown_document("\n" + text, file)
+        document = read_markdown("\n" + text, file)
     content = [each for block in document.blocks for each in block.as_content()]
-    # A cell has no clutter: what a reader of whole pages sets aside is part of the definition.
+    # A cell has no boilerplate: what a reader of whole pages sets aside is part of the definition.
     return content + [Paragraph(Rich(note.text)) for note in document.notes if note.text]
 
 

@@ -4,7 +4,7 @@ import pytest
 
 from glossary.errors import SourceError
 from glossary.model.rich_text import Mark
-from ingest.readers.markdown import markdown_document
+from ingest.readers.markdown import read_markdown
 from ingest.structure.outline import outline
 
 RULE = "The barge drifts one length."
@@ -12,7 +12,7 @@ KNOTS = "Anchor Bend Cleat Davit Eye Fender Grommet Halyard Inhaul Jib Keel".spl
 
 
 def read(text):
-    document = markdown_document(text, "vault/Slack Water.md")
+    document = read_markdown(text, "vault/Slack Water.md")
     return outline(document, "Untitled"), document.notes
 
 
@@ -84,7 +84,7 @@ def test_a_label_that_recurs_is_no_term():
 
 
 def test_front_matter_names_the_rule_and_its_author():
-    document = markdown_document(f"---\naliases: [Lull]\nauthor: Mara\n---\n{RULE}", "Slack.md")
+    document = read_markdown(f"---\naliases: [Lull]\nauthor: Mara\n---\n{RULE}", "Slack.md")
     [passage] = outline(document, "Untitled")
     assert (passage.title, passage.aliases) == ("Slack", ("Lull",))
     assert document.meta == {"credit": "Mara"}

@@ -7,15 +7,21 @@ from openpyxl import Workbook
 
 from glossary.errors import SourceError
 from glossary.model.body import Body, Table
+from ingest import Options
 from ingest.blocks import Heading, Term
-from ingest.readers.tabular import read_glossary
+from ingest.readers import read_file
+from ingest.readers.input import Input
+from ingest.sources.discover import File
+from ingest.sources.settings import Settings
 
 A, B = "Lose your next move.", "Your lantern goes out, for now."
 BOTH = {"Stumble": A, "Gutter": B}
 
 
-def read(name, text, *columns):
-    return read_glossary(text if isinstance(text, bytes) else text.encode(), name, *columns)
+def read(name, text, term=None, definition=None):
+    data = text if isinstance(text, bytes) else text.encode()
+    options = Options(term_column=term, definition_column=definition)
+    return read_file(Input(File(name, lambda: io.BytesIO(data), ""), Settings(), options))
 
 
 def terms(document):
@@ -200,15 +206,6 @@ def test_in_a_table_of_figures_every_column_keeps_its_name():
 def test_a_csv_is_recognised_on_standard_input(run, binder):
     run("add", "-", "--game", "G", input=f"Term,Definition\nStumble,{A}\n")
     assert binder.entry("g/stumble")["text"] == A
-
-
-@pytest.mark.parametrize(
-    ("text", "encoding"),
-    [("Отдых,Вы лечите раны за один час.", "cp1251"), ("休息,傷が治る。", "shift_jis")],
-)
-def test_an_old_encoding_is_refused_and_not_garbled(text, encoding):
-    with pytest.raises(SourceError, match="Save it as UTF-8"):
-        read("a.csv", (f"{text}\n" * 5).encode(encoding))
 
 
 @pytest.mark.parametrize(

@@ -1,0 +1,33 @@
+"""What reading a source gives."""
+
+from dataclasses import dataclass
+from enum import StrEnum
+
+from glossary.model.book import Book
+
+
+class GameFrom(StrEnum):
+    """Where a game's name was found. `add` prints the values, after "from"."""
+
+    GIVEN = "given"  # by the caller or by `rulebinder.toml`
+    FRONT_MATTER = "front matter"
+    TEXT = "the text"
+    TITLE = "the title"
+    FILE_NAME = "the file name"
+    FOLDER_NAME = "the folder name"
+    BINDER = "the binder"
+    REPLACED_BOOK = "the book it replaces"
+
+
+@dataclass(frozen=True, slots=True)
+class Found:
+    """A book and its game.
+
+    `source` is the origin of what was added. A `restored` book comes from an export.
+    """
+
+    book: Book
+    game: str
+    game_from: GameFrom
+    source: str
+    restored: bool = False

@@ -1,0 +1,87 @@
+"""Which of a source's documents make one book, and which game each book is of."""
+
+from collections import Counter
+from dataclasses import dataclass
+
+from glossary.text.names import slugify
+from ingest.blocks import Document, Heading
+from ingest.found import GameFrom
+from ingest.sources.discover import File, Source, tidy_name
+from ingest.sources.game_detection import games_apart, games_of_books
+from ingest.sources.settings import Settings
+from ingest.structure.boilerplate import without_clutter
+
+# In a folder, each of these is a book of its own.
+_WHOLE_BOOKS = (".epub", ".pdf")
+
+
+@dataclass(slots=True)
+class Volume:
+    """The documents of one book. `name` is its folder's name, or its file's without the suffix."""
+
+    name: str
+    origin: str
+    documents: list[Document]
+    settings: Settings
+    is_folder: bool = False
+    game_in_text: str | None = None
+
+    def stated(self, key: str) -> str | None:
+        """What the settings say, or else the front matter. A chapter's title is not the book's."""
+        metas = [] if key == "title" and self.is_folder else [d.meta for d in self.documents]
+        own: str = getattr(self.settings, key)
+        return own or next((meta[key] for meta in metas if key in meta), None)
+
+
+def volumes_of(source: Source, read: dict[File, Document], game: str | None) -> list[Volume]:
+    """A folder's chapters are one book, unless they plainly are of different games."""
+    chapters = [file for file in read if source.is_folder and file.suffix not in _WHOLE_BOOKS]
+    documents = [read[file] for file in chapters]
+    apart = None if game or source.settings.settings().game else games_apart(documents)
+    games = dict(zip(chapters, apart, strict=True)) if apart else {}
+    volumes = []
+    if chapters and not apart:
+        settings = source.settings.settings()
+        volumes.append(Volume(source.name, source.origin, documents, settings, is_folder=True))
+    singles = [f for f in read if apart or not source.is_folder or f.suffix in _WHOLE_BOOKS]
+    slugs = Counter(map(slugify, [*(v.name for v in volumes), *(file.stem for file in singles)]))
+    for file in singles:
+        # Files that share a name are told apart by their paths.
+        name = file.stem if slugs[slugify(file.stem)] == 1 else file.name
+        settings = source.settings.settings(file.name, alone=len(read) == 1)
+        volumes.append(Volume(name, file.origin, [read[file]], settings, False, games.get(file)))
+    return volumes
+
+
+def games_of(volumes: list[Volume], given: str | None) -> list[tuple[str, GameFrom]]:
+    """Each volume's game, and where its name came from."""
+    if given:
+        return [(given, GameFrom.GIVEN)] * len(volumes)
+    in_texts = games_of_books([volume.documents for volume in volumes])
+    return list(map(_game, volumes, in_texts))
+
+
+def _game(volume: Volume, in_text: str | None) -> tuple[str, GameFrom]:
+    name: str | None
+    if name := volume.settings.game:
+        return name, GameFrom.GIVEN
+    if name := volume.stated("game"):
+        return name, GameFrom.FRONT_MATTER
+    if name := volume.game_in_text or in_text:
+        return name, GameFrom.TEXT
+    if name := volume.stated("title") or _title_heading(volume):
+        return name, GameFrom.TITLE
+    return tidy_name(volume.name), GameFrom.FOLDER_NAME if volume.is_folder else GameFrom.FILE_NAME
+
+
+def _title_heading(volume: Volume) -> str | None:
+    """The heading of a book in one file, if all its other headings stand beneath that one."""
+    if len(volume.documents) > 1:
+        return None
+    blocks = without_clutter(volume.documents[0]).blocks
+    headings = [block.content for block in blocks if isinstance(block.content, Heading)]
+    if not headings or blocks[0].content is not headings[0]:
+        return None
+    first, *others = headings
+    spans = all(other.level > first.level for other in others)
+    return first.title if spans and slugify(first.title) else None
