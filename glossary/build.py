@@ -1,53 +1,84 @@
-"""From a game's books to its glossary."""
+"""From a game's books to its glossary, in the passes that `PASSES` lists."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
 
 from glossary.entries.aliases import find_aliases
 from glossary.entries.merge import merge
-from glossary.entries.passage_lookup import Finder
+from glossary.entries.passage_lookup import PassageLookup
 from glossary.entries.previous_build import PreviousBuild
 from glossary.entries.slugs import name_entries
 from glossary.layers.apply import lay_over
 from glossary.linking import find_links
-from glossary.model.book import (
-    Book,
-    Entry,
-    Passage,
-)
+from glossary.model.book import Book, Entry
 from glossary.model.glossary import Glossary
 from glossary.model.tree import Tree
 
 
-def build_glossary(books: list[Book], previous: PreviousBuild) -> Glossary:
-    tree = Tree(books)
-    finder = Finder(tree)
-    entries = merge(tree, finder)
-    if any(book.is_overlay for book in books):
-        # An erratum may use any name of its rule. Notes on aliases come from the second pass.
-        find_aliases(entries, _owners(entries), tree, Finder(tree))
-        lay_over(entries, tree, finder)
-    entry_of = _owners(entries)
-    redirects = name_entries(entries, tree, previous)
-    find_aliases(entries, entry_of, tree, finder)
-    links, dangling = find_links(entries, entry_of, tree, finder)
-    parents = _parents(entries, entry_of)
-    return Glossary(tree, entries, entry_of, parents, links, redirects, finder.notes, dangling)
+@dataclass(frozen=True, slots=True)
+class BuildState:
+    glossary: Glossary
+    previous: PreviousBuild
+    lookup: PassageLookup
 
 
-def _owners(entries: list[Entry]) -> dict[Passage, Entry]:
-    return {passage: entry for entry in entries for passage in entry.every_passage}
+def merge_passages(state: BuildState) -> None:
+    glossary = state.glossary
+    for entry in merge(glossary.tree, state.lookup, glossary.notes):
+        glossary.add(entry)
 
 
-def _parents(entries: list[Entry], entry_of: dict[Passage, Entry]) -> dict[Entry, Entry]:
-    parents: dict[Entry, Entry] = {}
+def apply_layers(state: BuildState) -> None:
+    glossary = state.glossary
+    if any(book.is_overlay for book in glossary.tree.books):
+        # An erratum may use any name of its rule. Notes on aliases come from their own pass.
+        find_aliases(glossary, state.lookup, notes=[])
+        lay_over(glossary, state.lookup)
+
+
+def assign_slugs(state: BuildState) -> None:
+    glossary = state.glossary
+    glossary.redirects = name_entries(glossary.entries, glossary.tree, state.previous)
+
+
+def assign_aliases(state: BuildState) -> None:
+    find_aliases(state.glossary, state.lookup, state.glossary.notes)
+
+
+def link_passages(state: BuildState) -> None:
+    glossary = state.glossary
+    glossary.links, glossary.dangling = find_links(glossary, state.lookup)
+
+
+def assign_parents(state: BuildState) -> None:
+    glossary, parents = state.glossary, state.glossary.parents
 
     def descends(entry: Entry | None, ancestor: Entry) -> bool:
         while entry and entry is not ancestor:
             entry = parents.get(entry)
         return entry is ancestor
 
-    for entry in entries:
+    for entry in glossary.entries:
         # Two merged entries can each stand under the other, in different chapters.
-        for owner in (entry_of[passage] for passage in entry.home.ancestors()):
+        for owner in (glossary.entry_of[passage] for passage in entry.home.ancestors()):
             if not descends(owner, entry):
                 parents[entry] = owner
                 break
-    return parents
+
+
+PASSES: tuple[Callable[[BuildState], None], ...] = (
+    merge_passages,
+    apply_layers,
+    assign_slugs,
+    assign_aliases,
+    link_passages,
+    assign_parents,
+)
+
+
+def build_glossary(books: list[Book], previous: PreviousBuild) -> Glossary:
+    tree = Tree(books)
+    state = BuildState(Glossary(tree), previous, PassageLookup(tree))
+    for run in PASSES:
+        run(state)
+    return state.glossary

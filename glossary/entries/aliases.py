@@ -4,10 +4,10 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator
 
-from glossary.entries.passage_lookup import Finder
+from glossary.entries.passage_lookup import PassageLookup
 from glossary.entries.slugs import generality
 from glossary.model.book import Entry, Passage
-from glossary.model.tree import Tree
+from glossary.model.glossary import BookNotes, Glossary
 from glossary.text.names import WORD, bare_title, fold, name_key, rule_key, title_tag
 
 _ABBREVIATION = re.compile(r"[^\W\d_]{2,5}")
@@ -29,28 +29,37 @@ _THIS_RULE = re.compile(
 )
 _HEDGE = re.compile(r"\b(?:also|sometimes|often)\b[^.]*$", re.IGNORECASE)
 _NOT_A_NAME = frozenset({"for", "on", "upon", "to", "by", "in", "out", "off", "when", "if", "as"})
-_LONGEST_NAME = 6
+# In words. Anything longer is a clause, and an alias is shorter than the name that it replaces.
+_LONGEST_NAME, _LONGEST_ALIAS = 6, 4
+# How many characters before a cue can hold such a name, and how many the subject of its clause.
+_NAME_REACH, _SUBJECT_REACH = 80, 60
+# Within this many characters of a passage's start, "it" or "this" means the passage's own rule.
 _OPENING = 400
+# The halves of "and/or" and "3/Day" are shorter than this.
+_SHORTEST_HALF = 4
+# People abbreviate names of up to this many words by their initials.
+_MOST_INITIALS = 4
 
 
-def find_aliases(
-    entries: list[Entry], entry_of: dict[Passage, Entry], tree: Tree, finder: Finder
-) -> None:
+def find_aliases(glossary: Glossary, lookup: PassageLookup, notes: BookNotes) -> None:
+    """Set each entry's aliases."""
+    entries, entry_of, tree = glossary.entries, glossary.entry_of, glossary.tree
     found = {entry: list(_from_titles(entry)) for entry in entries}
     general: dict[str, list[Entry]] = defaultdict(list)
     for entry in sorted(entries, key=generality):
         if not entry.local:
             general[rule_key(entry.title)].append(entry)
-    for passage, entry in entry_of.items():
-        for named, alias in _from_text(passage, entry, general):
-            found[named].append(alias)
+    for entry in entries:
+        for passage in entry.every_passage:
+            for named, alias in _from_text(passage, entry, general):
+                found[named].append(alias)
     spelt_out = {alias for aliases in found.values() for alias in aliases}
     for entry in entries:
         found[entry] += (each for each in _initials_in_text(entry) if each not in spelt_out)
-    found |= {entry: list(pin.aliases) for entry in entries if (pin := entry.exported)}
+    found |= {entry: list(exported.aliases) for entry in entries if (exported := entry.exported)}
     for book in tree.books:
         for name, aliases in book.corrections.aliases.items():
-            for passage in filter(entry_of.__contains__, finder.find(name, book, "aliases")):
+            for passage in filter(entry_of.__contains__, lookup.find(name, book, "aliases", notes)):
                 found[entry_of[passage]] += aliases
     for entry, aliases in found.items():
         names = {name_key(entry.title): entry.title}
@@ -69,14 +78,16 @@ def _from_titles(entry: Entry) -> Iterator[str]:
             yield tag
         halves = [half.strip() for half in bare.split("/")]
         # Not `3/Day` or `and/or`, and not `Melee/Ranged Attack`, whose halves share a word.
-        if len(halves) > 1 and all(len(half) > 3 and half[0].isalpha() for half in halves):
+        if len(halves) > 1 and all(
+            len(half) >= _SHORTEST_HALF and half[0].isalpha() for half in halves
+        ):
             yield from halves if len({half.count(" ") for half in halves}) == 1 else ()
 
 
 def _initials_in_text(entry: Entry) -> Iterator[str]:
     """Its own text may speak of "the DC" without ever spelling that out."""
     initials = "".join(word[0] for word in bare_title(entry.title).split() if not word.islower())
-    if 1 < len(initials) < 5 and initials.isupper() and initials.isalpha():
+    if 1 < len(initials) <= _MOST_INITIALS and initials.isupper() and initials.isalpha():
         for passage in entry.every_passage:
             if initials in passage.body.text:
                 used = rf"\b(?:[Tt]he|[Aa]n?|its|[Yy]our|their) ({initials})s?\b"
@@ -103,7 +114,7 @@ def _from_text(
 
     def named_before(end: int) -> Iterator[tuple[Entry, str]]:
         """The entries whose names end there, the longest name first."""
-        before = text[max(0, end - 80) : end].split()[-_LONGEST_NAME:]
+        before = text[max(0, end - _NAME_REACH) : end].split()[-_LONGEST_NAME:]
         for name in (" ".join(before[at:]) for at in range(len(before))):
             if entries := general.get(rule_key(name)):
                 yield own if own in entries else entries[0], name
@@ -116,9 +127,13 @@ def _from_text(
             yield entry, found[1]
     for cue in _CALLED.finditer(text) if any(word in text for word in _CALLED_WORDS) else ():
         other = _OTHER_NAME.match(text, cue.end())
-        start = max(0, cue.start() - 60)
+        start = max(0, cue.start() - _SUBJECT_REACH)
         subject = _BEFORE_CUE.sub("", text[start : cue.start()])
-        if not other or other["name"].count(" ") > 3 or other["name"].split()[0] in _NOT_A_NAME:
+        if (
+            not other
+            or other["name"].count(" ") >= _LONGEST_ALIAS
+            or other["name"].split()[0] in _NOT_A_NAME
+        ):
             continue
         # Without "also", the words may define a kind of the thing: "a die called the luck die".
         hedged = not cue[0].startswith(("called", "known", "referred"))

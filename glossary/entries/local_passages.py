@@ -6,7 +6,7 @@ from glossary.model.book import Passage
 from glossary.model.tree import Tree
 from glossary.text.names import bare_title, name_key
 
-# A title used this often in like places is a slot in a template.
+# A title used this often in similar places is a slot in a template.
 _USES = 3
 # A book may well explain one rule in three chapters, under the same heading.
 _USES_ACROSS_CHAPTERS = 5
@@ -37,8 +37,8 @@ def _in_template(uses: list[Passage], chapters: dict[Passage, Passage]) -> list[
         return uses
     # One that stands alone in another chapter is the general rule that the rest apply.
     counts = Counter(chapters[passage] for passage in uses)
-    crowded = [passage for passage in uses if counts[chapters[passage]] >= _USES]
-    return crowded or (uses if len(uses) >= _USES_ACROSS_CHAPTERS else [])
+    repeated = [passage for passage in uses if counts[chapters[passage]] >= _USES]
+    return repeated or (uses if len(uses) >= _USES_ACROSS_CHAPTERS else [])
 
 
 def _chapters(tree: Tree) -> dict[Passage, Passage]:

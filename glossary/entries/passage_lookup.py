@@ -4,6 +4,7 @@ from collections import defaultdict
 from functools import cached_property
 
 from glossary.model.book import SETTINGS_FILE, Book, Passage
+from glossary.model.glossary import BookNotes
 from glossary.model.tree import Tree
 from glossary.notes import Note, make_note
 from glossary.text.names import bare_title, name_key
@@ -26,12 +27,11 @@ def unused_correction(setting: str, quoted: str) -> Note:
     return make_note("unused-correction", SETTINGS_FILE, setting=setting, quoted=quoted)
 
 
-class Finder:
-    """Finds passages anywhere in a game, and keeps a note of each name that fits none."""
+class PassageLookup:
+    """Finds passages anywhere in a game, by title or by path."""
 
     def __init__(self, tree: Tree) -> None:
         self._tree = tree
-        self.notes: list[tuple[Book, Note]] = []
 
     @cached_property
     def _by_title(self) -> dict[str, list[Passage]]:
@@ -45,8 +45,9 @@ class Finder:
         titled = self._by_title.get(name_key(name.split(" > ")[-1]), [])
         return [passage for passage in titled if is_named(passage, name)]
 
-    def find(self, name: str, book: Book, setting: str) -> list[Passage]:
+    def find(self, name: str, book: Book, setting: str, notes: BookNotes) -> list[Passage]:
+        """What one of a book's corrections names. If that is nothing, it says so in `notes`."""
         found = self.named(name)
         if not found:
-            self.notes.append((book, unused_correction(setting, name)))
+            notes.append((book, unused_correction(setting, name)))
         return found

@@ -10,6 +10,8 @@ from glossary.text.names import bare_title
 
 # Comparing every old namesake with every new one is slow, and more than this are a template's.
 _MOST_PAIRS = 100
+# A passage that keeps this many ancestors is the same one, though its chapter was retitled.
+_NEAR_ANCESTORS = 2
 _COMPARED_LENGTH = 1000  # characters, which is enough to recognise a passage
 # The similarity, in percent, down to which a text counts as an edit of another.
 _EDITED = 60
@@ -35,7 +37,10 @@ def _by_title(book: str, passage: Passage) -> Hashable:
 _IDENTITIES: tuple[_Identity, ...] = (
     lambda book, passage: (book, *passage.path, passage.title, passage.body.text),
     lambda book, passage: (book, *passage.path, passage.title),
-    lambda book, passage: (book, *map(bare_title, [*passage.path[-2:], passage.title])),
+    lambda book, passage: (
+        book,
+        *map(bare_title, [*passage.path[-_NEAR_ANCESTORS:], passage.title]),
+    ),
     lambda book, passage: (book, bare_title(passage.title), passage.body.text),
     _by_title,
     # Retitled, and otherwise the same.

@@ -21,8 +21,8 @@ class Revision(NamedTuple):
 
 
 def revision(old: Book, new: Book, previous: PreviousBuild, glossary: Glossary) -> Revision:
-    heirs = {slug: entry.slug for slug, entry in glossary.redirects.items()}
-    old_slugs = {p: heirs.get(previous.slugs[p], previous.slugs[p]) for p in old.passages}
+    successors = {slug: entry.slug for slug, entry in glossary.redirects.items()}
+    old_slugs = {p: successors.get(previous.slugs[p], previous.slugs[p]) for p in old.passages}
     before = _wordings(old_slugs, previous.tree)
     after = _wordings({p: glossary.entry_of[p].slug for p in new.passages}, glossary.tree)
 
@@ -31,7 +31,7 @@ def revision(old: Book, new: Book, previous: PreviousBuild, glossary: Glossary) 
         return (p for p in tree if new.layer != "rules" or tree.book_of[p].layer == "rules")
 
     # An entry that another book also has was there before, and is there still.
-    existed = {heirs.get(previous.slugs[p], previous.slugs[p]) for p in counted(previous.tree)}
+    existed = {successors.get(previous.slugs[p], previous.slugs[p]) for p in counted(previous.tree)}
     exists = {glossary.entry_of[p].slug for p in counted(glossary.tree)}
     changed = {}
     for slug in dict.fromkeys([*after, *before]):

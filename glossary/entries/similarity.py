@@ -14,17 +14,22 @@ from glossary.text.names import fold, tokenizer
 _OPENING = 1500
 # Enough passages to tell common words from rare ones.
 _SAMPLE = 1000
+# A bare heading is compared by its children's titles and this many characters of each.
+_CHILD_OPENING = 200
+# Smoothing for the inverse document frequency, so that in a short book no word weighs nothing
+# and a word that the sample missed does not outweigh all others.
+_IDF_FLOOR, _IDF_PRIOR_COUNT = 2, 4
 
 
 @cache
-def _telling_stem(language: str) -> Callable[[str], str]:
+def _content_stem(language: str) -> Callable[[str], str]:
     """From a word to its stem, or to nothing for a function word."""
     stem, common = stemmer(language), function_words(language)
     return lru_cache(maxsize=1 << 16)(lambda word: "" if fold(word) in common else stem(word))
 
 
-class Likeness:
-    """The cosine of two passages' telling words: 0 if they share none, 1 if they share all."""
+class PassageSimilarity:
+    """The TF-IDF cosine of two passages: 0 if they share no content word, 1 if they share all."""
 
     def __init__(self, tree: Tree) -> None:
         self._tree = tree
@@ -48,14 +53,15 @@ class Likeness:
         opening = text[:_OPENING]
         return list(
             filter(
-                None, map(_telling_stem(language), tokenizer(opening, language).findall(opening))
+                None, map(_content_stem(language), tokenizer(opening, language).findall(opening))
             )
         )
 
     def _vector(self, passage: Passage) -> dict[str, float]:
         if passage not in self._vectors:
             text = self._tree.whole_text(passage) or " ".join(
-                f"{child.title} {child.body.text[:200]}" for child in self._tree.children(passage)
+                f"{child.title} {child.body.text[:_CHILD_OPENING]}"
+                for child in self._tree.children(passage)
             )
             counts = Counter(self._terms(passage, text))
             # Namesakes share their name whatever they mean by it.
@@ -63,7 +69,8 @@ class Likeness:
                 del counts[term]
             frequency, total = self._frequencies
             weights = {
-                term: math.sqrt(count) * math.log(2 + total / (4 + frequency[term]))
+                term: math.sqrt(count)
+                * math.log(_IDF_FLOOR + total / (_IDF_PRIOR_COUNT + frequency[term]))
                 for term, count in counts.items()
             }
             length = math.hypot(*weights.values())

@@ -9,7 +9,9 @@ from glossary.model.book import Entry
 from glossary.model.tree import Tree
 from glossary.text.names import bare_title, slugify
 
-_MOST_OPENING_WORDS = 10
+# A qualifier that quotes an entry's opening is long enough to read as a phrase, and fits a line.
+_FEWEST_OPENING_WORDS, _MOST_OPENING_WORDS = 3, 10
+_OPENING_LENGTH = 300  # characters, which spares splitting a whole chapter into words
 
 
 def name_entries(entries: list[Entry], tree: Tree, previous: PreviousBuild) -> dict[str, Entry]:
@@ -26,12 +28,14 @@ def name_entries(entries: list[Entry], tree: Tree, previous: PreviousBuild) -> d
             plain = len(group) == 1 or (entry is general and not entry.local)
             wanted[entry] = base if plain else _qualified_slug(base, entry)
 
-    wanted |= {entry: pin.slug for entry in entries if (pin := entry.exported)}
-    heirs = _heirs(entries, tree, previous, wanted)
+    wanted |= {entry: exported.slug for entry in entries if (exported := entry.exported)}
+    successors = _successors(entries, tree, previous, wanted)
     # An entry with several former slugs keeps the one it would get today, else the shortest.
-    for slug in sorted(heirs, key=lambda slug: (slug != wanted[heirs[slug]], len(slug), slug)):
-        heirs[slug].slug = heirs[slug].slug or slug
-    taken = set(heirs)
+    for slug in sorted(
+        successors, key=lambda slug: (slug != wanted[successors[slug]], len(slug), slug)
+    ):
+        successors[slug].slug = successors[slug].slug or slug
+    taken = set(successors)
     # Plain names choose first: "Attack Roll" outranks the "Attack" that is qualified by "Roll".
     for entry in sorted(entries, key=lambda entry: (not entry.exported, bool(entry.qualifier))):
         if not entry.slug:
@@ -39,7 +43,9 @@ def name_entries(entries: list[Entry], tree: Tree, previous: PreviousBuild) -> d
             taken.add(entry.slug)
 
     current = {entry.slug: entry for entry in entries}
-    leads = {old: heirs[new] for old, new in previous.redirects.items() if new in heirs} | heirs
+    leads = {
+        old: successors[new] for old, new in previous.redirects.items() if new in successors
+    } | successors
     return {slug: entry for slug, entry in leads.items() if slug not in current}
 
 
@@ -73,14 +79,15 @@ def _qualify(group: list[Entry], tree: Tree) -> None:
     }
     uses = Counter(title for context in contexts.values() for title in set(context))
     openings = {
-        entry: tuple(entry.definition.body.text[:300].split()[:_MOST_OPENING_WORDS])
+        entry: tuple(entry.definition.body.text[:_OPENING_LENGTH].split()[:_MOST_OPENING_WORDS])
         for entry in group
     }
     starts = Counter(words[:n] for words in openings.values() for n in range(1, len(words) + 1))
     titles = Counter(slugify(entry.title) for entry in group)
     for entry, context in contexts.items():
         words = openings[entry]
-        own = next((words[:n] for n in range(3, len(words) + 1) if starts[words[:n]] == 1), words)
+        lengths = range(_FEWEST_OPENING_WORDS, len(words) + 1)
+        own = next((words[:n] for n in lengths if starts[words[:n]] == 1), words)
         rarest = min(context, key=lambda title: uses[title])
         if (
             uses[rarest] > 1
@@ -94,17 +101,17 @@ def _qualify(group: list[Entry], tree: Tree) -> None:
             entry.qualifier = " ".join(own).rstrip(".,;:") + "…"
 
 
-def _heirs(
+def _successors(
     entries: list[Entry], tree: Tree, previous: PreviousBuild, wanted: dict[Entry, str]
 ) -> dict[str, Entry]:
     """The entry that each former slug stands for now."""
     earlier = match_previous_passages(tree, previous.tree)
-    heirs: dict[str, Entry] = {}
+    successors: dict[str, Entry] = {}
     # Where an entry has split, the part that is called so inherits, else the general rule.
     for entry in sorted(entries, key=lambda e: (tree.book_of[e.home].is_overlay, generality(e))):
         for passage in entry.every_passage:
             if passage in earlier:
                 slug = previous.slugs[earlier[passage]]
-                if slug not in heirs or wanted[entry] == slug:
-                    heirs[slug] = entry
-    return heirs
+                if slug not in successors or wanted[entry] == slug:
+                    successors[slug] = entry
+    return successors

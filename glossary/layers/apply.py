@@ -5,10 +5,10 @@ from collections import defaultdict
 from collections.abc import Iterator
 from functools import cache
 
-from glossary.entries.passage_lookup import Finder
+from glossary.entries.passage_lookup import PassageLookup
 from glossary.layers.replace_or_amend import closest, is_instruction, restates
-from glossary.model.book import Book, Effect, Entry, Passage
-from glossary.model.tree import Tree
+from glossary.model.book import Book, Effect, Entry, LayerReason, Passage
+from glossary.model.glossary import Glossary
 from glossary.notes import Note, make_note
 from glossary.text.names import bare_title, rule_key, title_tag
 
@@ -34,25 +34,38 @@ _INTRODUCES_CHANGES = re.compile(
     re.IGNORECASE,
 )
 _LEADS_IN = re.compile(r"(?::|\b(?:following|below)\b[^.!?]*\.)$")
-_NAMES_OFFERED = 3
+# Enough of a text's end to hold the sentence that leads into a list.
+_LAST_SENTENCE = 200
+# A text this many times as long as another says things that the other leaves out.
+_MUCH_LONGER = 2
+# A note offers no more names than fit its line, and none less similar than this, in percent.
+_NAMES_OFFERED, _NEAR_NAME = 3, 72
+
+_EFFECTS: dict[LayerReason, Effect | None] = {
+    LayerReason.RESTATES_RULE: "replaces",
+    LayerReason.ADDS_TO_RULE: "amends",
+    LayerReason.LEADS_INTO_OPTIONS: "amends",
+    LayerReason.ADDS_RUN_INS: "amends",
+    LayerReason.BARE_HEADING: None,
+}
 
 
-def lay_over(entries: list[Entry], tree: Tree, finder: Finder) -> None:
-    """Put each passage of the upper layers into its entry, or into a new one added to `entries`."""
-    layers = _Layers(entries, tree, finder)
-    for book in tree.books:
+def lay_over(glossary: Glossary, lookup: PassageLookup) -> None:
+    """Put each passage of the upper layers into its entry, or into a new one."""
+    layers = _Layers(glossary, lookup)
+    for book in glossary.tree.books:
         if book.is_overlay:
             layers.lay(book)
 
 
 class _Layers:
-    def __init__(self, entries: list[Entry], tree: Tree, finder: Finder) -> None:
-        self._entries, self._tree, self._finder = entries, tree, finder
-        self._entry_of = {passage: entry for entry in entries for passage in entry.every_passage}
+    def __init__(self, glossary: Glossary, lookup: PassageLookup) -> None:
+        self._glossary, self._tree, self._lookup = glossary, glossary.tree, lookup
+        self._entry_of, self._notes = glossary.entry_of, glossary.notes
         self._named: dict[str, list[Entry]] = defaultdict(list)
-        self._told: set[Passage] = set()
+        self._stated: set[Passage] = set()
         self._gathers_changes = cache(self._is_a_list_of_changes)
-        for entry in entries:
+        for entry in glossary.entries:
             self._index(entry)
 
     def _index(self, entry: Entry) -> None:
@@ -62,9 +75,11 @@ class _Layers:
     def lay(self, book: Book) -> None:
         stated: dict[Passage, Effect] = {}
         for name in book.corrections.replaces:
-            stated |= dict.fromkeys(self._finder.find(name, book, "replaces"), "replaces")
+            stated |= dict.fromkeys(
+                self._lookup.find(name, book, "replaces", self._notes), "replaces"
+            )
         for name in book.corrections.amends:
-            stated |= dict.fromkeys(self._finder.find(name, book, "amends"), "amends")
+            stated |= dict.fromkeys(self._lookup.find(name, book, "amends", self._notes), "amends")
         fresh = []
         for passage in book.passages:
             candidates = self._candidates(passage)
@@ -73,13 +88,16 @@ class _Layers:
                 self._apply(passage, candidates[0], stated.get(passage))
                 continue
             entry = Entry([passage], listed=bool(passage.body.text) or passage.kind != "heading")
-            self._entry_of[passage] = entry
+            entry.reasons[passage] = (
+                LayerReason.AMBIGUOUS_NAME if candidates else LayerReason.NEW_RULE
+            )
+            self._glossary.add(entry)
             fresh.append(entry)
             if note := self._note(passage, candidates):
-                self._finder.notes.append((book, note))
+                self._notes.append((book, note))
         for passage in book.passages:
             self._note_dropped(passage)
-        self._entries += fresh
+        # Indexed only now, so that a book does not change its own new rules.
         for entry in fresh:
             self._index(entry)
 
@@ -149,8 +167,9 @@ class _Layers:
         entry.printed = entry.printed or list(entry.passages)
         stated = (passage.exported and passage.exported.effect) or stated or _stated_effect(passage)
         if stated:
-            self._told.add(passage)
-        passage.effect = stated or self._effect(passage, entry)
+            self._stated.add(passage)
+        reason = LayerReason.EFFECT_STATED if stated else self._infer_effect(passage, entry)
+        passage.effect, entry.reasons[passage] = stated or _EFFECTS[reason], reason
         if passage.effect is None:
             entry.covered.append(passage)
             return
@@ -161,8 +180,8 @@ class _Layers:
             for run_in in (each for old in replaced for each in self._tree.run_ins(old)):
                 self._withdraw(run_in, entry)
         entry.passages.insert(0, passage)
-        if entry.withdrawn:
-            passage.effect = "replaces"
+        if entry.withdrawn and passage.effect != "replaces":
+            passage.effect, entry.reasons[passage] = "replaces", LayerReason.RESTORES_RULE
         entry.listed, entry.withdrawn = True, False
 
     def _note_clash(self, passage: Passage, entry: Entry) -> None:
@@ -171,22 +190,25 @@ class _Layers:
             if other.effect and self._tree.book_of[other].layer == book.layer:
                 place = (passage.file, passage.line, passage.page)
                 note = make_note("layer-clash", *place, title=passage.title, other=other.file)
-                self._finder.notes.append((book, note))
+                self._notes.append((book, note))
 
     def _note_dropped(self, passage: Passage) -> None:
         """Unless the author said so, a replacement may leave something out by oversight."""
-        if passage.effect != "replaces" or passage in self._told:
+        entry = self._entry_of[passage]
+        if passage.effect != "replaces" or passage in self._stated:
             return
-        covered, whole_text = self._entry_of[passage].covered, self._tree.whole_text
+        covered, whole_text = entry.covered, self._tree.whole_text
         run_ins = (each for old in covered for each in self._tree.run_ins(old))
         gone = [each.title for each in run_ins if self._entry_of[each].withdrawn]
-        if not gone and any(len(whole_text(o)) > 2 * len(whole_text(passage)) for o in covered):
+        if not gone and any(
+            len(whole_text(o)) > _MUCH_LONGER * len(whole_text(passage)) for o in covered
+        ):
             gone = ["its fuller wording"]
         if gone:
             names = ", ".join(dict.fromkeys(gone))
             place = (passage.file, passage.line, passage.page)
             note = make_note("layer-drops", *place, title=passage.title, names=names)
-            self._finder.notes.append((self._tree.book_of[passage], note))
+            self._notes.append((self._tree.book_of[passage], note))
 
     def _withdraw(self, run_in: Passage, replaced: Entry) -> None:
         """A run-in goes with the rule that it is part of, and so does what was laid over it."""
@@ -200,28 +222,31 @@ class _Layers:
             entry.passages.remove(run_in)
             entry.covered.append(run_in)
 
-    def _effect(self, passage: Passage, entry: Entry) -> Effect | None:
+    def _infer_effect(self, passage: Passage, entry: Entry) -> LayerReason:
         """When in doubt it amends, which leaves the reader both texts."""
         run_ins = self._tree.run_ins(passage)
         if not passage.body.text:
             # A heading that only leads to other rules says nothing of its own.
             is_new = any(rule_key(run_in.title) not in self._named for run_in in run_ins)
-            return "amends" if is_new else None
+            return LayerReason.ADDS_RUN_INS if is_new else LayerReason.BARE_HEADING
         has_options = any(map(self._tree.run_ins, entry.passages))
-        if has_options and not run_ins and _LEADS_IN.search(passage.body.text[-200:]):
-            return "amends"
+        if has_options and not run_ins and _LEADS_IN.search(passage.body.text[-_LAST_SENTENCE:]):
+            return LayerReason.LEADS_INTO_OPTIONS
         # A passing mention of a rule is not the rule. Its definition, or a full account, is.
         longest = max(len(old.body.text) for old in entry.passages)
         pairs = (
             pair
             for old in entry.passages
-            if old is entry.passages[0] or old.kind != "run-in" or 2 * len(old.body.text) > longest
+            if old is entry.passages[0]
+            or old.kind != "run-in"
+            or _MUCH_LONGER * len(old.body.text) > longest
             for pair in (
                 (passage.body.text, old.body.text),
                 (self._tree.whole_text(passage), self._tree.whole_text(old)),
             )
         )
-        return "replaces" if any(restates(new, old) for new, old in pairs) else "amends"
+        restated = any(restates(new, old) for new, old in pairs)
+        return LayerReason.RESTATES_RULE if restated else LayerReason.ADDS_TO_RULE
 
     def _note(self, passage: Passage, candidates: list[Entry]) -> Note | None:
         place = (passage.file, passage.line, passage.page)
@@ -253,7 +278,7 @@ class _Layers:
 
         keys = list(self._named)
         near = process.extract(
-            rule_key(title), keys, scorer=fuzz.WRatio, limit=_NAMES_OFFERED, score_cutoff=72
+            rule_key(title), keys, scorer=fuzz.WRatio, limit=_NAMES_OFFERED, score_cutoff=_NEAR_NAME
         )
         return (self._named[key][0].title for key, _, _ in near)
 

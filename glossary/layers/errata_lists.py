@@ -22,9 +22,9 @@ _IsRule = Callable[[str], bool]
 _Change = tuple[str, list[Content]]
 
 
-def split_changes(book: Book, shelf: Iterable[Book]) -> None:
+def split_changes(book: Book, books: Iterable[Book]) -> None:
     """Make a passage of each line or row that names a rule, under a heading that gathers them."""
-    names = {rule_key(p.title) for each in shelf if not each.is_overlay for p in each.passages}
+    names = {rule_key(p.title) for each in books if not each.is_overlay for p in each.passages}
 
     def is_rule(name: str) -> bool:
         return rule_key(name) in names

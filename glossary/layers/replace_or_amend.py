@@ -15,22 +15,33 @@ _EDITING_WORDS = _COMMANDS | (
 _KEPT, _KEPT_WITH_EDITING = 0.5, 0.8
 # Wording that is shorter than this share of the rule may well be just the corrected sentence.
 _SHORTEST = 0.7
+# Wording that is longer than this many times the rule, and this many words more, is an addition.
+_LONGEST, _SPARE_WORDS = 3, 10
+# A restatement begins as the rule does: with the same first words, or one of the first few.
+_SAME_START, _NEAR_START = 2, 3
+# Comparing takes time with the square of the length, and an opening this long decides it.
 _LONGEST_COMPARED = 2000
-_CLEAR_LEAD = 10  # in percent
+# How far, in percent, the most similar text must lead the next for the choice to be safe.
+_CLEAR_LEAD = 10
+_FIRST_WORD_LENGTH = 20  # characters, which spares splitting the whole text
 
 
 def restates(new: str, old: str) -> bool:
     from rapidfuzz.distance import LCSseq
 
     ours, theirs = words(new)[:_LONGEST_COMPARED], words(old)[:_LONGEST_COMPARED]
-    if not theirs or not _SHORTEST * len(theirs) <= len(ours) <= 3 * len(theirs) + 10:
+    if (
+        not theirs
+        or not _SHORTEST * len(theirs) <= len(ours) <= _LONGEST * len(theirs) + _SPARE_WORDS
+    ):
         return False
     kept = LCSseq.similarity(ours, theirs) / len(theirs)
     quotes = len(_QUOTATION.findall(new)) > len(_QUOTATION.findall(old))
     if quotes or not _EDITING_WORDS.isdisjoint(Counter(ours) - Counter(theirs)):
         # An instruction may quote the whole rule, but it does not begin as the rule does.
-        return kept >= _KEPT_WITH_EDITING and new.split()[:2] == old.split()[:2]
-    return kept >= (_KEPT if set(ours[:3]) & set(theirs[:3]) else _KEPT_WITH_EDITING)
+        return kept >= _KEPT_WITH_EDITING and new.split()[:_SAME_START] == old.split()[:_SAME_START]
+    starts_alike = set(ours[:_NEAR_START]) & set(theirs[:_NEAR_START])
+    return kept >= (_KEPT if starts_alike else _KEPT_WITH_EDITING)
 
 
 def closest(new: str, olds: list[str]) -> int | None:
@@ -44,4 +55,4 @@ def closest(new: str, olds: list[str]) -> int | None:
 
 
 def is_instruction(text: str) -> bool:
-    return not _COMMANDS.isdisjoint(words(text[:20])[:1])
+    return not _COMMANDS.isdisjoint(words(text[:_FIRST_WORD_LENGTH])[:1])

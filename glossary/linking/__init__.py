@@ -1,54 +1,63 @@
-"""Links: collect every mention, learn from them how the book writes its terms, then judge each."""
+"""Links: collect every mention, learn from them how the book writes its terms, then link."""
 
 from collections.abc import Iterable, Iterator
 from functools import cache
 
-from glossary.entries.passage_lookup import Finder
-from glossary.linking.disambiguate import Readings, Senses
+from glossary.entries.passage_lookup import PassageLookup
+from glossary.linking.candidates import CandidateFinder
+from glossary.linking.disambiguate import Disambiguator
 from glossary.linking.explicit import References
-from glossary.linking.exported import pinned_links
-from glossary.linking.mentions import Mention, Node, find_mentions, name_tree
+from glossary.linking.exported import exported_links
+from glossary.linking.mentions import Mention, TrieNode, find_mentions, name_trie
 from glossary.linking.overrides import LinkOverrides
-from glossary.linking.term_statistics import Usage
-from glossary.model.book import Dangling, Entry, Link, Passage
-from glossary.model.tree import Tree
+from glossary.linking.term_statistics import TermStatistics
+from glossary.model.book import Dangling, Entry, Link
+from glossary.model.glossary import Glossary
 
 
-def find_links(
-    entries: list[Entry], entry_of: dict[Passage, Entry], tree: Tree, finder: Finder
-) -> tuple[list[Link], list[Dangling]]:
+def find_links(glossary: Glossary, lookup: PassageLookup) -> tuple[list[Link], list[Dangling]]:
+    entries, entry_of, tree = glossary.entries, glossary.entry_of, glossary.tree
+
     @cache
-    def names(language: str) -> Node:
-        return name_tree(entries, language)
+    def names(language: str) -> TrieNode:
+        return name_trie(entries, language)
 
     mentions = {
         passage: find_mentions(passage, names(book.language), book.language)
         for passage, book in tree.book_of.items()
     }
-    readings = Readings(tree)
+    candidates = CandidateFinder(tree)
     in_force = [
-        (mention, readings(mention)[0])
+        (mention, candidates(mention).general)
         for entry in entries
         for passage in entry.passages
         for mention in mentions[passage]
     ]
-    senses = Senses(tree, entry_of, readings, Usage(in_force, entries, entry_of))
-    references, orders = References(entries, entry_of, tree), LinkOverrides(tree, entry_of, finder)
+    statistics = TermStatistics(in_force, entries, entry_of)
+    disambiguator = Disambiguator(tree, entry_of, candidates, statistics)
+    references, overrides = References(entries, entry_of, tree), LinkOverrides(glossary, lookup)
     exported = {
-        passage.exported.slug: entry for passage, entry in entry_of.items() if passage.exported
+        passage.exported.slug: entry
+        for entry in entries
+        for passage in entry.every_passage
+        if passage.exported
     }
     links: list[Link] = []
     dangling: list[Dangling] = []
     for passage in tree:
         made, clauses = references.in_passage(passage)
-        forced = [*orders.forced.get(passage, []), *pinned_links(passage, exported)]
-        explicit = [Link(passage, *each[:2], each.target) for each in made if each.target]
+        forced = [*overrides.forced.get(passage, []), *exported_links(passage, exported)]
+        explicit = [
+            Link(passage, each.start, each.end, each.target, each.reason)
+            for each in made
+            if each.target
+        ]
         taken = _covered((link.start, link.end) for link in (*forced, *explicit))
         lost = (each for each in made if not each.target and each.start not in taken)
         dangling += (Dangling(passage, each.name) for each in lost)
         free = [mention for mention in mentions[passage] if mention.start not in taken]
-        inferred = _inferred(free, _covered(clauses), senses)
-        allowed = [link for link in (*explicit, *inferred) if orders.allows(link)]
+        inferred = _inferred(free, _covered(clauses), disambiguator)
+        allowed = [link for link in (*explicit, *inferred) if overrides.allows(link)]
         if passage.exported:
             # The export has settled its links, except to what was added since.
             allowed = [link for link in allowed if not link.target.exported]
@@ -60,16 +69,18 @@ def _covered(ranges: Iterable[tuple[int, int]]) -> set[int]:
     return {offset for start, end in ranges for offset in range(start, end)}
 
 
-def _inferred(mentions: list[Mention], citing: set[int], senses: Senses) -> Iterator[Link]:
+def _inferred(
+    mentions: list[Mention], citing: set[int], disambiguator: Disambiguator
+) -> Iterator[Link]:
     linked: set[tuple[object, ...]] = set()
     for mention in mentions:
         spelling = (mention.node, mention.italic)
         if spelling in linked:
             continue
         cited = mention.start in citing and not mention.words[0][0].islower()
-        if target := senses.meant(mention, cited=cited):
+        if found := disambiguator.resolve(mention, cited=cited):
             linked.add(spelling)
-            yield Link(mention.passage, mention.start, mention.end, target)
+            yield Link(mention.passage, mention.start, mention.end, *found)
 
 
 def _once_each(links: list[Link], source: Entry) -> list[Link]:

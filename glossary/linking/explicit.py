@@ -9,7 +9,7 @@ from urllib.parse import unquote
 
 from glossary.entries.slugs import generality
 from glossary.linking.mentions import styled_ranges
-from glossary.model.book import Book, Entry, Passage
+from glossary.model.book import Book, Entry, LinkReason, Passage
 from glossary.model.tree import Tree
 from glossary.text.names import name_key, rule_key
 
@@ -39,7 +39,16 @@ _TITLE_NUMBER = re.compile(r"§? ?(\d+(?:\.\d+)*)[.):]? |([^\W\d]+ (?:\d+|[A-Z])
 _ADDRESS = re.compile(r"[a-z][a-z+.-]+:(?! )|//", re.IGNORECASE)
 _SUFFIX = re.compile(r"\.(?:md|markdown|x?html?|txt|docx)$")
 _NOT_A_PAGE = re.compile(r"\.(?:pdf|png|jpe?g|gif|svg|webp|zip)$", re.IGNORECASE)
+# A page reference is about a name that stands within this many characters before it.
 _NEARBY = 80
+# A clause that runs on for more characters than this after "see" is prose, and cites nothing.
+_LONGEST_CLAUSE = 300
+# A clause's last stop can stand inside the quotes, so the closing one is this far past its end.
+_STOP_AND_QUOTE = 2
+# More words than this between "see" and a quotation make it something seen, and no title.
+_MOST_WORDS_BEFORE_TITLE = 4
+# A template's slot can have thousands of namesakes, and the general ones come first.
+_MOST_CANDIDATES = 200
 
 
 class Reference(NamedTuple):
@@ -49,6 +58,7 @@ class Reference(NamedTuple):
     end: int
     target: Entry | None
     name: str
+    reason: LinkReason
 
 
 class References:
@@ -64,7 +74,7 @@ class References:
         text = passage.body.text
         clauses = []
         for cue in _CUE.finditer(text):
-            end = _CLAUSE_END.search(text, cue.end(), cue.end() + 300)
+            end = _CLAUSE_END.search(text, cue.end(), cue.end() + _LONGEST_CLAUSE)
             clauses.append((cue.end(), end.start() if end else cue.end()))
         found = [*self._links(passage), *self._quoted(passage, clauses), *self._numbered(passage)]
         if found:
@@ -75,7 +85,7 @@ class References:
     def _best(self, name: str, passage: Passage, within: Entry | None = None) -> Entry | None:
         """Of the entries with a name: one inside `within`, else one close by, else the general."""
         own = self._entry_of[passage]
-        entries = self._named.get(rule_key(name), [])[:200]
+        entries = self._named.get(rule_key(name), [])[:_MOST_CANDIDATES]
 
         def fit(entry: Entry) -> tuple[object, ...]:
             owners = {self._entry_of[a] for each in entry.passages for a in each.ancestors()}
@@ -100,13 +110,14 @@ class References:
                     target = self._addressed(address, passage) or self._best(label, passage)
                     outward = _ADDRESS.match(address) or _NOT_A_PAGE.search(address)
                     if target or not outward:
-                        yield Reference(offset + mark.start, offset + mark.end, target, label)
+                        span = offset + mark.start, offset + mark.end
+                        yield Reference(*span, target, label, LinkReason.HYPERLINK)
 
     def _addressed(self, address: str, passage: Passage) -> Entry | None:
         """`chapter.md#long-rest`, `Note#Heading` or `#Title`. A web page counts if we have it."""
         path, _, fragment = address.partition("#")
-        stem = _stem(path)
-        top = self._file_tops.get(name_key(stem)) if path else None
+        stem = _file_stem(path)
+        top = self._first_in_file.get(name_key(stem)) if path else None
         if _ADDRESS.match(address) and not top:
             return None
         note = self._entry_of[top] if top else self._best(stem, passage) if path else None
@@ -115,33 +126,33 @@ class References:
             # A file that is about one rule is named after it, wherever its heading stands.
             return note
         file = top.file if top else passage.file
-        in_file = self._in_files.get((file, _squeezed(heading)))
+        in_file = self._in_files.get((file, _anchor_key(heading)))
         return self._entry_of[in_file] if in_file else self._best(heading, passage, note) or note
 
     @cached_property
-    def _file_tops(self) -> dict[str, Passage]:
+    def _first_in_file(self) -> dict[str, Passage]:
         tops: dict[str, Passage] = {}
         for file, passage in {p.file: p for p in reversed(list(self._tree))}.items():
-            tops[name_key(_stem(file))] = passage
+            tops[name_key(_file_stem(file))] = passage
         return tops
 
     @cached_property
     def _in_files(self) -> dict[tuple[str, str], Passage]:
         passages = sorted(self._tree, key=lambda passage: passage.kind == "run-in")
-        return {(p.file, _squeezed(p.title)): p for p in reversed(passages)}
+        return {(p.file, _anchor_key(p.title)): p for p in reversed(passages)}
 
     def _quoted(self, passage: Passage, clauses: list[tuple[int, int]]) -> Iterator[Reference]:
         text = passage.body.text
         for start, end in clauses:
             within = None
-            for at, quoted in enumerate(_QUOTED.finditer(text, start, end + 2)):
+            for at, quoted in enumerate(_QUOTED.finditer(text, start, end + _STOP_AND_QUOTE)):
                 # "You see the word 'danger'" cites nothing.
                 lead = text[start : quoted.start()].split()
-                if quoted[1][0].islower() or (at == 0 and len(lead) > 4):
+                if quoted[1][0].islower() or (at == 0 and len(lead) > _MOST_WORDS_BEFORE_TITLE):
                     continue
                 target = self._best(quoted[1], passage, within)
                 within = within or target
-                yield Reference(quoted.start(1), quoted.end(1), target, quoted[1])
+                yield Reference(*quoted.span(1), target, quoted[1], LinkReason.QUOTED_TITLE)
         for listing in _SEE_ALSO.finditer(text):
             # Names that exist are linked as mentions, so only the missing are of interest here.
             for item in _LISTED_NAME.finditer(text, *listing.span(1)):
@@ -149,10 +160,11 @@ class References:
                     names = list(_UNJOINED_NAME.finditer(text, *item.span()))
                     missing = [name for name in names if not self._best(name[0], passage)]
                     for each in [item] if missing == names else missing:
-                        yield Reference(*each.span(), None, each[0])
+                        yield Reference(*each.span(), None, each[0], LinkReason.CITED)
         for quoted in _NAMED_SECTION.finditer(text):
             if quoted[1][0].isupper():
-                yield Reference(*quoted.span(1), self._best(quoted[1], passage), quoted[1])
+                target = self._best(quoted[1], passage)
+                yield Reference(*quoted.span(1), target, quoted[1], LinkReason.QUOTED_TITLE)
 
     def _numbered(self, passage: Passage) -> Iterator[Reference]:
         book, text = self._tree.book_of[passage], passage.body.text
@@ -160,13 +172,15 @@ class References:
             if found["page"]:
                 before = text[max(0, found.start() - _NEARBY) : found.start()]
                 target = self._on_page(book, found["page"], before)
-                name = ""
+                name, reason = "", LinkReason.PAGE_NUMBER
             else:
                 number = _number_key(found["section"] or found["dotted"] or found["part"])
                 target = self._numbers.get((book, number))
                 name = found[0] * bool(found["section"] or found["dotted"])
+                reason = LinkReason.SECTION_NUMBER
             if target or name:
-                yield Reference(*found.span(), self._entry_of[target] if target else None, name)
+                entry = self._entry_of[target] if target else None
+                yield Reference(*found.span(), entry, name, reason)
 
     @cached_property
     def _numbers(self) -> dict[tuple[Book, str], Passage]:
@@ -199,11 +213,11 @@ class References:
         return min(passages, key=self._tree.depth.__getitem__, default=None)
 
 
-def _stem(path: str) -> str:
+def _file_stem(path: str) -> str:
     return _SUFFIX.sub("", path.partition("?")[0].rstrip("/").rpartition("/")[2])
 
 
-def _squeezed(title: str) -> str:
+def _anchor_key(title: str) -> str:
     return name_key(title).replace(" ", "")
 
 

@@ -2,11 +2,11 @@
 
 from collections.abc import Iterator
 
-from glossary.model.book import Entry, Link, Passage
+from glossary.model.book import Entry, Link, LinkReason, Passage
 from glossary.text.names import UNSPACED
 
 
-def pinned_links(passage: Passage, targets: dict[str, Entry]) -> Iterator[Link]:
+def exported_links(passage: Passage, targets: dict[str, Entry]) -> Iterator[Link]:
     """An export gives a link's words and their order, but not their place."""
     text, done = passage.body.text, 0
     for words, slug in passage.exported.links if passage.exported else ():
@@ -16,7 +16,7 @@ def pinned_links(passage: Passage, targets: dict[str, Entry]) -> Iterator[Link]:
         start = first if start < 0 else start
         if words and start >= 0 and slug in targets:
             done = start + len(words)
-            yield Link(passage, start, done, targets[slug])
+            yield Link(passage, start, done, targets[slug], LinkReason.AS_EXPORTED)
 
 
 def _is_whole(text: str, start: int, end: int) -> bool:

@@ -15,6 +15,12 @@ _PAIR = re.compile(r"(?:[Tt]he )?(\w+) (?:and|&|or|y|und|et) (\w+)")
 _ADDRESS = re.compile(r"://\S+")
 _CONJUNCTIONS = ("and", "or")
 _ENDS_CLAUSE = frozenset(".!?:\n\t…。")
+# Half of a paired title is a name from this many letters: not the "Hit" of "Hit and Run".
+_SHORTEST_PART = 4
+# An alias in capitals is an abbreviation up to this many letters, and a shouted word beyond.
+_LONGEST_ABBREVIATION = 4
+# Emphasis on a name may take in this many more characters, such as its punctuation.
+_EMPHASIS_SLACK = 2
 
 
 @dataclass(frozen=True, slots=True)
@@ -29,11 +35,11 @@ class Name:
 
 
 @dataclass(slots=True, eq=False)
-class Node:
-    """A tree of stems: following a name's stems from the root leads to the node that holds it."""
+class TrieNode:
+    """Following a name's stems from the root leads to the node that holds it."""
 
     names: list[Name] = field(default_factory=list)
-    next: dict[str, "Node"] = field(default_factory=dict)
+    next: dict[str, "TrieNode"] = field(default_factory=dict)
 
 
 @dataclass(slots=True)
@@ -48,7 +54,7 @@ class Mention:
     start: int
     end: int
     words: list[str]
-    node: Node
+    node: TrieNode
     before: str
     after: str
     initial: bool
@@ -71,15 +77,15 @@ def forms_of(words: list[str]) -> tuple[str, ...]:
     return tuple([singular(fold(word)) for word in words])
 
 
-def name_tree(entries: list[Entry], language: str) -> Node:
-    root = Node()
+def name_trie(entries: list[Entry], language: str) -> TrieNode:
+    root = TrieNode()
     for entry in (entry for entry in entries if not entry.withdrawn):
         pair = (
             _PAIR.fullmatch(bare_title(entry.title))
             if entry.listed and entry.home.kind == "heading"
             else None
         )
-        parts = [half for half in (pair.groups() if pair else ()) if len(half) > 3]
+        parts = [half for half in (pair.groups() if pair else ()) if len(half) >= _SHORTEST_PART]
         for written in dict.fromkeys(
             [bare_title(entry.title), *map(bare_title, entry.aliases), *parts]
         ):
@@ -88,13 +94,17 @@ def name_tree(entries: list[Entry], language: str) -> Node:
                 continue
             node = root
             for stem in stems(written, language):
-                node = node.next.get(stem) or node.next.setdefault(stem, Node())
-            is_short = written.isupper() and len(written) <= 4 and written != entry.title
+                node = node.next.get(stem) or node.next.setdefault(stem, TrieNode())
+            is_short = (
+                written.isupper()
+                and len(written) <= _LONGEST_ABBREVIATION
+                and written != entry.title
+            )
             node.names.append(Name(entry, written, forms_of(words), written in parts, is_short))
     return root
 
 
-def find_mentions(passage: Passage, root: Node, language: str) -> list[Mention]:
+def find_mentions(passage: Passage, root: TrieNode, language: str) -> list[Mention]:
     """In order, and outside code. The longest name wins."""
     text = passage.body.text
     tokens = list(tokenizer(text, language).finditer(text))
@@ -102,7 +112,7 @@ def find_mentions(passage: Passage, root: Node, language: str) -> list[Mention]:
     # The empty key ends every name that runs to the end of the text.
     keys = [*map(stemmer(language), words), ""]
 
-    def longest(at: int) -> tuple[Node | None, int]:
+    def longest(at: int) -> tuple[TrieNode | None, int]:
         node, end = root.next.get(keys[at]), at + 1
         found = node if node and node.names else None, end
         while node and (node := node.next.get(keys[end])):
@@ -132,7 +142,7 @@ def find_mentions(passage: Passage, root: Node, language: str) -> list[Mention]:
     return list(_styled(passage, mentions)) if mentions else []
 
 
-def _is_phrase(text: str, tokens: list[re.Match[str]], node: Node, language: str) -> bool:
+def _is_phrase(text: str, tokens: list[re.Match[str]], node: TrieNode, language: str) -> bool:
     """Stems alone would take "make an attack" for "Making an Attack", and ignore a full stop."""
     gaps = {text[before.end() : after.start()] for before, after in pairwise(tokens)}
     opening = forms_of([token[0] for token in tokens[:-1]])
@@ -147,10 +157,10 @@ def _is_phrase(text: str, tokens: list[re.Match[str]], node: Node, language: str
 
 
 def _elided(
-    passage: Passage, root: Node, keys: list[str], tokens: list[re.Match[str]], at: int
+    passage: Passage, root: TrieNode, keys: list[str], tokens: list[re.Match[str]], at: int
 ) -> Iterator[Mention]:
     """The first half of "a short or long rest"."""
-    node: Node | None = root
+    node: TrieNode | None = root
     for key in keys:
         node = node.next.get(key) if node else None
     if node and node.names:
@@ -160,7 +170,7 @@ def _elided(
 
 
 def _mention(
-    passage: Passage, tokens: list[re.Match[str]], at: int, end: int, node: Node
+    passage: Passage, tokens: list[re.Match[str]], at: int, end: int, node: TrieNode
 ) -> Mention:
     text = passage.body.text
     start, stop = tokens[at].start(), tokens[end - 1].end()
@@ -194,9 +204,11 @@ def _styled(passage: Passage, mentions: list[Mention]) -> Iterator[Mention]:
             if "code" in styles or "picture" in styles:
                 continue
             # Emphasis on a whole sentence says nothing about one word of it.
-            snug = {s for a, b, s in active if b - a <= mention.end - mention.start + 2}
+            exact = {
+                s for a, b, s in active if b - a <= mention.end - mention.start + _EMPHASIS_SLACK
+            }
             mention.in_table = "table" in styles
-            mention.italic, mention.bold = "italic" in snug, "bold" in snug
+            mention.italic, mention.bold = "italic" in exact, "bold" in exact
         yield mention
 
 

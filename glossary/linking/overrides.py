@@ -3,16 +3,17 @@
 import re
 from collections import defaultdict
 
-from glossary.entries.passage_lookup import Finder, unused_correction
+from glossary.entries.passage_lookup import PassageLookup, unused_correction
 from glossary.entries.slugs import generality
-from glossary.model.book import Entry, Link, Passage
-from glossary.model.tree import Tree
+from glossary.model.book import Entry, Link, LinkReason, Passage
+from glossary.model.glossary import Glossary
 from glossary.text.names import rule_key
 
 
 class LinkOverrides:
-    def __init__(self, tree: Tree, entry_of: dict[Passage, Entry], finder: Finder) -> None:
-        self._entry_of, self._finder = entry_of, finder
+    def __init__(self, glossary: Glossary, lookup: PassageLookup) -> None:
+        tree, entry_of, notes = glossary.tree, glossary.entry_of, glossary.notes
+        self._entry_of = entry_of
         self.forced: dict[Passage, list[Link]] = defaultdict(list)
         self._barred_words = {
             rule_key(name) for book in tree.books for name in book.corrections.never_link
@@ -20,26 +21,30 @@ class LinkOverrides:
         self._barred: set[tuple[Passage | None, Entry]] = set()
         for book in tree.books:
             for name in book.corrections.never_link:
-                self._barred.update((None, entry_of[each]) for each in finder.named(name))
+                self._barred.update((None, entry_of[each]) for each in lookup.named(name))
             for source, targets in book.corrections.unlink.items():
                 self._barred.update(
                     (passage, entry_of[target])
-                    for passage in finder.find(source, book, "unlink")
+                    for passage in lookup.find(source, book, "unlink", notes)
                     for name in targets
-                    for target in finder.find(name, book, "unlink")
+                    for target in lookup.find(name, book, "unlink", notes)
                 )
             for source, wanted in book.corrections.link.items():
                 for words, name in wanted.items():
-                    sources, targets_ = (finder.find(each, book, "link") for each in (source, name))
+                    sources, targets_ = (
+                        lookup.find(each, book, "link", notes) for each in (source, name)
+                    )
                     if sources and targets_ and not self._force(sources, words, targets_):
-                        finder.notes.append((book, unused_correction("link", words)))
+                        notes.append((book, unused_correction("link", words)))
 
     def _force(self, sources: list[Passage], words: str, targets: list[Passage]) -> bool:
         target = min((self._entry_of[each] for each in targets), key=generality)
         pattern = re.compile(re.sub("['’]", "['’]", re.escape(words.strip())), re.IGNORECASE)
         found = {each: at for each in sources if (at := pattern.search(each.body.text)) and at[0]}
         for passage, at in found.items():
-            self.forced[passage].append(Link(passage, *at.span(), target))
+            self.forced[passage].append(
+                Link(passage, *at.span(), target, LinkReason.LINK_CORRECTION)
+            )
         return bool(found)
 
     def allows(self, link: Link) -> bool:

@@ -10,6 +10,17 @@ from glossary.model.book import Entry, Passage
 
 # A definition names its subject this near its start.
 _SUBJECT_REACH = 40
+# A word usually follows a name if it does so this often, in this share of its capitalised uses.
+_USUAL_FOLLOWER_COUNT, _USUAL_FOLLOWER_SHARE = 5, 0.5
+# A term is capitalised above this ratio to its lower-case uses, which include the everyday word.
+_CAPITALISED_RATIO = 1 / 4
+# A term is italicised if it has italics in more than this share of its capitalised uses.
+_ITALICISED_SHARE = 1 / 2
+# Siblings show a convention once this many are mentioned, and this share of those follow it.
+# Italics are the rarer mark, so fewer need to have them.
+_FEWEST_SIBLINGS, _SIBLINGS_CAPITALISED, _SIBLINGS_ITALICISED = 3, 0.7, 0.5
+# A game capitalises its terms above this share. Many of its headings are no terms at all.
+_GAME_CAPITALISED = 0.4
 
 
 @dataclass
@@ -32,16 +43,16 @@ class TermStats:
     def usual_follower(self) -> str:
         """The "damage" of "Acid damage", if it is seldom written any other way."""
         ((word, count),) = Counter(self.followers).most_common(1) or [("", 0)]
-        return word if count >= max(5, 0.5 * self.capital) else ""
+        needed = max(_USUAL_FOLLOWER_COUNT, _USUAL_FOLLOWER_SHARE * self.capital)
+        return word if count >= needed else ""
 
     @property
     def is_capitalised(self) -> bool:
-        """The everyday word may well outnumber the term."""
-        return self.capital > self.lower / 4
+        return self.capital > _CAPITALISED_RATIO * self.lower
 
 
 @dataclass(slots=True)
-class Family:
+class SiblingStats:
     """The same for the entries under one heading, which a book tends to treat alike."""
 
     members: int = 0
@@ -53,60 +64,64 @@ class Family:
 
     @property
     def capitalises(self) -> bool:
-        return self.mentioned >= 3 and self.capitalised >= 0.7 * self.mentioned
+        return self._is_convention(self.capitalised, _SIBLINGS_CAPITALISED)
 
     @property
     def italicises(self) -> bool:
-        return self.mentioned >= 3 and self.italicised >= 0.5 * self.mentioned
+        return self._is_convention(self.italicised, _SIBLINGS_ITALICISED)
+
+    def _is_convention(self, count: int, share: float) -> bool:
+        return self.mentioned >= _FEWEST_SIBLINGS and count >= share * self.mentioned
 
 
-class Usage:
+class TermStatistics:
     def __init__(
         self,
-        readings: list[tuple[Mention, list[Name]]],
+        candidates: list[tuple[Mention, list[Name]]],
         entries: list[Entry],
         entry_of: dict[Passage, Entry],
     ) -> None:
-        """`readings` pairs each mention with the general entries that have just that name."""
-        self.habits: dict[Entry, TermStats] = defaultdict(TermStats)
+        """`candidates` pairs each mention with the general entries that have just that name."""
+        self.terms: dict[Entry, TermStats] = defaultdict(TermStats)
         ambiguous: set[Entry] = set()
-        for mention, names in readings:
+        for mention, names in candidates:
             named = {name.entry for name in names if not name.is_abbreviation}
             if len(named) > 1:
                 ambiguous |= named
             for entry in named:
-                _count(self.habits[entry], mention, entry is entry_of[mention.passage])
-        self._families: dict[tuple[object, ...], Family] = defaultdict(Family)
+                _count(self.terms[entry], mention, entry is entry_of[mention.passage])
+        self._siblings: dict[tuple[object, ...], SiblingStats] = defaultdict(SiblingStats)
         for entry in entries:
-            family, habit = self.family(entry), self.habits[entry]
-            family.members += 1
-            family.followers.update(set(habit.followers))
+            siblings, stats = self.siblings(entry), self.terms[entry]
+            siblings.members += 1
+            siblings.followers.update(set(stats.followers))
             if entry not in ambiguous:
-                family.mentions.append(habit.capital + habit.lower)
-                family.mentioned += habit.capital + habit.lower > 0
-                family.capitalised += habit.is_capitalised
-                family.italicised += habit.italic > habit.capital / 2
-        used = [habit for habit in self.habits.values() if habit.capital + habit.lower > 1]
-        self.capitalises = sum(habit.is_capitalised for habit in used) > max(1, 0.4 * len(used))
+                siblings.mentions.append(stats.capital + stats.lower)
+                siblings.mentioned += stats.capital + stats.lower > 0
+                siblings.capitalised += stats.is_capitalised
+                siblings.italicised += stats.italic > _ITALICISED_SHARE * stats.capital
+        used = [stats for stats in self.terms.values() if stats.capital + stats.lower > 1]
+        capitalised = sum(stats.is_capitalised for stats in used)
+        self.capitalises = capitalised > max(1, _GAME_CAPITALISED * len(used))
 
-    def family(self, entry: Entry) -> Family:
+    def siblings(self, entry: Entry) -> SiblingStats:
         home = entry.home
-        return self._families[home.parent or home.file, home.kind]
+        return self._siblings[home.parent or home.file, home.kind]
 
 
-def _count(habit: TermStats, mention: Mention, is_own: bool) -> None:
+def _count(stats: TermStats, mention: Mention, is_own: bool) -> None:
     lower = mention.is_lower
     verb = lower and is_verb(mention)
     if is_own:
-        habit.own += 1
-        habit.own_lower += lower
-        habit.own_verbs += verb
-        habit.is_defined |= mention.start < _SUBJECT_REACH and is_subject(mention)
+        stats.own += 1
+        stats.own_lower += lower
+        stats.own_verbs += verb
+        stats.is_defined |= mention.start < _SUBJECT_REACH and is_subject(mention)
     in_longer_name = mention.after[:1].isupper()
     if not (mention.in_table or mention.is_label):
-        habit.lower += lower
-        habit.verbs += verb
-        habit.capital += mention.has_capitals and not in_longer_name
-        habit.italic += mention.italic
+        stats.lower += lower
+        stats.verbs += verb
+        stats.capital += mention.has_capitals and not in_longer_name
+        stats.italic += mention.italic
         if not lower and mention.after.islower():
-            habit.followers.append(mention.after)
+            stats.followers.append(mention.after)

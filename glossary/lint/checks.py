@@ -17,6 +17,18 @@ from glossary.text.names import bare_title, name_key, rule_key
 _FIGURE = re.compile(r"\d+")
 # Two passages this alike, but for their figures, are one rule given two ways.
 _SAME_WORDING = 75
+# Pairs grow with the square of the passages, and each comparison with that of their length.
+_MOST_COMPARED, _COMPARED_LENGTH = 10, 2000
+# A name with more general entries than this is a heading that the book repeats on purpose.
+_MOST_NAMESAKES = 20
+# A message lists no more names or places than fit its line.
+_MOST_LISTED = 3
+# Only the top of the list is ever shown, and each search for near names reads every title.
+_MOST_SEARCHED = 50
+# Names are near from this similarity, in percent, or if they have words that start alike.
+# The latter score from `_SHARED_WORD` up to 100.
+_NEAR_SPELLING, _SHARED_WORD = 75, 55
+_SHORTEST_SHARED_WORD, _WORD_START = 4, 5
 
 
 def findings(glossary: Glossary, game_name: str) -> Iterator[tuple[Book, Note]]:
@@ -51,10 +63,15 @@ def _dangling_references(glossary: Glossary) -> Iterator[_Finding]:
             places[name].append(passage)
     ranked = sorted(places.items(), key=lambda place: -len(place[1]))
     for at, (name, passages) in enumerate(ranked):
-        # Only the top of the list is ever shown, and each search reads every title.
         near = (
-            process.extract(name_key(name), keys, scorer=_nearness, limit=3, score_cutoff=55)
-            if at < 50
+            process.extract(
+                name_key(name),
+                keys,
+                scorer=_nearness,
+                limit=_MOST_LISTED,
+                score_cutoff=_SHARED_WORD,
+            )
+            if at < _MOST_SEARCHED
             else []
         )
         others = f" and {len(passages) - 1} more" if passages[1:] else ""
@@ -69,15 +86,15 @@ def _dangling_references(glossary: Glossary) -> Iterator[_Finding]:
 
 def _nearness(one: str, other: str, **_: object) -> float:
     """Names that share the start of a word are near, however the rest differs."""
-    shared = {word[:5] for word in one.split() if len(word) > 3} & {
-        word[:5] for word in other.split()
-    }
+    starts = {word[:_WORD_START] for word in one.split() if len(word) >= _SHORTEST_SHARED_WORD}
     ratio = fuzz.ratio(one, other)
-    return 55 + 0.45 * ratio if shared else ratio * (ratio >= 75)
+    if any(word[:_WORD_START] in starts for word in other.split()):
+        return _SHARED_WORD + (100 - _SHARED_WORD) / 100 * ratio
+    return ratio if ratio >= _NEAR_SPELLING else 0
 
 
 def _defined_twice(glossary: Glossary) -> Iterator[_Finding]:
-    """General rules of one name. Those that stand closest together are likeliest to be slips."""
+    """General rules of one name. The closest together are the likeliest mistakes."""
     tree = glossary.tree
     intended = {
         rule_key(name.rpartition(" > ")[2]) for b in tree.books for name in b.corrections.split
@@ -94,13 +111,14 @@ def _defined_twice(glossary: Glossary) -> Iterator[_Finding]:
             if e.home.kind != "run-in" or sum(o.home.parent is e.home.parent for o in group) > 1
         ]
         for group in namesakes.values()
-        if 1 < len(group) <= 20
+        if 1 < len(group) <= _MOST_NAMESAKES
     ]
     for first, *others in sorted(
         (group for group in groups if len(group) > 1),
         key=lambda group: abs(tree.order[group[1].home] - tree.order[group[0].home]),
     ):
-        places = "; ".join(_place(entry.home) for entry in others[:3]) + "; …" * bool(others[3:])
+        places = "; ".join(_place(entry.home) for entry in others[:_MOST_LISTED])
+        places += "; …" * (len(others) > _MOST_LISTED)
         yield _finding("defined-twice", first.home, title=first.title, places=places)
 
 
@@ -109,9 +127,9 @@ def _contradictions(glossary: Glossary) -> Iterator[_Finding]:
     for entry in glossary.entries:
         printed = [passage for passage in entry.passages if not passage.effect]
         for one, other in combinations(
-            sorted(printed[:10], key=glossary.tree.order.__getitem__), 2
+            sorted(printed[:_MOST_COMPARED], key=glossary.tree.order.__getitem__), 2
         ):
-            texts = one.body.text[:2000], other.body.text[:2000]
+            texts = one.body.text[:_COMPARED_LENGTH], other.body.text[:_COMPARED_LENGTH]
             ours, theirs = (set(_FIGURE.findall(text)) for text in texts)
             if ours - theirs and theirs - ours and fuzz.ratio(*texts) >= _SAME_WORDING:
                 yield _finding("defined-twice.figures", one, title=one.title, place=_place(other))

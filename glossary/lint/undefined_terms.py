@@ -11,6 +11,7 @@ from glossary.model.glossary import Glossary
 from glossary.model.rich_text import Rich
 from glossary.text.language import function_words
 from glossary.text.names import WORD, fold, rule_key, singular, words
+from glossary.text.sentences import ends_like_prose
 
 _CAPITALISED = r"[A-ZÀ-ÖØ-ÞА-Я][^\W\d_A-Z]+(?:-[^\W\d_]+)*"
 # In the middle of a sentence, where a capital is a choice.
@@ -19,11 +20,18 @@ _EMPHASISED = re.compile(r"[a-zß-ÿа-я]{4,}(?: [a-zß-ÿа-я]+)?")
 _ACTING = re.compile(rf"(?:^|(?<=[.!?] ))({_CAPITALISED})(?= [a-z]+s\b)|({_CAPITALISED})['’]s\b")
 _BEFORE_PLACE = re.compile(r"\b(?:[Ii]n|[Oo]n|of|across|from|by) $")
 _BEFORE_RULE = re.compile(r"\b(?:[Aa]n?|[Tt]he|is|are|be|becomes?|while|can|your?) $")
-_SENTENCE_END = re.compile(r"[.!?:][)”\"]?$")
 _CREDITS = re.compile(r"credit|licen[cs]|legal|copyright|acknowledg|thanks|©", re.IGNORECASE)
 # Of each kind, for each game. A longer list would not be acted on.
 MOST_FINDINGS = 30
+# A capital in a single passage is more often a name in an example than a term.
 _FEWEST_PASSAGES = 2
+# A word is a person if it is the subject of a verb in this share of its passages, a place if it
+# follows "in" or the like in this share, and an everyday word if it is this much commoner in
+# lower case.
+_PERSON_SHARE, _PLACE_SHARE, _EVERYDAY_RATIO = 1 / 4, 0.6, 4
+# In characters: room for the word before a term, for a longer name around it, and for the
+# opening that shows a passage to be credits.
+_WORD_REACH, _NAME_REACH, _OPENING = 10, 30, 200
 
 
 @dataclass(slots=True)
@@ -57,7 +65,7 @@ def undefined_terms(glossary: Glossary, game_name: str) -> list[tuple[str, list[
                 if key in names or _is_within(rich.text, start, term, longer):
                     continue
                 if passage not in uses[key].places:
-                    before = rich.text[max(0, start - 10) : start]
+                    before = rich.text[max(0, start - _WORD_REACH) : start]
                     uses[key].places[passage] = term
                     uses[key].like_a_place += bool(_BEFORE_PLACE.search(before))
                     uses[key].like_a_rule += bool(_BEFORE_RULE.search(before))
@@ -67,10 +75,10 @@ def undefined_terms(glossary: Glossary, game_name: str) -> list[tuple[str, list[
     found = []
     for key, use in uses.items():
         term, count = min(use.places.values(), key=len), len(use.places)
-        is_person = not use.like_a_rule and acting[term] >= count / 4
-        is_everyday = lower[term.lower()] > 4 * count
+        is_person = not use.like_a_rule and acting[term] >= _PERSON_SHARE * count
+        is_everyday = lower[term.lower()] > _EVERYDAY_RATIO * count
         if count >= _FEWEST_PASSAGES and not (
-            is_person or is_everyday or use.like_a_place > 0.6 * count
+            is_person or is_everyday or use.like_a_place > _PLACE_SHARE * count
         ):
             found.append((count / (1 + (key in partial)), term, list(use.places)))
     likeliest = [(term, places) for _, term, places in sorted(found, key=lambda each: -each[0])]
@@ -84,14 +92,14 @@ def _is_within(text: str, start: int, term: str, longer: dict[str, list[str]]) -
     holders = [name for name in longer.get(key.partition(" ")[0], ()) if key in name]
     if not holders:
         return False
-    around = words(text[max(0, start - 30) : start + len(term) + 30])
+    around = words(text[max(0, start - _NAME_REACH) : start + len(term) + _NAME_REACH])
     said = f" {' '.join(map(singular, around))} "
     return any(f" {name} " in said for name in holders)
 
 
 def _is_credit(passage: Passage) -> bool:
     return bool(
-        _CREDITS.search(" ".join([*passage.path[-2:], passage.title, passage.body.text[:200]]))
+        _CREDITS.search(" ".join([*passage.path[-2:], passage.title, passage.body.text[:_OPENING]]))
     )
 
 
@@ -100,7 +108,7 @@ def _prose(passage: Passage) -> Iterator[Rich]:
     for block in passage.body.blocks:
         if not isinstance(block, Paragraph) or block.kind != "text":
             continue
-        if block.depth or _SENTENCE_END.search(block.rich.text[-2:]):
+        if block.depth or ends_like_prose(block.rich.text):
             yield block.rich
 
 

@@ -22,7 +22,7 @@ SETTINGS_FILE = "rulebinder.toml"
 class MergeReason(StrEnum):
     """Why a passage shares an entry with others, or stays apart from those with its name."""
 
-    UNIQUE_NAME = auto()  # No other passage has its name.
+    UNIQUE_NAME = auto()  # No other passage has its name, apart from local ones.
     # It joined others.
     REPEATS_PARENT = auto()  # It has its parent's title, and goes where the parent goes.
     SAME_PLACE = auto()  # They stand under the same heading, or under one title in two books.
@@ -205,7 +205,7 @@ class Link(NamedTuple):
     start: int
     end: int
     target: Entry
-    reason: LinkReason | None = None
+    reason: LinkReason
 
 
 class Dangling(NamedTuple):

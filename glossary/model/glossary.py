@@ -25,5 +25,9 @@ class Glossary:
     notes: BookNotes = field(default_factory=list)
     dangling: list[Dangling] = field(default_factory=list)
 
+    def add(self, entry: Entry) -> None:
+        self.entries.append(entry)
+        self.entry_of.update(dict.fromkeys(entry.every_passage, entry))
+
     def layer(self, entry: Entry) -> Layer:
         return self.tree.book_of[entry.passages[0]].layer

@@ -10,6 +10,10 @@ from glossary.text.names import IRREGULAR_PLURALS, WORD, fold, tokenizer, words
 LANGUAGES = ("da", "de", "en", "es", "fi", "fr", "hu", "it", "nl", "no", "pt", "ro", "ru", "sv")
 _CODE = re.compile(r"([a-z]{2,3})(?:[-_]\w+)*")
 _SCRIPTS = {"ja": "[\u3040-\u30ff]", "ko": "[\uac00-\ud7af]", "zh": "[\u4e00-\u9fff]"}
+# A text is in a script if this share of its characters are: rules quote many Latin names.
+_SCRIPT_SHARE = 1 / 10
+# Prose has at least this many different function words, and they make this share of its words.
+_FEWEST_FUNCTION_WORDS, _FUNCTION_WORD_SHARE = 4, 1 / 5
 _ROUGH_ENDING = re.compile(r"(?<=\w{3})(?:ies|ing|es|ed|[esy])$")
 # Words that agree this far are related in most European languages, whatever their endings.
 _ROUGH_STEM_LENGTH = 6
@@ -25,7 +29,7 @@ def language_code(stated: str) -> str | None:
 def detect_language(text: str) -> str | None:
     """By script, or by function words. None if the text is too short or too foreign to tell."""
     for language, letters in () if text.isascii() else _SCRIPTS.items():
-        if len(re.findall(letters, text)) > len(text) / 10:
+        if len(re.findall(letters, text)) > _SCRIPT_SHARE * len(text):
             return language
     counts = Counter(map(fold, WORD.findall(text)))
 
@@ -35,7 +39,8 @@ def detect_language(text: str) -> str | None:
     # English wins a tie, and any text too short to say otherwise.
     best = max(("en", *LANGUAGES), key=share)
     distinct = len(function_words(best) & counts.keys())
-    return best if distinct >= 4 and share(best) > counts.total() / 5 else None
+    is_clear = share(best) > _FUNCTION_WORD_SHARE * counts.total()
+    return best if is_clear and distinct >= _FEWEST_FUNCTION_WORDS else None
 
 
 @cache

@@ -24,12 +24,18 @@ _BREAK_BEFORE_CAPITAL = re.compile(r"(?<=[.!?])\s+(?=[^\sa-z])|[\n。]")
 # A summary keeps the closing quote or bracket, and does not stop at a list item's line break.
 _SUMMARY_END = re.compile(r"[.!?][)”\"]?(?=\s)|。")
 _PARAGRAPH_END = re.compile(r"(?<=[.!?。)”\"])\n\n")
+# For telling prose from a stat block's values, where a colon before a list counts as well.
+_PROSE_END = re.compile(r"[.!?:][)”\"]?$")
 # For a diff, whose pieces must add up to the whole text.
 _SENTENCE_WITH_END = re.compile(r"[^.\n]+[.\n]*|[.\n]+")
 
 
 def ends_sentence(text: str) -> bool:
     return text.rstrip(CLOSERS).endswith(_STOPS)
+
+
+def ends_like_prose(text: str) -> bool:
+    return bool(_PROSE_END.search(text[-2:]))
 
 
 def has_sentence_end(text: str) -> bool:
