@@ -33,7 +33,7 @@ def model():
         model_files.obtain()
     except RulebinderError as error:
         need(False, str(error))
-    return model_files._local_files(model_files.DEFAULT_MODEL)
+    return model_files._local_files(model_files.DEFAULT_MODEL, model_files.DEFAULT_REVISION)
 
 
 @pytest.fixture
@@ -223,6 +223,49 @@ def test_search_downloads_nothing(embedded, tmp_path):
 @pytest.mark.slow
 def test_a_binder_without_vectors_loads_no_library(binder_path):
     assert json.loads(in_new_process(PROBE, binder_path).stdout) == [{}, [], False]
+
+
+@pytest.mark.parametrize("command", [["add", "core.md", "--meaning"], ["search", "oil lamp fuel"]])
+def test_using_the_model_leaves_no_telemetry(embedded, model, tmp_path, command):
+    home = tmp_path / "home"
+    home.mkdir()
+    inherited = {
+        name: value
+        for name, value in os.environ.items()
+        if not name.startswith("XDG_") and "TELEMETRY" not in name
+    }
+    code = (
+        "import sys; from kb._cli import cli; cli(standalone_mode=False)\n"
+        "from huggingface_hub.constants import HF_HUB_DISABLE_TELEMETRY\n"
+        "assert 'onnxruntime' in sys.modules and HF_HUB_DISABLE_TELEMETRY"
+    )
+    subprocess.run(
+        [sys.executable, "-c", code, *command, "--db", embedded.path],
+        cwd=tmp_path,
+        env=inherited | {"HOME": str(home), "HF_HUB_CACHE": str(model[1].parents[3])},
+        check=True,
+    )
+    assert list(home.rglob("*")) == []
+
+
+def cache_of(model, folder, revision):
+    """The hub's cache after a download of the main branch, when that was at `revision`."""
+    repository = folder / model[1].parents[2].name
+    shutil.copytree(model[1].parent, repository / "snapshots" / revision)
+    (repository / "refs").mkdir()
+    (repository / "refs" / "main").write_text(revision)
+    return str(folder)
+
+
+@pytest.mark.parametrize(("revision", "status"), [(model_files.DEFAULT_REVISION, 0), ("0" * 40, 1)])
+def test_new_vectors_need_the_pinned_revision_and_old_ones_any(
+    embedded, model, write, tmp_path, revision, status
+):
+    offline = {"HF_HUB_OFFLINE": "1", "HF_HUB_CACHE": cache_of(model, tmp_path / "hub", revision)}
+    assert json.loads(in_new_process(PROBE, embedded.path, **offline).stdout)[0]
+    arguments = ("add", write("food.md", HUNGER), "--meaning", "--db", tmp_path / "new.db")
+    added = in_new_process("from kb._cli import main; main()", *arguments, **offline)
+    assert (added.returncode, "cannot be downloaded" in added.stderr) == (status, bool(status))
 
 
 def test_damaged_vectors_are_passed_over(embedded):

@@ -1,4 +1,4 @@
-"""Search by meaning, from the optional extra. Its libraries load only once there is work to do."""
+"""Search by embeddings, from the `meaning` extra. Its libraries load only when they are needed."""
 
 from kb._search.embeddings.similarity import similarities
 

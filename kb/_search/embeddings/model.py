@@ -10,8 +10,11 @@ from tokenizers import Tokenizer, Truncation
 
 Vectors = NDArray[np.float32]
 
-_MOST_TOKENS = 256
+# The default model's own limit.
+_MAX_TOKENS = 256
+# Texts in a batch are padded to the longest, so batches are small.
 _BATCH = 8
+# A level of onnxruntime's log.
 _FATAL_ONLY = 4
 
 
@@ -22,8 +25,9 @@ class Model:
         self.name, self.digest = name, digest
         settings = Tokenizer.from_file(str(tokenizer))
         settings.padding = None
-        settings.truncation = Truncation(_MOST_TOKENS)
+        settings.truncation = Truncation(_MAX_TOKENS)
         self._tokenizer = settings.compile()
+        # For a program that imported onnxruntime before we could set its variable.
         onnxruntime.disable_telemetry_events()
         options = onnxruntime.SessionOptions()
         options.log_severity_level = _FATAL_ONLY

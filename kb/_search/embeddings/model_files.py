@@ -16,11 +16,15 @@ if TYPE_CHECKING:
     from kb._search.embeddings.model import Model
 
 DEFAULT_MODEL = "Xenova/all-MiniLM-L6-v2"
+# A commit, so that a change on the hub cannot change what users download and run.
+DEFAULT_REVISION = "751bff37182d3f1213fa05d7196b954e230abad9"
 VARIABLE = "RULEBINDER_MODEL"
 _LIBRARIES = ("huggingface_hub", "numpy", "onnxruntime", "tokenizers")
 _WEIGHTS = ("onnx/model_quantized.onnx", "onnx/model.onnx", "model_quantized.onnx", "model.onnx")
 _TOKENIZER = "tokenizer.json"
 _CONTENTS = f"{_TOKENIZER} and model.onnx"
+# Each library reads its variable on import, which is when onnxruntime would write a device id.
+_NO_TELEMETRY = {"ORT_DISABLE_TELEMETRY": "1", "HF_HUB_DISABLE_TELEMETRY": "1"}
 _loading = Lock()
 
 _Files = tuple[Path, Path]
@@ -36,17 +40,24 @@ def obtain(name: str | None = None) -> "Model":
         raise ModelError(
             "--meaning needs the meaning extra. Install it with: pip install 'rulebinder[meaning]'"
         )
+    os.environ.update(_NO_TELEMETRY)
     name = name or os.environ.get(VARIABLE) or DEFAULT_MODEL
-    return _load(name, _local_files(name) or _download(name))
+    revision = DEFAULT_REVISION if name == DEFAULT_MODEL else None
+    return _load(name, _local_files(name, revision) or _download(name, revision))
 
 
 def at_hand(digest: str) -> "Model | None":
     """The model with a digest, if it is the user's or the default. Nothing is downloaded."""
-    if _installed():
-        for name in filter(None, (os.environ.get(VARIABLE), DEFAULT_MODEL)):
-            with suppress(ModelError, OSError):
-                if (files := _local_files(name)) and _digest(files) == digest:
-                    return _load(name, files)
+    if not _installed():
+        return None
+    os.environ.update(_NO_TELEMETRY)
+    # Older binders were embedded with the default model's latest revision, whichever that was.
+    places = [(DEFAULT_MODEL, DEFAULT_REVISION), (DEFAULT_MODEL, None)]
+    own = os.environ.get(VARIABLE)
+    for name, revision in [(own, None), *places] if own else places:
+        with suppress(ModelError, OSError):
+            if (files := _local_files(name, revision)) and _digest(files) == digest:
+                return _load(name, files)
     return None
 
 
@@ -60,7 +71,7 @@ def _files(find: Callable[[str], Path | None]) -> _Files | None:
     return (weights, tokenizer) if weights and tokenizer else None
 
 
-def _local_files(name: str) -> _Files | None:
+def _local_files(name: str, revision: str | None) -> _Files | None:
     folder = Path(os.path.expanduser(name))
     # A folder that came with a binder must not pass for the default model.
     if name != DEFAULT_MODEL and os.path.isdir(folder):
@@ -70,7 +81,7 @@ def _local_files(name: str) -> _Files | None:
     from huggingface_hub import try_to_load_from_cache
 
     def cached(file: str) -> Path | None:
-        path = try_to_load_from_cache(name, file)
+        path = try_to_load_from_cache(name, file, revision=revision)
         return Path(path) if isinstance(path, str) else None
 
     try:
@@ -82,12 +93,12 @@ def _local_files(name: str) -> _Files | None:
         ) from error
 
 
-def _download(name: str) -> _Files:
+def _download(name: str, revision: str | None) -> _Files:
     from huggingface_hub import errors, hf_hub_download
 
     def fetched(file: str) -> Path | None:
         try:
-            return Path(hf_hub_download(name, file))
+            return Path(hf_hub_download(name, file, revision=revision))
         except errors.RemoteEntryNotFoundError:
             return None
 

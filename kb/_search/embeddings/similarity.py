@@ -1,4 +1,4 @@
-"""The entries nearest in meaning to a query."""
+"""The entries whose embeddings are nearest a query's."""
 
 import sqlite3
 from collections import OrderedDict
@@ -21,7 +21,7 @@ class _Chunks(NamedTuple):
     matrix: "Vectors"
 
 
-_GAMES_KEPT = 32
+_MAX_CACHED_GAMES = 32
 _matrices: "OrderedDict[tuple[str, str, str], _Chunks]" = OrderedDict()
 _lock = Lock()
 
@@ -29,7 +29,7 @@ _lock = Lock()
 def similarities(
     conn: sqlite3.Connection, games: Sequence[str], query: str, limit: int
 ) -> dict[int, float]:
-    """The nearest entries' ids, best first, each with its likeness to the query.
+    """The nearest entries' ids, best first, each with its similarity to the query.
 
     A game without vectors, or whose model is not at hand, gives none.
     """
@@ -56,9 +56,9 @@ def _nearest(chunks: _Chunks, vector: "Vectors", limit: int) -> dict[int, float]
     cosines = matrix @ vector
     best = np.full(len(numbers), -1, np.float32)
     np.maximum.at(best, owners, cosines)
-    likeness = (best + np.bincount(owners, cosines) / np.bincount(owners)) / 2
-    nearest = (-likeness).argsort(kind="stable")[:limit]
-    return dict(zip(numbers[nearest].tolist(), likeness[nearest].tolist(), strict=True))
+    similarity = (best + np.bincount(owners, cosines) / np.bincount(owners)) / 2
+    nearest = (-similarity).argsort(kind="stable")[:limit]
+    return dict(zip(numbers[nearest].tolist(), similarity[nearest].tolist(), strict=True))
 
 
 def _chunks(conn: sqlite3.Connection, model: "Model", key: tuple[str, str, str]) -> _Chunks:
@@ -73,7 +73,7 @@ def _chunks(conn: sqlite3.Connection, model: "Model", key: tuple[str, str, str])
             ).fetchall()
             entries, owners = np.unique([row[0] for row in rows], return_inverse=True)
             _matrices[key] = _Chunks(entries, owners, model.unpacked([row[1] for row in rows]))
-            if len(_matrices) > _GAMES_KEPT:
+            if len(_matrices) > _MAX_CACHED_GAMES:
                 _matrices.popitem(last=False)
         _matrices.move_to_end(key)
         return _matrices[key]
