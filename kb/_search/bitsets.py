@@ -1,6 +1,5 @@
 """Which entries have a query's words. A set of entries is a byte for each entry of the game."""
 
-import json
 import sqlite3
 from collections.abc import Iterable, Iterator
 from functools import reduce
@@ -8,6 +7,7 @@ from itertools import compress
 from operator import and_, or_
 
 from glossary.text.names import UNSPACED, fold
+from kb._search import sql
 from kb._search.index_cache import GameIndex, starting_with
 from kb._search.query_syntax import Condition
 from kb._storage.search_index import IN_NAME, STRENGTH, read_postings
@@ -15,10 +15,10 @@ from kb._storage.search_index import IN_NAME, STRENGTH, read_postings
 # For `bytes.translate`: a full byte where a posting's stem is in the entry itself, or in its name.
 PRESENT = bytes(255 * bool(code & STRENGTH) for code in range(256))
 _ABSENT = bytes(255 - byte for byte in PRESENT)
-_NAMED = bytes(255 * bool(code & IN_NAME) for code in range(256))
+_IN_NAME = bytes(255 * bool(code & IN_NAME) for code in range(256))
 
 
-class Matcher:
+class Bitsets:
     """Sets are held as long integers, so that `&`, `|` and `+` work on all their bytes at once."""
 
     def __init__(self, conn: sqlite3.Connection, index: GameIndex) -> None:
@@ -28,38 +28,37 @@ class Matcher:
     def unpacked(self, entries: int) -> bytes:
         return entries.to_bytes(self.size)
 
-    def codes(self, alternatives: Iterable[str]) -> bytes:
+    def postings(self, alternatives: Iterable[str]) -> bytes:
         """For each entry, the posting of the first alternative that it has."""
-        first, *others = map(self._phrase_codes, alternatives)
+        first, *others = map(self._phrase_postings, alternatives)
         for other in others:
             unfilled = int.from_bytes(first.translate(_ABSENT)) & int.from_bytes(other)
             first = bytearray(self.unpacked(int.from_bytes(first) | unfilled))
         return bytes(first)
 
-    def _postings(self, stem: str) -> bytearray:
+    def _stem_postings(self, stem: str) -> bytearray:
         return read_postings(self._conn, self._index.game, stem, self.size)
 
-    def _phrase_codes(self, phrase: str) -> bytearray:
+    def _phrase_postings(self, phrase: str) -> bytearray:
         if " " not in phrase:
-            return self._postings(phrase)
+            return self._stem_postings(phrase)
         # Two words in one entry will do for slang, but two characters must stand side by side.
-        having = self._having(phrase, verified=bool(UNSPACED.match(phrase)))
-        return bytearray(self.unpacked(having & int.from_bytes(self._postings(phrase.split()[0]))))
+        having = self._having(phrase, adjacent=bool(UNSPACED.match(phrase)))
+        return bytearray(
+            self.unpacked(having & int.from_bytes(self._stem_postings(phrase.split()[0])))
+        )
 
-    def _having(self, phrase: str, *, in_title: bool = False, verified: bool = True) -> int:
-        table = _NAMED if in_title else PRESENT
+    def _having(self, phrase: str, *, in_title: bool = False, adjacent: bool = True) -> int:
+        table = _IN_NAME if in_title else PRESENT
         found = reduce(
-            and_, (int.from_bytes(self._postings(s).translate(table)) for s in phrase.split())
+            and_, (int.from_bytes(self._stem_postings(s).translate(table)) for s in phrase.split())
         )
-        if not (found and verified and " " in phrase):
+        if not (found and adjacent and " " in phrase):
             return found
-        # A phrase may run over a sentence's end, which an abbreviation's stop looks like.
-        rows = self._conn.execute(
-            "select entry from stemmed where entry in (select value from json_each(?1))"
-            " and (instr(names, ?2) or not ?3 and instr(replace(body, ' . ', ' '), ?2))",
-            (json.dumps(list(self.numbers(found))), f" {phrase} ", in_title),
+        numbers = sql.entries_with_phrase(
+            self._conn, self.numbers(found), phrase, in_title=in_title
         )
-        return self._set_of(number for (number,) in rows)
+        return self._set_of(numbers)
 
     def numbers(self, entries: int) -> Iterator[int]:
         first = self._index.first
@@ -76,12 +75,7 @@ class Matcher:
         """The entries that meet every condition and are in one of the books, if any are given."""
         found = (1 << 8 * self.size) - 1
         if books:
-            rows = self._conn.execute(
-                "select entry from passages"
-                " where in_force and book in (select value from json_each(?))",
-                [json.dumps(books)],
-            )
-            found = self._set_of(number for (number,) in rows)
+            found = self._set_of(sql.entries_in_books(self._conn, books))
         for condition in conditions:
             if words := self._index.tokens(condition.text):
                 phrases = self._phrases(words, condition.prefix)

@@ -15,18 +15,30 @@ from glossary.errors import BinderError
 from glossary.text.language import function_words, stemmer
 from glossary.text.names import ELIDING, fold, name_key, singular, tokenizer
 
-_GAMES_HELD = 64
-# How much an entry's standing can add to its score, whatever the query.
+_MAX_CACHED_GAMES = 64
+# These two bound the time taken by a name that hundreds of entries have, and by a short prefix.
+_MAX_TITLES_COMPARED = 20
+_MAX_WITH_PREFIX = 2000
+
+# An entry's prior says how likely it is to be wanted, whatever the query. It is from 0 to this.
 PRIOR_RANGE = 8.0
+# People ask for rules that are linked to, or whose chapter is.
+_POPULARITY_WEIGHT, _PARENT_POPULARITY_WEIGHT = 0.2, 0.3
+# A long entry answers more questions, and one with many siblings is likely in a glossary.
+_LENGTH_WEIGHT, _SIBLINGS_WEIGHT = 0.4, 0.2
+# In characters. It keeps the logarithm of an empty entry's length near that of a short one's.
+_LENGTH_SMOOTHING = 20
+# One monster's trait is seldom what a question means. A bare heading or a run-in is more often.
+_LOCAL_PENALTY, _UNLISTED_PENALTY, _RUN_IN_PENALTY = 2.4, 0.5, 0.4
 
 
-class Standing(NamedTuple):
-    """`name` is the entry's title as a key. `weight` grows with the links to it."""
+class IndexedEntry(NamedTuple):
+    """`name` is the entry's title as a key. `popularity` is the logarithm of the links to it."""
 
     name: str
     local: bool
     listed: bool
-    weight: float
+    popularity: float
     parent: int | None
     is_run_in: bool
     length: int
@@ -39,8 +51,8 @@ class GameIndex:
         languages = conn.execute("select distinct language from books where game = ?", [game])
         self.languages: list[str] = sorted(language for (language,) in languages)
         self.stemmers = [stemmer(language) for language in self.languages]
-        self.common = frozenset().union(*map(function_words, self.languages))
-        self.entries: dict[int, Standing] = {}
+        self.stopwords = frozenset().union(*map(function_words, self.languages))
+        self.entries: dict[int, IndexedEntry] = {}
         self.names: dict[str, list[int]] = defaultdict(list)
         for key, number, local, listed, mentions, *rest in conn.execute(
             "select key, id, local, listed, mentions, parent, kind = 'run-in', length(text), title"
@@ -51,7 +63,7 @@ class GameIndex:
         ):
             self.names[key].append(number)
             if number not in self.entries:
-                self.entries[number] = Standing(key, local, listed, math.log1p(mentions), *rest)
+                self.entries[number] = IndexedEntry(key, local, listed, math.log1p(mentions), *rest)
         # A game's entries have consecutive ids, so each has its place in a byte string.
         self.first, self.size = min(self.entries, default=0), len(self.entries)
         if max(self.entries, default=-1) != self.first + self.size - 1:
@@ -62,41 +74,50 @@ class GameIndex:
 
     @cached_property
     def priors(self) -> bytes:
-        """Each entry's standing, from 0 to 255. A glossary's entries have many siblings."""
+        """Each entry's prior, scaled to a byte."""
         siblings = Counter(entry.parent for entry in self.entries.values() if entry.parent)
 
-        def prior(entry: Standing) -> int:
+        def prior(entry: IndexedEntry) -> int:
             parent = self.entries.get(entry.parent or 0)
-            known = 0.2 * entry.weight + 0.3 * (parent.weight if parent else 0)
-            size = 0.4 * math.log(20 + entry.length) + 0.2 * math.log(
-                siblings[entry.parent or 0] or 1
+            value = (
+                1
+                + _POPULARITY_WEIGHT * entry.popularity
+                + _PARENT_POPULARITY_WEIGHT * (parent.popularity if parent else 0)
+                + _LENGTH_WEIGHT * math.log(_LENGTH_SMOOTHING + entry.length)
+                + _SIBLINGS_WEIGHT * math.log(siblings[entry.parent or 0] or 1)
+                - _LOCAL_PENALTY * entry.local
+                - _UNLISTED_PENALTY * (not entry.listed)
+                - _RUN_IN_PENALTY * entry.is_run_in
             )
-            minor = 2.4 * entry.local + 0.5 * (not entry.listed) + 0.4 * entry.is_run_in
-            return max(0, min(255, round(255 * (1 + known + size - minor) / PRIOR_RANGE)))
+            return max(0, min(255, round(255 * value / PRIOR_RANGE)))
 
         return bytes(prior(self.entries[number]) for number in sorted(self.entries))
 
     def named(self, key: str, typed: str) -> list[int]:
         """A key has no signs or accents, so "Strike+" has to be put before "Strike" here."""
         numbers, wanted = self.names.get(key, []), typed.strip().casefold()
-        titles = [self.entries[number].title.casefold() for number in numbers[:20]]
+        titles = [
+            self.entries[number].title.casefold() for number in numbers[:_MAX_TITLES_COMPARED]
+        ]
         if len(numbers) < 2 or wanted not in titles or titles[0] == wanted:
             return numbers
         literal = numbers[titles.index(wanted)]
-        is_twin = (
+        is_namesake = (
             name_key(titles[0]) == key
             and self.entries[literal].local <= self.entries[numbers[0]].local
         )
-        return [literal, *(n for n in numbers if n != literal)] if is_twin else numbers
+        return [literal, *(n for n in numbers if n != literal)] if is_namesake else numbers
 
     def tokens(self, text: str) -> list[str]:
         language = min(ELIDING.intersection(self.languages), default="")
         return tokenizer(text, language).findall(text)
 
     def frequency(self, stem: str) -> int:
+        """How many entries have the stem."""
         return int(self._lexicon[stem][0]) if stem in self._lexicon else 0
 
-    def rarity(self, stem: str) -> float:
+    def idf(self, stem: str) -> float:
+        """BM25's inverse document frequency."""
         count = self.frequency(stem) or 1
         return math.log(1 + (len(self.entries) - count + 0.5) / (count + 0.5))
 
@@ -122,18 +143,18 @@ class GameIndex:
         return sorted(self.names)
 
     @cached_property
-    def loose_names(self) -> dict[str, list[str]]:
+    def compact_names(self) -> dict[str, list[str]]:
         """Names without their spaces, plurals and article."""
         found: dict[str, list[str]] = defaultdict(list)
         for key in self.names:
-            forms = (loosened(key.removeprefix("the ").split()), loosened(key.split()))
+            forms = (compact(key.removeprefix("the ").split()), compact(key.split()))
             for form in dict.fromkeys([*forms, key.replace(" ", "")]):
                 found[form].append(key)
         return dict(found)
 
     @cached_property
-    def loose_by_length(self) -> dict[int, list[str]]:
-        return {n: list(forms) for n, forms in groupby(sorted(self.loose_names, key=len), len)}
+    def compact_names_by_length(self) -> dict[int, list[str]]:
+        return {n: list(forms) for n, forms in groupby(sorted(self.compact_names, key=len), len)}
 
     @cached_property
     def name_words(self) -> dict[str, list[str]]:
@@ -153,23 +174,23 @@ class GameIndex:
         found: dict[str, list[str]] = defaultdict(list)
         for key in self.names:
             words = key.split()
-            telling = [word for word in words if word not in self.common]
-            for form in {"".join(word[0] for word in each) for each in (words, telling)}:
+            keywords = [word for word in words if word not in self.stopwords]
+            for form in {"".join(word[0] for word in each) for each in (words, keywords)}:
                 found[form].append(key)
         return dict(found)
 
 
-def loosened(words: list[str]) -> str:
+def compact(words: list[str]) -> str:
     return "".join(map(singular, words))
 
 
 def starting_with(ordered: list[str], prefix: str) -> Iterator[str]:
     start = bisect_left(ordered, prefix)
     rest = map(ordered.__getitem__, range(start, len(ordered)))
-    return islice(takewhile(lambda each: each.startswith(prefix), rest), 2000)
+    return islice(takewhile(lambda each: each.startswith(prefix), rest), _MAX_WITH_PREFIX)
 
 
-_held: dict[tuple[str, str], GameIndex] = {}
+_cache: dict[tuple[str, str], GameIndex] = {}
 _lock = Lock()
 
 
@@ -181,8 +202,8 @@ def game_indexes(conn: sqlite3.Connection, game: str | None) -> list[GameIndex]:
     with _lock:
         for key in keys:
             # Put back at the end, so that the least recently used goes first.
-            _held[key] = _held.pop(key) if key in _held else GameIndex(conn, key[0])
-        found = [_held[key] for key in keys]
-        for key in list(_held)[: -max(_GAMES_HELD, len(keys))]:
-            del _held[key]
+            _cache[key] = _cache.pop(key) if key in _cache else GameIndex(conn, key[0])
+        found = [_cache[key] for key in keys]
+        for key in list(_cache)[: -max(_MAX_CACHED_GAMES, len(keys))]:
+            del _cache[key]
     return found

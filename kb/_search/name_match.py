@@ -7,71 +7,120 @@ from operator import eq
 from typing import NamedTuple
 
 from glossary.text.names import UNSPACED
-from kb._search.index_cache import GameIndex, loosened, starting_with
+from kb._search.index_cache import GameIndex, compact, starting_with
 from kb._search.synonyms import respellings, slang
 
-_LONGEST_NAME = 8
-_MOST_READINGS = 12
+# A query of more words is a question, and can only be a name exactly.
+_MAX_NAME_WORDS = 8
+# These two bound the time taken, since each word's synonyms multiply the rewrites.
+_MAX_REWRITES = 10
+_MAX_PREFIX_REWRITES = 4
+# One letter begins too many names, and five are more likely a word.
+_INITIALS_LENGTHS = range(2, 5)
+# How many names each kind of guess may give. The less sure the guess, the fewer.
+_MAX_BY_INITIALS, _MAX_BY_TYPO, _MAX_BY_SUBSTRING, _MAX_BY_PREFIX = 3, 5, 20, 30
+
+# Names that match in the same way are ordered by a cost in letters, the shortest first.
+# A name may be this much longer for each unit of its popularity.
+_LETTERS_PER_POPULARITY = 8
+# A word passed over is a worse sign than one that is yet to be typed.
+_SKIPPED_WORD_COST, _UNTYPED_WORD_COST = 24, 12
+# Among inflections, one more letter in common outweighs any popularity.
+_SHARED_LETTER_COST = -80
+# People leave out "of" and "the" freely.
+_SKIPPED_STOPWORD = 0.25
+# Shorter text with its spaces left out begins too many names.
+_MIN_JOINED_LENGTH = 6
+
+# The lengths from which one, two and three typos are allowed.
+_TYPO_LENGTHS = (4, 8, 14)
+# Hardly anyone gets a first letter wrong, so that must be the only typo, in a word this long.
+_MIN_LENGTH_FOR_FIRST_LETTER = 5
+# In edits. It only breaks ties.
+_FIRST_LETTER_COST = 0.5
+# More than are kept, since some fall to the rule on first letters.
+_TYPO_CANDIDATES = 12
+# As a percentage. Less similar names look unrelated to whoever typed the query.
+_MIN_SUGGESTION_SIMILARITY = 58
+_MAX_SIMILAR_NAMES = 5
 
 
-class Closeness(IntEnum):
-    SLIP = 1
-    PART = 2
+class MatchKind(IntEnum):
+    """The greater, the better."""
+
+    TYPO = 1
+    PREFIX = 2
     INFLECTED = 3
     VARIANT = 4
     EXACT = 5
 
 
-class Named(NamedTuple):
+class NameMatch(NamedTuple):
     """`keys` are names, best first."""
 
-    closeness: Closeness
+    kind: MatchKind
     keys: list[str]
 
 
-def matching_names(index: GameIndex, key: str, capitals: bool) -> list[Named]:
-    """`capitals` says that it was typed in capitals, as initials are."""
-    words = key.split()
-    found = [Named(Closeness.EXACT, [key])] if key in index.names else []
-    if not 0 < len(words) <= _LONGEST_NAME:
+def matching_names(index: GameIndex, key: str, capitals: bool) -> list[NameMatch]:
+    """The best kind first. `capitals` says that it was typed in capitals, as initials are."""
+    words, is_exact = key.split(), key in index.names
+    found = [NameMatch(MatchKind.EXACT, [key])] if is_exact else []
+    if not 0 < len(words) <= _MAX_NAME_WORDS:
         return found
-    readings = list(islice(_readings(index, words), _MOST_READINGS))
-    variants = [name for each in readings for name in index.loose_names.get(loosened(each), ())]
-    initials = _by_standing(index, index.initials.get(key, [])) if 1 < len(key) < 5 else []
-    initials = [name for name in initials if not index.entries[index.names[name][0]].local]
-    if capitals and not found:
-        variants += initials[:3]
-    inflected = [name for each in readings for name in _inflected(index, each)]
-    # An exact name of several words is not the start of another often enough to be worth the time.
-    begun = (
-        []
-        if found and len(words) > 1
-        else [each for each in readings[:4] if len(each) >= len(words)]
+    rewrites, initials = list(_rewrites(index, words)), _by_initials(index, key)
+    variants = [name for each in rewrites for name in index.compact_names.get(compact(each), ())]
+    if capitals and not is_exact:
+        variants += initials
+    inflected = _best_first(
+        index,
+        [name for each in rewrites for name in _by_stems(index, each)],
+        lambda name: _SHARED_LETTER_COST * _shared_ends(key, name),
     )
-    parts = [name for each in begun for name in _begun(index, each)]
-    parts += initials[:3] if key not in index.words else []
+    prefixed: list[str] = []
+    # An exact name of several words is not the start of another often enough to be worth the time.
+    if not is_exact or len(words) == 1:
+        whole = (each for each in rewrites[:_MAX_PREFIX_REWRITES] if len(each) >= len(words))
+        prefixed += (name for each in whole for name in _by_prefix(index, each))
+    if key not in index.words:
+        prefixed += initials
     found += [
-        Named(Closeness.VARIANT, variants),
-        Named(
-            Closeness.INFLECTED,
-            _by_standing(index, inflected, lambda name: -80 * _shared_ends(key, name)),
-        ),
-        Named(Closeness.PART, parts),
+        NameMatch(MatchKind.VARIANT, variants),
+        NameMatch(MatchKind.INFLECTED, inflected),
+        NameMatch(MatchKind.PREFIX, prefixed),
     ]
     found = [each for each in found if each.keys]
     if not found and not all(word in index.words for word in words):
-        slips = _slips(index, words)
-        return [Named(Closeness.SLIP, slips)] if slips else []
+        corrected = _by_typo(index, words)
+        return [NameMatch(MatchKind.TYPO, corrected)] if corrected else []
     return found
 
 
-def _readings(index: GameIndex, words: list[str]) -> Iterator[list[str]]:
+def allowed_typos(word: str) -> int:
+    return sum(len(word) >= length for length in _TYPO_LENGTHS)
+
+
+def similar_names(index: GameIndex, key: str) -> list[tuple[float, str]]:
+    """Names to offer when nothing was found, each after its similarity."""
+    from rapidfuzz import fuzz, process
+
+    similar = process.extract(
+        key,
+        index.sorted_names,
+        scorer=fuzz.ratio,
+        limit=_MAX_SIMILAR_NAMES,
+        score_cutoff=_MIN_SUGGESTION_SIMILARITY,
+    )
+    return [(similarity, name) for name, similarity, _ in similar]
+
+
+def _rewrites(index: GameIndex, words: list[str]) -> Iterator[list[str]]:
     """As typed, then respelt and with slang written out, then without an article or a rating."""
     options = [
         [word, *(each for each in respellings(word) if each in index.name_words), *slang(word)]
         for word in words
     ]
-    for choice in islice(product(*options), _MOST_READINGS - 2):
+    for choice in islice(product(*options), _MAX_REWRITES):
         yield " ".join(choice).split()
     if len(words) > 1 and words[0] in ("the", "a", "an"):
         yield words[1:]
@@ -79,14 +128,15 @@ def _readings(index: GameIndex, words: list[str]) -> Iterator[list[str]]:
         yield [word for word in words if not word.isdigit()]
 
 
-def _by_standing(
+def _best_first(
     index: GameIndex, names: list[str], cost: Callable[[str], float] = len
 ) -> list[str]:
-    def standing(name: str) -> tuple[bool, bool, float]:
+    def order(name: str) -> tuple[bool, bool, float]:
         entry = index.entries[index.names[name][0]]
-        return entry.local, not entry.listed, cost(name) / 8 - entry.weight
+        net_cost = cost(name) / _LETTERS_PER_POPULARITY - entry.popularity
+        return entry.local, not entry.listed, net_cost
 
-    return sorted(dict.fromkeys(names), key=standing)
+    return sorted(dict.fromkeys(names), key=order)
 
 
 def _shared_ends(one: str, other: str) -> int:
@@ -95,9 +145,16 @@ def _shared_ends(one: str, other: str) -> int:
     return sum(sum(takewhile(bool, same)) for same in ends)
 
 
-def _inflected(index: GameIndex, words: list[str]) -> Iterator[str]:
+def _by_initials(index: GameIndex, key: str) -> list[str]:
+    names = index.initials.get(key, []) if len(key) in _INITIALS_LENGTHS else []
+    general = [name for name in names if not index.entries[index.names[name][0]].local]
+    return _best_first(index, general)[:_MAX_BY_INITIALS]
+
+
+def _by_stems(index: GameIndex, words: list[str]) -> Iterator[str]:
     for stem in index.stemmers if words else ():
         wanted = list(map(stem, words))
+        # Stemming may have changed the last two letters.
         alike = starting_with(index.sorted_name_words, wanted[0][: max(2, len(wanted[0]) - 2)])
         # A word need not start as its stem does: "dying" and "die".
         for word in dict.fromkeys([*alike, *index.spellings(wanted[0])]):
@@ -110,68 +167,64 @@ def _inflected(index: GameIndex, words: list[str]) -> Iterator[str]:
                         yield name
 
 
-def _begun(index: GameIndex, words: list[str]) -> list[str]:
+def _by_prefix(index: GameIndex, words: list[str]) -> list[str]:
     """Half-typed names: each word begins a word of the name, in order."""
     if len(words) == 1 and UNSPACED.search(words[0]):
-        return _by_standing(index, [name for name in index.names if words[0] in name])[:20]
-    longest = max(words, key=len)
-    # A whole word may be meant as it stands, so it only counts towards names that start with it.
-    all_whole = all(word in index.words for word in words)
+        containing = [name for name in index.names if words[0] in name]
+        return _best_first(index, containing)[:_MAX_BY_SUBSTRING]
     names = {
         name
-        for word in starting_with(index.sorted_name_words, longest)
+        for word in starting_with(index.sorted_name_words, max(words, key=len))
         for name in index.name_words[word]
     }
-    skips = {name: _skipped(words, name.split(), index) for name in sorted(names)}
-    fitting = [name for name, skip in skips.items() if skip < (1 if all_whole else 9)]
-    if "".join(words) not in index.words and len("".join(words)) > 5:
-        glued = starting_with(index.sorted_names, words[0][:3])
-        fitting += [name for name in glued if name.replace(" ", "").startswith("".join(words))]
+    skips = {
+        name: skipped
+        for name in sorted(names)
+        if (skipped := _words_skipped(words, name.split(), index)) is not None
+    }
+    # A whole word may be meant as it stands, so it only counts towards names that start with it.
+    all_whole = all(word in index.words for word in words)
+    fitting = [name for name, skipped in skips.items() if skipped < 1 or not all_whole]
+    joined = "".join(words)
+    if joined not in index.words and len(joined) >= _MIN_JOINED_LENGTH:
+        alike = starting_with(index.sorted_names, words[0][:3])
+        fitting += [name for name in alike if name.replace(" ", "").startswith(joined)]
 
     def cost(name: str) -> float:
-        return len(name) + 24 * (skips.get(name, 0) % 9) + 12 * (name.count(" ") + 1 - len(words))
+        untyped = name.count(" ") + 1 - len(words)
+        return len(name) + _SKIPPED_WORD_COST * skips.get(name, 0) + _UNTYPED_WORD_COST * untyped
 
-    return _by_standing(index, fitting, cost)[:30]
+    return _best_first(index, fitting, cost)[:_MAX_BY_PREFIX]
 
 
-def _skipped(typed: list[str], words: list[str], index: GameIndex) -> float:
-    """How many of a name's words the typed ones pass over. 9 if they do not fit it."""
+def _words_skipped(typed: list[str], words: list[str], index: GameIndex) -> float | None:
+    """How many of a name's words the typed ones pass over, or None if they do not fit it."""
     skipped, remaining = 0.0, iter(words)
     for start in typed:
         for word in remaining:
             if word.startswith(start):
                 break
-            skipped += 0.25 if word in index.common else 1
+            skipped += _SKIPPED_STOPWORD if word in index.stopwords else 1
         else:
-            return 9
-    return min(skipped, 8)
+            return None
+    return min(skipped, _MAX_NAME_WORDS)
 
 
-def allowed_slips(word: str) -> int:
-    return (len(word) >= 4) + (len(word) >= 8) + (len(word) >= 14)
-
-
-def _slips(index: GameIndex, words: list[str]) -> list[str]:
+def _by_typo(index: GameIndex, words: list[str]) -> list[str]:
     from rapidfuzz import process
     from rapidfuzz.distance import OSA
 
     typed = "".join(words)
-    most = allowed_slips(typed)
+    most = allowed_typos(typed)
     lengths = range(len(typed) - most, len(typed) + most + 1)
-    forms = list(chain.from_iterable(index.loose_by_length.get(n, ()) for n in lengths))
-    near = process.extract(typed, forms, scorer=OSA.distance, score_cutoff=most, limit=12)
+    forms = list(chain.from_iterable(index.compact_names_by_length.get(n, ()) for n in lengths))
+    near = process.extract(
+        typed, forms, scorer=OSA.distance, score_cutoff=most, limit=_TYPO_CANDIDATES
+    )
     distances: dict[str, float] = {}
     for form, distance, _ in near:
-        # Hardly anyone gets a first letter wrong, unless by swapping or by one key.
-        if form[0] == typed[0] or (distance == 1 and len(typed) > 4):
-            for name in index.loose_names[form]:
-                distances.setdefault(name, distance + 0.5 * (form[0] != typed[0]))
-    return sorted(_by_standing(index, list(distances)), key=distances.__getitem__)[:5]
-
-
-def near_names(index: GameIndex, key: str) -> list[tuple[float, str]]:
-    """Names to offer when nothing was found, each with its likeness."""
-    from rapidfuzz import fuzz, process
-
-    near = process.extract(key, index.sorted_names, scorer=fuzz.ratio, limit=5, score_cutoff=58)
-    return [(likeness, name) for name, likeness, _ in near]
+        starts_wrong = form[0] != typed[0]
+        if not starts_wrong or (distance == 1 and len(typed) >= _MIN_LENGTH_FOR_FIRST_LETTER):
+            for name in index.compact_names[form]:
+                distances.setdefault(name, distance + _FIRST_LETTER_COST * starts_wrong)
+    return sorted(_best_first(index, list(distances)), key=distances.__getitem__)[:_MAX_BY_TYPO]

@@ -4,8 +4,11 @@ from collections.abc import Iterator
 
 from glossary.text.names import UNSPACED
 
+# In characters: about two lines of a list of hits, and the context before the first match.
 _LENGTH = 220
 _LEAD_IN = 50
+# A match that starts later than this might be cut off.
+_LAST_START = _LENGTH - 20
 
 
 def snippet(text: str, terms: list[list[str]]) -> tuple[str, list[list[int]]]:
@@ -52,10 +55,10 @@ def _best_start(text: str, terms: list[list[str]]) -> int:
         ]
         if places:
             firsts.append(min(places))
-    if not firsts or max(firsts) < _LENGTH - 20:
+    if not firsts or max(firsts) < _LAST_START:
         return 0
     starts = [0, *(max(0, place - _LEAD_IN) for place in firsts)]
-    start = max(starts, key=lambda at: sum(at <= place < at + _LENGTH - 20 for place in firsts))
+    start = max(starts, key=lambda at: sum(at <= place < at + _LAST_START for place in firsts))
     if not start:
         return 0
     sentence = max(text.rfind(mark, start, start + _LEAD_IN) for mark in (". ", "\n"))

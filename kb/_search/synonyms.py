@@ -40,23 +40,25 @@ _BRITISH = (
     ("lled", "led"), ("lling", "ling"), ("ller", "ler"), ("ogue", "og"),
 )  # fmt: skip
 _SPELLINGS = [*_BRITISH, *((american, british) for british, american in _BRITISH)]
+# "Our" is no spelling of "or".
+_MIN_RESPELT_LENGTH = 4
 _ENDING = re.compile("|".join(old for old, _ in _SPELLINGS))
 
 # Words that make a question of a subject, and say nothing of it.
-ASKING = frozenset(
+QUESTION_WORDS = frozenset(
     "happen happens work works mean means need needs get gets got much many really actually still"  # noqa: SIM905
     " im ive dont doesnt cant wont isnt whats someone something anyone anything exactly would could"
     " rule rules way want try trying know tell".split()
 )
-# Function words that change what a rule says.
-DECISIVE = frozenset({"not", "may", "can", "no", "only"})
+# Stopwords that change what a rule says.
+SIGNIFICANT_STOPWORDS = frozenset({"not", "may", "can", "no", "only"})
 
 
 def respellings(word: str) -> list[str]:
     """The word as the other side of the Atlantic might spell it, or a number the other way."""
     if word in _NUMERALS:
         return [_NUMERALS[word]]
-    if len(word) < 4 or not _ENDING.search(word):
+    if len(word) < _MIN_RESPELT_LENGTH or not _ENDING.search(word):
         return []
     cuts = ((word.rpartition(old), new) for old, new in _SPELLINGS if old in word)
     return [head + new + tail for (head, _, tail), new in cuts if len(head) > 1 or not tail]

@@ -5,7 +5,6 @@ there. Search can then score a whole game with a few operations on byte strings.
 """
 
 import json
-import re
 import sqlite3
 import sys
 from array import array
@@ -18,6 +17,7 @@ from glossary.errors import BinderError
 from glossary.model.book import Entry
 from glossary.text.language import Stems
 from glossary.text.names import bare_title, name_key, tokenizer
+from glossary.text.sentences import split_sentences
 
 if TYPE_CHECKING:
     from glossary.model.glossary import Glossary
@@ -26,10 +26,16 @@ if TYPE_CHECKING:
 BREAK = " . "
 # A posting's byte: BM25's measure of the stem's frequency, from 0 to STRENGTH, and three flags.
 STRENGTH, IN_NAME, IN_PATH, IN_OPENING = 15, 16, 32, 64
-# A stem is common if one entry in this many has it.
+# How many of an entry's ancestors count as its path.
+PATH_DEPTH = 3
+# A stem is common if one entry in this many has it. Its postings are then quicker to read unpacked.
 _COMMON = 40
-_USUAL_LENGTH = 450
-_SENTENCE_END = re.compile(r"[.!?] |\n+|。")
+# BM25's two parameters. `b` is below the usual 0.75, since a long rule is seldom a wordy one.
+_K1, _B = 1.2, 0.6
+# In characters. It is fixed, so that an entry's postings do not depend on the other entries.
+_AVERAGE_LENGTH = 450
+# A stem in a name counts as this many in the text.
+_NAME_FREQUENCY = 2
 
 
 def name_rows(ids: dict[Entry, int]) -> Iterator[tuple[str, int, bool]]:
@@ -59,9 +65,9 @@ def write_index(
         language, text = glossary.tree.book_of[entry.passages[0]].language, texts[entry]
         titles = dict.fromkeys(map(bare_title, [entry.title, *entry.aliases]))
         names = BREAK.join([stemmed_title(title, language) for title in titles])
-        path = " ".join([stemmed_title(title, language) for title in entry.home.path[-3:]])
+        path = " ".join([stemmed_title(title, language) for title in entry.home.path[-PATH_DEPTH:]])
         stem, find = vocabularies[language].__getitem__, tokenizer(text, language).findall
-        sentences = filter(None, map(find, _SENTENCE_END.split(text)))
+        sentences = filter(None, map(find, split_sentences(text)))
         body = BREAK.join([" ".join(map(stem, words)) for words in sentences])
         place <<= 8
         for found, code in _codes(names, path, body).items():
@@ -88,8 +94,8 @@ def _codes(names: str, path: str, body: str) -> dict[str, int]:
     named = set(names.split())
     counts = Counter(body.split())
     for stem in named:
-        counts[stem] += 2
-    damping = 1.2 * (0.4 + 0.6 * len(body) / _USUAL_LENGTH)
+        counts[stem] += _NAME_FREQUENCY
+    damping = _K1 * (1 - _B + _B * len(body) / _AVERAGE_LENGTH)
     strengths = {n: max(1, round(STRENGTH * n / (n + damping))) for n in set(counts.values())}
     codes = dict(zip(counts, map(strengths.__getitem__, counts.values()), strict=True))
     for stem in body.partition(BREAK)[0].split():

@@ -1,0 +1,34 @@
+"""Ranking in three steps: `retrieve` candidates, `rerank` the best, then put them `in_order`."""
+
+import sqlite3
+
+from kb._queries.catalog import Catalog
+from kb._search.filters import allowed_books
+from kb._search.index_cache import game_indexes
+from kb._search.query_syntax import parse
+from kb._search.ranking.hits import GameHits
+from kb._search.ranking.order import in_order
+from kb._search.ranking.rerank import rerank
+from kb._search.ranking.retrieve import retrieve
+from kb._search.ranking.weights import WEIGHTS, Weights
+
+__all__ = ["GameHits", "in_order", "rank"]
+
+
+def rank(
+    conn: sqlite3.Connection, typed: str, game: str | None, weights: Weights = WEIGHTS
+) -> list[GameHits]:
+    """The scored hits of each game that is searched, which `in_order` merges."""
+    catalog, query = Catalog(conn), parse(typed)
+    indexes = game_indexes(conn, catalog.game(game)["id"] if game else None)
+    books = allowed_books(catalog, query.filters) if query.filters else []
+    if query.filters:
+        games = {catalog.books[book]["game"] for book in books}
+        indexes = [index for index in indexes if index.game in games]
+    # Whole games need no list of books, unless there is nothing else to search by.
+    if query.text and not any(each.kind == "book" for each in query.filters):
+        books = []
+    found = retrieve(conn, indexes, query, books, capitals=typed.isupper())
+    for hits in found:
+        rerank(conn, hits, query.text, weights)
+    return found

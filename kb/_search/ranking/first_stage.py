@@ -1,0 +1,78 @@
+"""A rough score for every entry of a game at once, from the postings alone.
+
+Each entry's score is one byte of a long integer, so one addition scores a term for a whole game.
+"""
+
+from collections.abc import Iterator
+from functools import cache
+
+from kb._search.bitsets import PRESENT, Bitsets
+from kb._search.index_cache import PRIOR_RANGE, GameIndex
+from kb._search.query_terms import Terms
+from kb._search.ranking.weights import WEIGHTS
+from kb._storage.search_index import IN_NAME, IN_OPENING, IN_PATH, STRENGTH
+
+_WEIGHTS = WEIGHTS.words_only
+# Stands in for the reranker's features of a name, which a posting cannot tell.
+_NAME_WEIGHT = 2.5
+# A score has to fit its byte, with room for each term's part to be rounded up.
+_MAX_SCORE = 235
+_SCALE = _MAX_SCORE / (
+    _WEIGHTS.bm25
+    + _WEIGHTS.coverage
+    + _WEIGHTS.in_path
+    + _WEIGHTS.in_opening
+    + _NAME_WEIGHT
+    + PRIOR_RANGE
+)
+
+
+class FirstStage:
+    """For each term, `shares` has its share of the query and `postings` a byte for each entry."""
+
+    def __init__(self, bitsets: Bitsets, index: GameIndex, terms: Terms) -> None:
+        self._bitsets, self._index, self._terms = bitsets, index, terms
+        total = sum(term.weight for term in terms.terms) or 1
+        self.shares = [term.weight / total for term in terms.terms]
+        self.postings = [bitsets.postings(term.stems) for term in terms.terms]
+
+    def matching(self) -> int:
+        """The set of entries that have any term that retrieves."""
+        found = 0
+        for term, postings in zip(self._terms.terms, self.postings, strict=True):
+            if term.retrieves:
+                found |= int.from_bytes(postings.translate(PRESENT))
+        return found
+
+    def ranked(self, entries: int) -> Iterator[int]:
+        """The row ids of a set of entries, best first."""
+        total = int.from_bytes(self._index.priors.translate(_prior_scores()))
+        for share, postings in zip(self.shares, self.postings, strict=True):
+            total += int.from_bytes(postings.translate(_posting_scores(int(100 * share))))
+        scores = self._bitsets.unpacked(total & entries)
+        for score in range(255, 0, -1) if entries else ():
+            place = scores.find(score)
+            while place >= 0:
+                yield self._index.first + place
+                place = scores.find(score, place + 1)
+
+
+@cache
+def _posting_scores(percent: int) -> bytes:
+    """For `bytes.translate`: from a posting to what it scores, for a term with that share."""
+
+    def value(code: int) -> float:
+        in_path = _WEIGHTS.in_path * bool(code & IN_PATH)
+        in_opening = _WEIGHTS.in_opening * bool(code & IN_OPENING)
+        bm25 = _WEIGHTS.bm25 * (code & STRENGTH) / STRENGTH
+        return _WEIGHTS.coverage + bm25 + in_path + in_opening + _NAME_WEIGHT * bool(code & IN_NAME)
+
+    return bytes([0, *(round(value(code) * _SCALE * percent / 100) for code in range(1, 256))])
+
+
+@cache
+def _prior_scores() -> bytes:
+    """Each is at least 1, since a score of 0 stands for no match."""
+    return bytes(
+        1 + round(step / 255 * PRIOR_RANGE * _WEIGHTS.prior * _SCALE) for step in range(256)
+    )

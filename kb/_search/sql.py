@@ -1,0 +1,66 @@
+"""What a search reads from the binder for each query. Entries are known by their row ids."""
+
+import json
+import sqlite3
+from collections.abc import Iterable
+from typing import NamedTuple
+
+from kb._storage.search_index import BREAK
+
+_ANY_OF = "in (select value from json_each(?1))"
+
+
+class HitRow(NamedTuple):
+    ref: str
+    game: str
+    title: str
+    qualifier: str
+    layer: str
+    path: list[str]
+    text: str
+    in_force: bool
+
+
+def hit_rows(conn: sqlite3.Connection, numbers: Iterable[int]) -> dict[int, HitRow]:
+    rows = conn.execute(
+        "select id, ref, game, title, qualifier, layer, path, text,"
+        " text != '' or exists (select 1 from passages where entry = entries.id and in_force)"
+        f" from entries where id {_ANY_OF}",
+        [_array(numbers)],
+    )
+    return {
+        number: HitRow(ref, game, title, qualifier, layer, json.loads(path), text, bool(in_force))
+        for number, ref, game, title, qualifier, layer, path, text, in_force in rows
+    }
+
+
+def texts(conn: sqlite3.Connection, numbers: Iterable[int]) -> dict[int, str]:
+    return dict(conn.execute(f"select id, text from entries where id {_ANY_OF}", [_array(numbers)]))
+
+
+def stemmed_texts(conn: sqlite3.Connection, numbers: Iterable[int]) -> list[tuple[int, str, str]]:
+    """Each entry's row id, its stemmed names and its stemmed text."""
+    query = f"select entry, names, body from stemmed where entry {_ANY_OF}"
+    return conn.execute(query, [_array(numbers)]).fetchall()
+
+
+def entries_with_phrase(
+    conn: sqlite3.Connection, numbers: Iterable[int], phrase: str, *, in_title: bool
+) -> list[int]:
+    """Those of the entries in which the phrase's stems stand side by side."""
+    # A phrase may run over a sentence's end, which an abbreviation's stop looks like.
+    rows = conn.execute(
+        f"select entry from stemmed where entry {_ANY_OF}"
+        " and (instr(names, ?2) or not ?3 and instr(replace(body, ?4, ' '), ?2))",
+        (_array(numbers), f" {phrase} ", in_title, BREAK),
+    )
+    return [number for (number,) in rows]
+
+
+def entries_in_books(conn: sqlite3.Connection, books: Iterable[str]) -> list[int]:
+    query = f"select entry from passages where in_force and book {_ANY_OF}"
+    return [number for (number,) in conn.execute(query, [_array(books)])]
+
+
+def _array(values: Iterable[int | str]) -> str:
+    return json.dumps(list(values))
