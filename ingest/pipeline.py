@@ -20,9 +20,9 @@ from ingest.readers.rulebinder_export import is_export, read_export
 from ingest.sources.discover import File, Source, find_files, skipped_file, tidy_name
 from ingest.sources.encoding import check_encoding
 from ingest.sources.volumes import Volume, games_of, volumes_of
-from ingest.structure.boilerplate import without_clutter
+from ingest.structure.boilerplate import without_boilerplate
 from ingest.structure.outline import outline
-from ingest.structure.overrides import Overrule
+from ingest.structure.overrides import Overrides
 
 # A licence or a read-me often has no suffix. In a folder, so has much that is no text at all.
 _NO_SUFFIX = "has no suffix to say what it is. If it is text, rename it to end in .txt."
@@ -37,7 +37,7 @@ class Draft:
 
     volume: Volume
     options: Options
-    overrides: Overrule
+    overrides: Overrides
     documents: list[Document]
     book: Book
 
@@ -48,7 +48,7 @@ def add_listed_headings(draft: Draft) -> None:
 
 
 def remove_boilerplate(draft: Draft) -> None:
-    draft.documents = list(map(without_clutter, draft.documents))
+    draft.documents = list(map(without_boilerplate, draft.documents))
 
 
 def remove_listed_headings(draft: Draft) -> None:
@@ -173,7 +173,7 @@ def _book(volume: Volume, options: Options) -> Book:
         origin=volume.origin,
         corrections=volume.settings.corrections,
     )
-    draft = Draft(volume, options, Overrule(volume.settings), volume.documents, book)
+    draft = Draft(volume, options, Overrides(volume.settings), volume.documents, book)
     for run_pass in PASSES:
         run_pass(draft)
     return book

@@ -21,6 +21,8 @@ _UNSPACED = "\u3005\u3040-\u30fa\u30fc-\u30ff\u3400-\u9fff\uf900-\ufaff\uff66-\u
 UNSPACED = re.compile(f"[{_UNSPACED}]")
 # For layout, their punctuation counts too: it is as wide, and no space follows it at a line's end.
 FULL_WIDTH = re.compile("[\u3001-\u30ff\u3400-\u9fff\uff01-\uff60]")
+# A PDF may also draw a character with its radical, or with a half-width form.
+CJK = re.compile("[\u2e80-\u9fff\uff00-\uffef]")
 # For estimating a text's length in words, Thai counts too. Its single letters are not words.
 UNSPACED_OR_THAI = re.compile(f"[\u0e00-\u0e7f{_UNSPACED}]")
 _TOKEN = re.compile(rf"[{_UNSPACED}]|[^\W_{_UNSPACED}]+(?:['’ʼ][a-z]+)?")

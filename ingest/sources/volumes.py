@@ -9,7 +9,7 @@ from ingest.found import GameFrom
 from ingest.sources.discover import File, Source, tidy_name
 from ingest.sources.game_detection import games_apart, games_of_books
 from ingest.sources.settings import Settings
-from ingest.structure.boilerplate import without_clutter
+from ingest.structure.boilerplate import without_boilerplate
 
 # In a folder, each of these is a book of its own.
 _WHOLE_BOOKS = (".epub", ".pdf")
@@ -78,7 +78,7 @@ def _title_heading(volume: Volume) -> str | None:
     """The heading of a book in one file, if all its other headings stand beneath that one."""
     if len(volume.documents) > 1:
         return None
-    blocks = without_clutter(volume.documents[0]).blocks
+    blocks = without_boilerplate(volume.documents[0]).blocks
     headings = [block.content for block in blocks if isinstance(block.content, Heading)]
     if not headings or blocks[0].content is not headings[0]:
         return None

@@ -9,11 +9,19 @@ from itertools import groupby, takewhile
 from glossary.model.body import Paragraph, Table
 from glossary.notes import Note, make_note
 from glossary.text.names import name_key
+from glossary.text.sentences import ends_sentence
 from ingest.blocks import Block, Document, Heading
 from ingest.structure.contents_lists import contents_lists
-from ingest.structure.text_predicates import LABELLED, PERMALINK, ends_sentence, is_fragment
+from ingest.structure.text_predicates import LABELLED, PERMALINK, is_fragment
 
+# One or two short lines at the top are more likely a title and a byline.
 _SHORTEST_MENU = 3
+# A menu item is nearly all link, apart from an icon or a separator.
+_LINKED_SHARE = 0.7
+# A stat label's value is in the paragraph above only now and then. A caption's nearly always is.
+_ECHOED_SHARE = 0.7
+# Searching no further back keeps a huge paragraph from slowing every line beneath it.
+_CAPTION_REACH = 2000
 # A smaller table may well stand under two headings, as one monster's scores equal another's.
 _LARGE_TABLE_ROWS = 10
 _LARGE_TABLE_LENGTH = 600
@@ -24,7 +32,7 @@ _FOOTER = re.compile(
 )
 
 
-def without_clutter(document: Document) -> Document:
+def without_boilerplate(document: Document) -> Document:
     notes = list(document.notes)
     blocks = list(_without_permalinks(document, notes))
     for key, find in _FINDERS.items():
@@ -69,7 +77,7 @@ def _could_be_menu_item(block: Block) -> bool:
         return False
     text, marks = content.rich
     linked = sum(mark.end - mark.start for mark in marks if mark.style == "link")
-    if linked > len(text) * 0.7 and not ends_sentence(text):
+    if linked > len(text) * _LINKED_SHARE and not ends_sentence(text):
         return True
     return not marks and not content.depth and is_fragment(text) and not LABELLED.match(text)
 
@@ -109,10 +117,9 @@ def _link_captions(blocks: list[Block]) -> Iterator[int]:
         if found:
             echoes[found["label"]][index] = _refers_to(above, found["value"])
         else:
-            above = text[-2000:]
+            above = text[-_CAPTION_REACH:]
     for lines in echoes.values():
-        # A stat label's value is in the paragraph above only now and then.
-        if sum(lines.values()) >= max(2, len(lines) * 0.7):
+        if sum(lines.values()) >= max(2, len(lines) * _ECHOED_SHARE):
             yield from (index for index, echoed in lines.items() if echoed)
 
 

@@ -8,8 +8,14 @@ from glossary.model.body import Paragraph, Table
 from glossary.text.names import bare_title, name_key
 from ingest.blocks import Block, Heading
 
+# A shorter run is a cross-reference or two.
 _FEWEST_LINES = 3
+# There is room for a title, a row of dots and a page number.
 _LONGEST_LINE = 160
+# Not every line need name a heading, since the reader may have missed a few.
+_KNOWN_SHARE = 0.7
+# A list at the top of a file may follow a title, a subtitle and a byline.
+_MAX_BLOCKS_ABOVE = 3
 _PAGE_NUMBER = re.compile(r"[ \t.·…_](?:\d{1,4}|[ivx]{1,5})$")
 CONTENTS_TITLE = re.compile(
     r"(?:table of )?contents|toc|on this page|in this article|indice|contenidos?|somm?ario|sumario"
@@ -40,7 +46,7 @@ def contents_lists(blocks: list[Block]) -> Iterator[int]:
             for line in lines
             if len(line) <= _LONGEST_LINE
         )
-        return known >= 0.7 * len(lines)
+        return known >= _KNOWN_SHARE * len(lines)
 
     for listing, indexes in groupby(range(len(blocks)), is_listing):
         run = list(indexes)
@@ -51,7 +57,7 @@ def contents_lists(blocks: list[Block]) -> Iterator[int]:
             titled = run[0] > 0 and bool(
                 CONTENTS_TITLE.fullmatch(name_key(blocks[run[0] - 1].text))
             )
-            if _is_contents([blocks[at] for at in run], titled, at_top=run[0] <= 3):
+            if _is_contents([blocks[at] for at in run], titled, at_top=run[0] <= _MAX_BLOCKS_ABOVE):
                 yield from range(run[0] - (titled and not _has_text(blocks, run[-1])), run[-1] + 1)
 
 

@@ -15,7 +15,10 @@ _TERM_HEADERS = TERMS[0] | TERMS[-1]
 _DEFINITION_HEADERS = DEFINITIONS[0] | {"summary"}
 _KEY_HEADER = re.compile(r"\d*d(?:\d+|%)|roll|result|die|dice|level|total|score", re.IGNORECASE)
 _FIGURE = re.compile(r"^[\W_]*d?\d|\d\W*$")
+# This share of the rows must look like a glossary's, which allows for an odd one.
 _MOST = 0.8
+# A short table with a header of its own is there to compare things.
+_MIN_ROWS, _MIN_ROWS_UNDER_HEADER = 2, 3
 
 
 class Row(NamedTuple):
@@ -48,8 +51,8 @@ def glossary_rows(block: Block) -> list[Row]:
         return []
     if header and _calls_itself_glossary(header):
         return [row._replace(reason=TermReason.GLOSSARY_HEADER) for row in rows]
-    # A short table with a header of its own is there to compare things.
-    has_shape = len(rows) >= (3 if header else 2) and sentences >= len(rows) * _MOST
+    fewest = _MIN_ROWS_UNDER_HEADER if header else _MIN_ROWS
+    has_shape = len(rows) >= fewest and sentences >= len(rows) * _MOST
     return rows if has_shape else []
 
 

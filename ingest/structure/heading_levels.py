@@ -6,14 +6,21 @@ from itertools import pairwise
 from glossary.text.names import words
 from ingest.blocks import Heading
 
+# So many titles are hardly ever in alphabetical order by chance.
 _LONG_RUN = 10
+# The list has resumed when this many more titles are in order.
 _RESUMED_RUN = 3
-_MOST_INSIDE = 5  # headings of the list's rank that may be the intruder's own
+# So many headings of the list's rank may be the intruder's own, like the parts of a stat block.
+_MOST_INSIDE = 5
+# Titles that all begin with the same few letters are a series, like `Level One`.
+_SHARED_PREFIX = 3
+# Fractions of a level put the intruder beneath the list's last item, and its own beneath it.
+_INTRUDER_DEPTH, _INSIDE_DEPTH = 0.25, 0.5
 # `C`, `Spells (D-F)`: these divide an alphabetical list on purpose.
 _LETTER = re.compile(r"\b[^\W\d_]\W?$")
 
 
-def ranks(headings: list[Heading], has_text: list[bool]) -> list[float]:
+def repaired_levels(headings: list[Heading], has_text: list[bool]) -> list[float]:
     """Each heading's level, lowered where it would swallow the rest of a list that it is in."""
     levels: list[float] = [heading.level for heading in headings]
     keys = [" ".join(words(heading.title)) for heading in headings]
@@ -30,8 +37,8 @@ def ranks(headings: list[Heading], has_text: list[bool]) -> list[float]:
             )
             if inside is not None:
                 in_order = not inside and _is_between(run[-1], keys[index], keys[index + 1])
-                levels[index] = below if in_order else below + 0.25
-                levels[index + 1 : index + 1 + inside] = [below + 0.5] * inside
+                levels[index] = below if in_order else below + _INTRUDER_DEPTH
+                levels[index + 1 : index + 1 + inside] = [below + _INSIDE_DEPTH] * inside
         runs = {level: titles for level, titles in runs.items() if level <= levels[index]}
         runs.setdefault(levels[index], []).append(keys[index])
     return levels
@@ -44,8 +51,9 @@ def _is_between(*keys: str) -> bool:
 
 
 def _is_long_alphabet(run: list[str]) -> bool:
-    """One slip is allowed. Numbered titles are in order for another reason."""
-    if len(run) < _LONG_RUN or run[-1][:1].isdigit() or len({key[:3] for key in run}) == 1:
+    """One title may be out of order. Numbered titles are in order for another reason."""
+    is_series = len({key[:_SHARED_PREFIX] for key in run}) == 1
+    if len(run) < _LONG_RUN or run[-1][:1].isdigit() or is_series:
         return False
     return sum(first > second for first, second in pairwise(run)) <= 1
 

@@ -1,4 +1,4 @@
-"""Finds the headings that an author made by look alone: larger, bold, or in a style so named."""
+"""Finds the headings that are made by formatting alone: larger, bold, or in a style so named."""
 
 import re
 from collections import Counter, defaultdict
@@ -11,6 +11,7 @@ from glossary.model.rich_text import Rich
 from glossary.text.names import WORD
 from ingest.blocks import Block, Heading, HeadingReason
 from ingest.structure.text_predicates import (
+    MAX_ABBREVIATION_LENGTH,
     MAX_TITLE_LENGTH,
     can_be_bold_title,
     is_fragment,
@@ -26,7 +27,10 @@ _HEADING_STYLE = re.compile(rf"(?:^| )(?:{_HEADING_WORD}|[a-d]head)$|\bheading\b
 _OTHER_STYLE = re.compile(
     r"\b(?:table|tbl|caption|figure|toc|contents|index|subtitle|author|byline|quote|epigraph)\b"
 )
+# Sizes are relative to the body's. From 11 to 12 points is no step up, but from 12 to 14 is.
 _LARGER = 1.12
+# Bold text as small as this is a caption or a footnote.
+_SMALLER = 0.9
 # With real headings this close together, the author had no need to imitate one.
 _WELL_HEADED_LENGTH = 2500
 _WELL_HEADED_COUNT = 4
@@ -40,7 +44,7 @@ class Styled(NamedTuple):
     style: str = ""
 
 
-class _Look(NamedTuple):
+class _TextStyle(NamedTuple):
     """Greater is more prominent. `size` is relative to the body's."""
 
     size: float
@@ -53,7 +57,7 @@ def with_headings(blocks: list[Styled]) -> list[Block]:
     """The same blocks, with the paragraphs that stand out as titles made into headings."""
     body = _body_size(blocks)
     stated: dict[int, int] = {}
-    looks: dict[int, _Look] = {}
+    text_styles: dict[int, _TextStyle] = {}
     reasons: dict[int, HeadingReason] = {}
     bold_counts = _bold_can_title(blocks)
     for index, (block, size, style) in enumerate(blocks):
@@ -65,12 +69,14 @@ def with_headings(blocks: list[Styled]) -> list[Block]:
         name = _style_words(style)
         if _OTHER_STYLE.search(name):
             continue
-        look = _look(content.rich, size, body)
+        text_style = _text_style(content.rich, size, body)
         if numbered := _NUMBERED_STYLE.search(name):
             stated[index], reasons[index] = int(numbered[1]), HeadingReason.STYLE_NAME
-        elif reason := _heading_reason(blocks, index, look, bold_counts):
-            looks[index], reasons[index] = look, reason
-    levels = _levels(stated, looks, [each.size and body and each.size / body for each in blocks])
+        elif reason := _heading_reason(blocks, index, text_style, bold_counts):
+            text_styles[index], reasons[index] = text_style, reason
+    levels = _levels(
+        stated, text_styles, [each.size and body and each.size / body for each in blocks]
+    )
     return [
         _heading(each.block, levels[index], reasons[index]) if index in levels else each.block
         for index, each in enumerate(blocks)
@@ -123,18 +129,17 @@ def _could_title(paragraph: Paragraph) -> bool:
     )
 
 
-def _look(rich: Rich, size: float | None, body: float | None) -> _Look:
-    return _Look(
+def _text_style(rich: Rich, size: float | None, body: float | None) -> _TextStyle:
+    return _TextStyle(
         round(size / body, 2) if size and body else 1.0,
-        # An abbreviation is in capitals whatever its rank.
-        rich.text.isupper() and len(rich.text) > 4,
+        rich.text.isupper() and len(rich.text) > MAX_ABBREVIATION_LENGTH,
         is_wholly(rich, "bold"),
         not is_wholly(rich, "italic"),
     )
 
 
 def _heading_reason(
-    blocks: list[Styled], index: int, look: _Look, bold_counts: bool
+    blocks: list[Styled], index: int, text_style: _TextStyle, bold_counts: bool
 ) -> HeadingReason | None:
     paragraph = blocks[index].block.content
     assert isinstance(paragraph, Paragraph)
@@ -142,7 +147,7 @@ def _heading_reason(
     if index + 1 == len(blocks) or not is_short(text) or text.endswith((",", ";")):
         return None
     named = bool(_HEADING_STYLE.search(_style_words(blocks[index].style)))
-    if look.size >= _LARGER:
+    if text_style.size >= _LARGER:
         if named:
             return HeadingReason.STYLE_NAME
         is_title = is_fragment(text.removesuffix(":")) and not _is_listed(blocks, index)
@@ -153,7 +158,9 @@ def _heading_reason(
         return None
     if named:
         return HeadingReason.STYLE_NAME
-    if not (bold_counts and look.bold and look.size > 0.9 and can_be_bold_title(text)):
+    if not (
+        bold_counts and text_style.bold and text_style.size > _SMALLER and can_be_bold_title(text)
+    ):
         return None
     in_list = paragraph.depth and isinstance(following, Paragraph) and following.depth
     return None if in_list or "\n" in text else HeadingReason.BOLD_TYPE
@@ -170,9 +177,9 @@ def _is_listed(blocks: list[Styled], index: int) -> bool:
 
 
 def _levels(
-    stated: dict[int, int], looks: dict[int, _Look], sizes: list[float | None]
+    stated: dict[int, int], text_styles: dict[int, _TextStyle], sizes: list[float | None]
 ) -> dict[int, int]:
-    """Each look goes beneath the stated levels that are larger, or joins one of its own size."""
+    """Each text style goes beneath the larger stated levels, or joins one of its own size."""
     seen = defaultdict(list)
     for index, level in stated.items():
         if size := sizes[index]:
@@ -180,17 +187,19 @@ def _levels(
     usual = {level: round(median(found), 2) for level, found in seen.items()}
     deepest = max(stated.values(), default=0)
 
-    def place(rank: int, look: _Look) -> tuple[int, int]:
-        if look.size < _LARGER or not usual:
+    def place(rank: int, text_style: _TextStyle) -> tuple[int, int]:
+        if text_style.size < _LARGER or not usual:
             return deepest, rank
-        if same := [level for level, size in usual.items() if size == look.size]:
+        if same := [level for level, size in usual.items() if size == text_style.size]:
             return max(same), 0
-        return max((level for level, size in usual.items() if size > look.size), default=0), rank
+        return max(
+            (level for level, size in usual.items() if size > text_style.size), default=0
+        ), rank
 
-    ranked = enumerate(sorted(set(looks.values()), reverse=True), 1)
-    look_places = {look: place(rank, look) for rank, look in ranked}
+    ranked = enumerate(sorted(set(text_styles.values()), reverse=True), 1)
+    style_places = {text_style: place(rank, text_style) for rank, text_style in ranked}
     places = {index: (level, 0) for index, level in stated.items()}
-    places |= {index: look_places[look] for index, look in looks.items()}
+    places |= {index: style_places[text_style] for index, text_style in text_styles.items()}
     numbers, level = {}, 0
     for each in sorted(set(places.values())):
         numbers[each] = level = max(level + 1, each[0])

@@ -1,22 +1,16 @@
 """The outliner: the blocks of any format to a tree of passages."""
 
-import re
-from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 
 from glossary.model.body import Body, Content, Paragraph, Table
 from glossary.model.book import Kind, Passage
 from glossary.notes import Note, make_note
-from glossary.text.names import words
+from glossary.text.language import rough_stems
 from ingest.blocks import Block, Document, Heading, HeadingReason, Term
 from ingest.structure.glossary_tables import glossary_rows
-from ingest.structure.heading_levels import ranks
+from ingest.structure.heading_levels import repaired_levels
 from ingest.structure.run_ins import RunIn, emphasis_end, find_run_ins, one_run_in_each
 from ingest.structure.text_predicates import can_be_bold_title, leads_in
-
-_ENDING = re.compile(r"(?<=\w{3})(?:ies|ing|es|ed|[esy])$")
-_STEM_LENGTH = 6
-_SMALL_WORDS = frozenset({"the", "and", "for", "you", "your", "with", "from", "this", "that"})
 
 
 @dataclass(slots=True)
@@ -50,7 +44,7 @@ def outline(document: Document, opening_title: str) -> list[Passage]:
         sections.insert(0, opening)
     starts = [section.start for section in sections if section.start]
     headings = [start.content for start in starts if isinstance(start.content, Heading)]
-    levels = ranks(headings, [bool(section.blocks) for section in sections])
+    levels = repaired_levels(headings, [bool(section.blocks) for section in sections])
     ancestors: list[tuple[float, Passage]] = []
     for section, start, heading, level in zip(sections, starts, headings, levels, strict=True):
         while ancestors and ancestors[-1][0] >= level:
@@ -168,19 +162,13 @@ def _belongs(content: Content, run_in: _Draft, more_run_ins: bool) -> bool:
     if can_be_bold_title(text) and emphasis_end(content.rich, ("bold",)) == len(text):
         return False  # a bold line opens another subject
     assert run_in.passage.parent
-    mentioned = set(_stems(text))
-    heading_words = set(_stems(run_in.passage.parent.title))
-    own_words = set(_stems(run_in.passage.title))
+    mentioned = set(rough_stems(text))
+    heading_words = set(rough_stems(run_in.passage.parent.title))
+    own_words = set(rough_stems(run_in.passage.title))
     # A word that is in both titles speaks for neither, unless the term has no other.
     if mentioned & (own_words - heading_words or own_words):
         return True
     return more_run_ins and not mentioned & heading_words
-
-
-def _stems(text: str) -> Iterator[str]:
-    for word in words(text):
-        if len(word) > 2 and word not in _SMALL_WORDS:
-            yield _ENDING.sub("", word)[:_STEM_LENGTH]
 
 
 def _rebased(content: Content, draft: _Draft) -> Content:

@@ -16,9 +16,11 @@ from ingest.sources.settings import Settings
 
 _LEVEL = re.compile(r"(#{1,6}) ")
 _AFTER_TITLE = re.compile(r"[)\]?!”\"]*(?P<stop> ?[.:：。—–]+| -)?\s*")
+# Only the start of a paragraph is searched, with room for punctuation that the quote leaves out.
+_PUNCTUATION_ALLOWANCE = 10
 
 
-class Overrule:
+class Overrides:
     """Applies one book's corrections, and remembers which of them found their text."""
 
     def __init__(self, settings: Settings) -> None:
@@ -73,7 +75,8 @@ def _opening(block: Block, quoted: str) -> int:
         return len(block.text) * (words(block.text) == wanted)
     if not isinstance(block.content, Paragraph) or not wanted:
         return 0
-    found = list(WORD.finditer(block.text, 0, 2 * len(quoted) + 10))[: len(wanted)]
+    reach = 2 * len(quoted) + _PUNCTUATION_ALLOWANCE
+    found = list(WORD.finditer(block.text, 0, reach))[: len(wanted)]
     return found[-1].end() if found and words(block.text[: found[-1].end()]) == wanted else 0
 
 

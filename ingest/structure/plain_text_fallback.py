@@ -8,6 +8,9 @@ from ingest.blocks import Block, Heading
 from ingest.readers.text import text_blocks
 from ingest.readers.text.terms import with_terms_marked
 
+# A glossary may have an introduction, and one plain paragraph to this many terms.
+_TERMS_PER_PLAIN_PARAGRAPH = 10
+
 
 def with_inferred_structure(blocks: list[Block]) -> list[Block]:
     has_headings = any(isinstance(block.content, Heading) for block in blocks)
@@ -22,7 +25,8 @@ def with_inferred_terms(blocks: list[Block]) -> list[Block]:
     marked = with_terms_marked(lines)
     terms = sum(old is not new for old, new in zip(lines, marked, strict=True))
     paragraphs = sum(isinstance(line.content, Paragraph) for line in lines)
-    return marked if terms > 1 and paragraphs - terms <= max(1, terms / 10) else blocks
+    is_glossary = terms > 1 and paragraphs - terms <= max(1, terms / _TERMS_PER_PLAIN_PARAGRAPH)
+    return marked if is_glossary else blocks
 
 
 def _line_by_line(block: Block) -> list[Block]:

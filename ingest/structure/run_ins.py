@@ -10,11 +10,11 @@ from typing import NamedTuple
 from glossary.model.body import Paragraph
 from glossary.model.rich_text import Mark, Rich, Style, joined
 from glossary.text.names import WORD
+from glossary.text.sentences import ends_sentence
 from ingest.blocks import Block, Heading, Term, TermReason
 from ingest.structure.text_predicates import (
     can_be_bold_title,
-    ends_sentence,
-    is_aside,
+    is_remark_label,
     is_sentence,
     is_short,
     leads_in,
@@ -106,7 +106,7 @@ def _bold_title(paragraph: Paragraph, below: Block | None) -> RunIn | None:
     rest = text = paragraph.rich.cut(len(line)).stripped()
     if not rest.text and below and isinstance(content := below.content, Paragraph):
         text = content.rich if content.kind == "text" else rest
-    if not text.text or is_aside(title) or not can_be_bold_title(title):
+    if not text.text or is_remark_label(title) or not can_be_bold_title(title):
         return None
     label_end = emphasis_end(text, ("bold",))
     is_labelled = ":" in text.text[: label_end + 1] and 0 < label_end < len(text.text) - 1
@@ -173,7 +173,7 @@ def _candidate(paragraph: Paragraph, before_list: bool) -> RunIn | None:
     elif text[end - 1] not in _STOPS.strip() + "!?":
         return None
     title = " ".join(text[:end].rstrip(_STOPS + "-").split())
-    if not is_short(title) or not WORD.search(title) or is_aside(title):
+    if not is_short(title) or not WORD.search(title) or is_remark_label(title):
         return None
     if paragraph.marker not in ("", "-"):
         title = f"{paragraph.marker} {title}"  # a step is nothing without its place in the order

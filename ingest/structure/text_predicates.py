@@ -2,29 +2,30 @@
 
 import re
 
-from glossary.text.names import WORD, name_key
+from glossary.text.names import FULL_WIDTH, WORD, name_key
+from glossary.text.sentences import CLOSERS, ends_sentence
 
+# A title fits on one line of a page.
 MAX_TITLE_LENGTH = 80
 MAX_TITLE_WORDS = 10
 
 # What a web page puts after a heading to link to it. A `#` needs its space, for the sake of `C#`.
 PERMALINK = re.compile(r"(?: #| ?[¶🔗]| §| ?\[ ?edit(?: source)? ?\])$", re.IGNORECASE)
 LABELLED = re.compile(r"(?P<label>[^\W\d_][^:：.。]{0,30}?)(?: ?: |： ?)(?P<value>\S.*)")
-# Chinese and Japanese, with their punctuation: no spaces, and two columns to a character.
-UNSPACED = re.compile(r"[\u3001-\u30ff\u3400-\u9fff\uff01-\uff60]")
 
 # These introduce a remark on the rule above; they name no rule of their own.
-_ASIDES = frozenset(
+_REMARK_LABELS = frozenset(
     {"note", "notes", "example", "examples", "for example", "tip", "hint", "warning", "important"}
     | {"see", "see also"}
 )
 _DIGIT = re.compile(r"\d")
-_STOPS = tuple(".!?…。！？।؟")
-_CLOSERS = "\"'”’“»«)]）」』*_ "
-
-
-def ends_sentence(text: str) -> bool:
-    return text.rstrip(_CLOSERS).endswith(_STOPS)
+# Fewer words than this are a name or a value.
+MIN_PHRASE_WORDS = 3
+# A word in capitals is more likely an abbreviation than a title, up to this many letters.
+MAX_ABBREVIATION_LENGTH = 4
+# Title Case leaves small the words up to the length of `with`, and they are never nearly all.
+_MAX_MINOR_WORD_LENGTH = 4
+_MAX_MINOR_WORD_SHARE = 0.6
 
 
 def leads_in(text: str) -> bool:
@@ -32,7 +33,7 @@ def leads_in(text: str) -> bool:
     return text.endswith((":", "："))
 
 
-def is_sentence(text: str, min_words: int = 3) -> bool:
+def is_sentence(text: str, min_words: int = MIN_PHRASE_WORDS) -> bool:
     if not ends_sentence(text):
         return False
     # Scripts that have their own full stop may have no spaces to count words by.
@@ -41,12 +42,12 @@ def is_sentence(text: str, min_words: int = 3) -> bool:
 
 def is_phrase(text: str) -> bool:
     """A definition without its full stop, as against a figure or a name."""
-    return text[:1].isalpha() and word_count(text) >= 3 and not is_title_case(text)
+    return text[:1].isalpha() and word_count(text) >= MIN_PHRASE_WORDS and not is_title_case(text)
 
 
 def word_count(text: str) -> int:
     """Where a script has no spaces, two or three characters make a word."""
-    return len(text.split()) + len(UNSPACED.findall(text)) * 2 // 5
+    return len(text.split()) + len(FULL_WIDTH.findall(text)) * 2 // 5
 
 
 def is_short(text: str) -> bool:
@@ -55,11 +56,11 @@ def is_short(text: str) -> bool:
 
 def is_fragment(text: str) -> bool:
     """Short, and not punctuated as prose is: a heading, a menu item, an item without its bullet."""
-    return is_short(text) and not text.rstrip(_CLOSERS).endswith(tuple(".,;:。：，、；।"))
+    return is_short(text) and not text.rstrip(CLOSERS).endswith(tuple(".,;:。：，、；।"))
 
 
-def is_aside(title: str) -> bool:
-    return name_key(title) in _ASIDES
+def is_remark_label(title: str) -> bool:
+    return name_key(title) in _REMARK_LABELS
 
 
 def _is_stat(text: str) -> bool:
@@ -88,4 +89,5 @@ def is_title_case(text: str) -> bool:
     if not found or not opens_with_capital(text) or found[-1][0].islower():
         return False
     lower = [word for word in found if word[0].islower()]
-    return all(len(word) <= 4 for word in lower) and len(lower) <= len(found) * 0.6
+    are_minor = all(len(word) <= _MAX_MINOR_WORD_LENGTH for word in lower)
+    return are_minor and len(lower) <= len(found) * _MAX_MINOR_WORD_SHARE

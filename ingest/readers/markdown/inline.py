@@ -6,10 +6,11 @@ from collections.abc import Sequence
 from markdown_it.token import Token
 
 from glossary.model.rich_text import Mark, Rich, Style
+from glossary.text.sentences import ends_sentence
 from ingest.limits import MAX_NESTING, too_deep
 from ingest.readers.markdown.parser import inline_parser
 from ingest.readers.superscripts import Script, scripted
-from ingest.structure.text_predicates import LABELLED, ends_sentence, leads_in
+from ingest.structure.text_predicates import LABELLED, leads_in
 
 _STYLES: dict[str, Style] = {
     "strong": "bold",

@@ -5,10 +5,10 @@ from dataclasses import replace
 from itertools import groupby, pairwise
 
 from glossary.model.body import Paragraph
+from glossary.text.sentences import ends_sentence
 from ingest.blocks import Block, Term
 from ingest.structure.headings_by_style import is_wholly
 from ingest.structure.text_predicates import (
-    ends_sentence,
     is_fragment,
     is_title_case,
     leads_in,

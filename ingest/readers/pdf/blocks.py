@@ -34,7 +34,7 @@ def _contents(units: list[Unit], words: Words) -> Iterator[Heading | Paragraph |
         else:
             items = _open_items(items, unit)
             depth = len(items) if first.marker else 0
-            yield Paragraph(words.rich(unit.lines), "text", depth, first.marker, bool(unit.aside))
+            yield Paragraph(words.rich(unit.lines), "text", depth, first.marker, bool(unit.sidebar))
 
 
 def _title(unit: Unit, words: Words) -> str:
@@ -49,7 +49,7 @@ def _open_items(items: list[Line], unit: Unit) -> list[Line]:
     """The first lines of the list items around a unit, itself included."""
     line = unit.lines[0]
     if not line.marker:
-        return items if unit.aside else []
+        return items if unit.sidebar else []
     if unit.opens_column:
         # Indents cannot be compared between columns.
         return [line]

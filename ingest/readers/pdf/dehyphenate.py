@@ -5,6 +5,7 @@ from collections import Counter
 from functools import cached_property
 
 from glossary.model.rich_text import Mark, Rich
+from glossary.text.names import CJK
 from ingest.readers.pdf.lines import DROPPED
 from ingest.readers.pdf.model import Line, Page, Style
 
@@ -12,7 +13,6 @@ _WORD = re.compile(r"[^\W\d_]+(?:-[^\W\d_]+)*")
 _LAST_WORD = re.compile(r"[^\W\d_]+(?=-$)")
 _FIRST_WORD = re.compile(r"[^\W\d_]+")
 _DROP_CAP = re.compile(rf"(\w){DROPPED}(\w*)")
-_UNSPACED_SCRIPT = re.compile("[\u2e80-\u9fff\uff00-\uffef]")
 SYMBOL = re.compile(r"\[symbol[^\]]*\]")
 
 
@@ -87,7 +87,7 @@ class Words:
             if self._breaks_word(before, line.text):
                 texts[-1] = texts[-1][:-1]
             return ""
-        return "" if before.endswith(("—", "/")) or _UNSPACED_SCRIPT.match(before[-1:]) else " "
+        return "" if before.endswith(("—", "/")) or CJK.match(before[-1:]) else " "
 
     def _marks(self, texts: list[str], styles: list[Style]) -> tuple[Mark, ...]:
         plain = [

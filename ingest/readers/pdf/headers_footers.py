@@ -5,9 +5,9 @@ from collections import Counter, defaultdict
 from itertools import pairwise
 
 from glossary.text.names import name_key
+from glossary.text.sentences import ends_sentence
 from ingest.readers.pdf.model import Line, Notes, Page, Style
 from ingest.structure.contents_lists import CONTENTS_TITLE
-from ingest.structure.text_predicates import ends_sentence
 
 # Running heads and feet stand within this share of the page's height from its edge.
 _EDGE = 0.14

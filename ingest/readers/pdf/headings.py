@@ -7,24 +7,25 @@ from itertools import pairwise, takewhile
 from typing import NamedTuple
 
 from glossary.text.names import WORD, name_key
+from glossary.text.sentences import ends_sentence
 from ingest.blocks import HeadingReason
 from ingest.readers.pdf.dehyphenate import SYMBOL
 from ingest.readers.pdf.model import Style, Unit
-from ingest.structure.text_predicates import ends_sentence, is_short
+from ingest.structure.text_predicates import is_short
 
 _LONGEST = 110
 _MOST_LINES = 3
 _DATE = re.compile(r"(?:\d\d?\w{0,2}\.? )?[^\W\d]+\.? (?:\d\d?\w{0,2}, )?(?:19|20)\d\d")
 
 
-class _Look(NamedTuple):
+class _TextStyle(NamedTuple):
     style: Style
     capitals: bool
 
 
 @dataclass(slots=True)
 class _Uses:
-    """The units that are wholly in one look."""
+    """The units that are wholly in one text style."""
 
     titles: list[Unit] = field(default_factory=list)
     prose: int = 0
@@ -35,29 +36,33 @@ class _Uses:
 def mark_headings(
     units: list[Unit], body: Style, bookmarks: dict[int, list[tuple[str, int]]]
 ) -> None:
-    looks = {unit: look for unit in units if (look := _look(unit, body))}
-    uses: dict[_Look, _Uses] = defaultdict(_Uses)
+    text_styles = {unit: text_style for unit in units if (text_style := _text_style(unit, body))}
+    uses: dict[_TextStyle, _Uses] = defaultdict(_Uses)
     for at, unit in enumerate(units):
-        if unit not in looks:
+        if unit not in text_styles:
             continue
-        found = uses[looks[unit]]
+        found = uses[text_styles[unit]]
         if not _is_title(unit):
             # A few words that lead in to a box ("For example,") may look like its title.
             found.prose += 0 if len(unit.lines) == 1 and is_short(unit.text) else len(unit.lines)
             continue
         found.titles.append(unit)
         above = units[at - 1]
-        found.under_a_title += at > 0 and above in looks and _is_title(above)
+        found.under_a_title += at > 0 and above in text_styles and _is_title(above)
         below = next((each for each in units[at + 1 : at + 4] if not _is_title(each)), None)
         found.sizes_below[below.lines[0].style.size if below else body.size] += 1
-    reasons = {look: why for look in uses if (why := _heading_reason(look, uses[look], body))}
+    reasons = {
+        text_style: why
+        for text_style in uses
+        if (why := _heading_reason(text_style, uses[text_style], body))
+    }
     ranked = sorted(reasons, key=_rank)
     ranks = list(dict.fromkeys(map(_rank, ranked)))
-    for look in ranked:
-        for unit in uses[look].titles:
-            larger = look.style.size > 1.1 * body.size
+    for text_style in ranked:
+        for unit in uses[text_style].titles:
+            larger = text_style.style.size > 1.1 * body.size
             if larger or not _is_remark(unit):
-                unit.level, unit.reason = ranks.index(_rank(look)) + 1, reasons[look]
+                unit.level, unit.reason = ranks.index(_rank(text_style)) + 1, reasons[text_style]
     _unmark_bylines(units)
     _follow_bookmarks(units, bookmarks)
 
@@ -73,8 +78,8 @@ def _unmark_bylines(units: list[Unit]) -> None:
         opening[-1].level = 0
 
 
-def _look(unit: Unit, body: Style) -> _Look | None:
-    """The one look of a unit, unless that is the main text's."""
+def _text_style(unit: Unit, body: Style) -> _TextStyle | None:
+    """The one text style of a unit, unless that is the main text's."""
     style = unit.lines[0].style
     # An icon before a sidebar's title looks like a bullet, but no list is set larger than the text.
     if not unit.is_text or (unit.lines[0].marker == "-" and style.size < 1.07 * body.size):
@@ -84,8 +89,8 @@ def _look(unit: Unit, body: Style) -> _Look | None:
         return None
     # A tag may trail a large heading in a smaller style.
     if style.size >= 1.12 * body.size:
-        return _Look(style, False)
-    return None if _is_mixed(unit, style) else _Look(style, capitals)
+        return _TextStyle(style, False)
+    return None if _is_mixed(unit, style) else _TextStyle(style, capitals)
 
 
 def _is_mixed(unit: Unit, style: Style) -> bool:
@@ -118,8 +123,8 @@ def _is_remark(unit: Unit) -> bool:
     return text[0].islower() or text[-1] in ".:" or (ends_sentence(text) and text.count(" ") > 7)
 
 
-def _heading_reason(look: _Look, uses: _Uses, body: Style) -> HeadingReason | None:
-    style, count = look.style, len(uses.titles)
+def _heading_reason(text_style: _TextStyle, uses: _Uses, body: Style) -> HeadingReason | None:
+    style, count = text_style.style, len(uses.titles)
     if not count or uses.prose > 1.5 * count:
         return None
     below = uses.sizes_below.most_common(1)[0][0]
@@ -140,12 +145,12 @@ def _heading_reason(look: _Look, uses: _Uses, body: Style) -> HeadingReason | No
     return HeadingReason.SPACE_ABOVE if count >= 2 and spaced > 0.8 * count else None
 
 
-def _rank(look: _Look) -> tuple[float, bool, bool, bool]:
+def _rank(text_style: _TextStyle) -> tuple[float, bool, bool, bool]:
     return (
-        -round(look.style.size * 2) / 2,
-        not look.capitals,
-        not look.style.bold,
-        look.style.italic,
+        -round(text_style.style.size * 2) / 2,
+        not text_style.capitals,
+        not text_style.style.bold,
+        text_style.style.italic,
     )
 
 
@@ -165,7 +170,7 @@ def _follow_bookmarks(units: list[Unit], bookmarks: dict[int, list[tuple[str, in
     for unit, depth in marked.items():
         if not unit.level:
             unit.level, unit.reason = usual.get(depth, lowest), HeadingReason.BOOKMARK
-    # Depths only count where they cover every heading of a look.
+    # Depths only count where they cover every heading of a text style.
     unmarked = {unit.level for unit in units if unit not in marked}
     keys = {
         unit: (unit.level, 0 if unit.level in unmarked else marked[unit])

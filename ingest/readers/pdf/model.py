@@ -74,14 +74,14 @@ class Page:
 class Unit:
     """A paragraph, a heading, a picture, or with `cells` a table.
 
-    Units of one sidebar share a number in `aside`. `opens_column` says that nothing stands above
+    Units of one sidebar share a number in `sidebar`. `opens_column` says that nothing stands above
     it in its column, so it may continue an earlier unit. `ends_short` says that its last line had
     room for more. A heading has a `level`, and a `reason` for being one.
     """
 
     lines: list[Line]
     cells: list[list[list[Line]]] = field(default_factory=list)
-    aside: int = 0
+    sidebar: int = 0
     opens_column: bool = False
     indented: bool = False
     ends_short: bool = False

@@ -5,9 +5,9 @@ from collections import Counter, defaultdict
 from dataclasses import dataclass
 from itertools import pairwise
 
+from glossary.text.sentences import ends_sentence
 from ingest.readers.pdf.model import Line, Page, Style, Unit
 from ingest.readers.pdf.tables import tables_and_lines
-from ingest.structure.text_predicates import ends_sentence
 
 _PROSE_LENGTH = 30
 # How many units may stand between the two halves of a sentence.
@@ -189,7 +189,7 @@ def joined(units: list[Unit]) -> list[Unit]:
         if at is not None:
             result[at].lines += unit.lines
             result[at].ends_short = unit.ends_short
-            _set_aside(result[at + 1 :], result[at])
+            _mark_as_sidebar(result[at + 1 :], result[at])
         elif result and _is_rest_of_table(result[-1], unit):
             _extend_table(result[-1], unit)
         else:
@@ -204,9 +204,9 @@ def _continued(before: list[Unit], unit: Unit) -> int | None:
     for at in reversed(range(max(0, len(before) - _LONGEST_INTERRUPTION), len(before))):
         other = before[at]
         last = other.lines[-1]
-        alike = other.is_text and other.aside == unit.aside and _in_like_style(other, first)
+        alike = other.is_text and other.sidebar == unit.sidebar and _in_like_style(other, first)
         if not alike:
-            if not (lower or other.aside or other.is_picture):
+            if not (lower or other.sidebar or other.is_picture):
                 return None
             continue
         adjacent = at == len(before) - 1
@@ -224,11 +224,11 @@ def _in_like_style(unit: Unit, line: Line) -> bool:
     return line.style in styles or line.spans[0].style in styles
 
 
-def _set_aside(interruption: list[Unit], host: Unit) -> None:
+def _mark_as_sidebar(interruption: list[Unit], host: Unit) -> None:
     """Whatever stood in the middle of a sentence is a sidebar, if it has text of its own."""
     if any(unit.is_text for unit in interruption):
         for unit in interruption:
-            unit.aside = unit.aside or -host.lines[0].page
+            unit.sidebar = unit.sidebar or -host.lines[0].page
 
 
 def _is_rest_of_table(table: Unit, unit: Unit) -> bool:

@@ -17,20 +17,22 @@ def units_in_order(pages: list[Page], setting: Setting) -> Iterator[Unit]:
     numbers = count(1)
     backgrounds = _backgrounds(pages)
     for at, page in enumerate(pages):
-        asides = _boxed(page, setting)
-        taken = {line for lines in asides for line in lines}
-        asides += _margin_notes([each for each in page.lines if each not in taken], extents[at % 2])
-        taken = {line for lines in asides for line in lines}
+        sidebars = _boxed(page, setting)
+        taken = {line for lines in sidebars for line in lines}
+        sidebars += _margin_notes(
+            [each for each in page.lines if each not in taken], extents[at % 2]
+        )
+        taken = {line for lines in sidebars for line in lines}
         main = [line for line in page.lines if line not in taken]
         units = [unit for column in columns(main) for unit in column_units(column, setting)]
         hosts = list(units)
         after: dict[Unit | None, list[Unit]] = {}
-        for lines in sorted(asides, key=lambda lines: lines[0].y):
-            aside = column_units(sorted(lines, key=lambda line: line.y), setting)
+        for lines in sorted(sidebars, key=lambda lines: lines[0].y):
+            sidebar = column_units(sorted(lines, key=lambda line: line.y), setting)
             number = next(numbers)
-            for unit in aside:
-                unit.aside = number
-            after.setdefault(_host(hosts, lines[0]), []).extend(aside)
+            for unit in sidebar:
+                unit.sidebar = number
+            after.setdefault(_host(hosts, lines[0]), []).extend(sidebar)
         for picture in _pictures(page, backgrounds, setting):
             after.setdefault(_host(hosts, picture.lines[0]), []).append(picture)
         yield from after.get(None, [])
@@ -40,7 +42,7 @@ def units_in_order(pages: list[Page], setting: Setting) -> Iterator[Unit]:
 
 
 def _host(units: list[Unit], line: Line) -> Unit | None:
-    """The unit that an aside stands beside or beneath."""
+    """The unit that a sidebar stands beside or beneath."""
     for column in (True, False):
         near = [u for u in units if not column or any(_overlap(each, line) for each in u.lines[:2])]
         above = [unit for unit in near if unit.lines[0].y <= line.y + line.style.size]
@@ -167,9 +169,9 @@ def with_sidebars_last(units: list[Unit]) -> Iterator[Unit]:
     titled: set[int] = set()
     level = 0
     for unit in units:
-        if unit.aside and unit.level:
-            titled.add(unit.aside)
-        if unit.aside in titled:
+        if unit.sidebar and unit.level:
+            titled.add(unit.sidebar)
+        if unit.sidebar in titled:
             unit.level = unit.level and max(unit.level, level + 1)
             waiting.append(unit)
             continue

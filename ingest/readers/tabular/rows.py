@@ -6,6 +6,7 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from glossary.notes import Note, make_note
+from glossary.text.sentences import ends_sentence
 from ingest.readers.tabular.columns import (
     ALIASES,
     CATEGORIES,
@@ -22,7 +23,7 @@ from ingest.readers.tabular.columns import (
     word_count,
 )
 from ingest.readers.tabular.terms import Entry, aliases_of, labelled, title_of
-from ingest.structure.text_predicates import ends_sentence, is_short
+from ingest.structure.text_predicates import is_short
 
 _HEADER_REACH = 30
 _FIGURE = re.compile(r"[\d.,]+")

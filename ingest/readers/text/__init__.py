@@ -13,6 +13,14 @@ from ingest.readers.text.terms import with_terms_marked
 from ingest.readers.text.unwrap import LIST_MARKER, SQUARED, Line, logical_lines
 from ingest.structure.text_predicates import is_fragment, is_phrase, leads_in, word_count
 
+# So many close-set short lines are a list even with no colon above them.
+_MIN_BARE_LIST = 3
+_TAB_WIDTH = 4
+# One very long row must not pad every other to its length, so the median row sets a limit.
+_MAX_WIDTH_FACTOR, _MAX_WIDTH_MARGIN = 4, 8
+# A longer phrase in the second cell is a definition, and no column's name.
+_MAX_HEADER_WORDS = 3
+
 
 def text_blocks(text: str) -> list[Block]:
     lines = logical_lines(text)
@@ -55,7 +63,7 @@ def _lost_bullets(lines: list[Line], stats: set[int]) -> set[int]:
         run = list(group)
         introduced = run[0] > 0 and leads_in(lines[run[0] - 1].text)
         close = not any(lines[index].spaced for index in run[1:])
-        if bare and (len(run) > 1 if introduced else len(run) > 2 and close):
+        if bare and (len(run) > 1 if introduced else len(run) >= _MIN_BARE_LIST and close):
             items.update(lines[index].number for index in run)
     # Where blank lines part paragraphs, the close-set lines after a colon are a list too.
     starts = [index for index, line in enumerate(lines) if line.spaced]
@@ -84,7 +92,7 @@ def _paragraphs(lines: list[Line], items: Container[int] = ()) -> Iterator[Block
 def _items(lines: list[Line]) -> Iterator[Block]:
     indents: list[int] = []
     for line in lines:
-        indent = len(line.indent.expandtabs(4))
+        indent = len(line.indent.expandtabs(_TAB_WIDTH))
         while indents and indents[-1] >= indent:
             indents.pop()
         indents.append(indent)
@@ -113,8 +121,7 @@ def _tables(lines: list[Line]) -> Iterator[Block]:
 
 def _table(lines: list[Line]) -> Block:
     widths = sorted(line.text.count("\t") + 1 for line in lines)
-    # One very long row must not pad every other to its length.
-    width = min(widths[-1], widths[len(widths) // 2] * 4 + 8)
+    width = min(widths[-1], widths[len(widths) // 2] * _MAX_WIDTH_FACTOR + _MAX_WIDTH_MARGIN)
     rows = tuple(_cells(line, width) for line in lines)
     numbers = tuple(line.number for line in lines)
     return Block(Table(rows, header=_is_header(lines[0])), numbers[0], row_lines=numbers)
@@ -130,5 +137,7 @@ def _cells(line: Line, width: int) -> tuple[Rich, ...]:
 def _is_header(line: Line) -> bool:
     first, *others = cells = [cell.strip() for cell in line.text.split("\t")]
     has_figures = first.isdigit() or all(cell[:1] in "+-−0123456789" for cell in others)
-    defines = len(others) == 1 and is_phrase(others[0]) and word_count(others[0]) > 3
+    defines = (
+        len(others) == 1 and is_phrase(others[0]) and word_count(others[0]) > _MAX_HEADER_WORDS
+    )
     return all(map(is_fragment, cells)) and not has_figures and not defines

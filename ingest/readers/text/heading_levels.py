@@ -4,6 +4,7 @@ import re
 from collections import Counter
 
 from ingest.readers.text.unwrap import SECTION_NUMBER, SQUARED, Line
+from ingest.structure.text_predicates import MAX_ABBREVIATION_LENGTH
 
 _NUMBER = r" (?:\d+|[IVX]+|[A-Z]|one|two|three|four|five|six|seven|eight|nine|ten)\b"
 _PART = re.compile(rf"(?:part|parte|partie|teil|часть){_NUMBER}|第.{{1,3}}部", re.IGNORECASE)
@@ -14,6 +15,8 @@ _CHAPTER = re.compile(
 )
 # A title used this often is a part of something else, as "Actions" is of each monster.
 _RECURRING = 3
+# Numbers that start later, with no subsections, count the steps of one procedure.
+_FIRST_CHAPTER_WITHIN = 3
 _STATED, _PLAIN, _MINOR = range(3)
 
 
@@ -25,8 +28,8 @@ def heading_levels(lines: list[Line], headings: set[int]) -> dict[int, int]:
     ordered = sorted(headings)
     mixed_case = not all(lines[index].text.isupper() for index in ordered)
     uses = Counter(lines[index].text for index in ordered)
-    # Numbers that start late, with no subsections, count the steps of one procedure.
-    numbers_chapters = any(_is_numbered(lines[index]) for index in ordered[:3]) or any(
+    opening = ordered[:_FIRST_CHAPTER_WITHIN]
+    numbers_chapters = any(_is_numbered(lines[index]) for index in opening) or any(
         SECTION_NUMBER.match(lines[index].text) for index in ordered
     )
     ranks: dict[int, tuple[int, int]] = {}
@@ -60,6 +63,5 @@ def _stated_rank(line: Line, mixed_case: bool, numbers_chapters: bool) -> int | 
         return -1
     if _CHAPTER.match(line.text):
         return 0
-    # A short word in capitals is more likely an abbreviation than a chapter.
-    shouted = mixed_case and line.text.isupper() and len(line.text) > 4
-    return 1 if shouted or (_is_numbered(line) and numbers_chapters) else None
+    in_capitals = mixed_case and line.text.isupper() and len(line.text) > MAX_ABBREVIATION_LENGTH
+    return 1 if in_capitals or (_is_numbered(line) and numbers_chapters) else None

@@ -6,12 +6,12 @@ from collections.abc import Iterator
 from itertools import groupby
 
 from glossary.text.names import WORD
+from glossary.text.sentences import ends_sentence
 from ingest.blocks import HeadingReason
 from ingest.readers.text.stat_lines import NUMBERED_LABEL, is_above_prose
 from ingest.readers.text.unwrap import LIST_MARKER, SECTION_NUMBER, SQUARED, Line
 from ingest.structure.text_predicates import (
     PERMALINK,
-    ends_sentence,
     is_fragment,
     is_phrase,
     is_short,
@@ -23,7 +23,22 @@ from ingest.structure.text_predicates import (
 
 # More short lines in a row than this are a menu or a list, not a part, its chapter and a section.
 _TALLEST_STACK = 3
+# A colon is sought no further up than this many lines, which keeps the search linear.
 _LONGEST_LIST = 30
+# A page marks its headings if it has more permalinks than this. Fewer may be stray signs.
+_STRAY_PERMALINKS = 2
+# A book uses Title Case if this share of its clearest headings do, and there are enough to tell.
+_TITLE_CASE_SHARE, _MIN_TITLE_CASE_VOTES = 0.7, 3
+# A word in this many subtitles is a stock word, such as a size or a school of magic.
+_STOCK_WORD_USES = 3
+# The paragraph below a list may happen to mention up to this share of its items.
+_CHANCE_ECHO_SHARE = 0.25
+# A paragraph names its subject within this many characters, or about two sentences.
+_ECHO_REACH = 300
+# An inflection changes up to this many letters. A word no longer than that is a minor one.
+_ENDING_LENGTH = 3
+# Few headings have more words.
+_USUAL_TITLE_WORDS = 7
 _DASH = re.compile(r" [—–-] ")
 
 
@@ -49,7 +64,11 @@ def headings(lines: list[Line], stats: set[int]) -> dict[int, HeadingReason]:
     }
     with_permalink = {index for index in evident if PERMALINK.search(lines[index].text)}
     # A page that marks its headings marks them all.
-    return evident if len(with_permalink) > max(2, len(likely) / 2) else evident | likely
+    return (
+        evident
+        if len(with_permalink) > max(_STRAY_PERMALINKS, len(likely) / 2)
+        else evident | likely
+    )
 
 
 def is_caption(lines: list[Line], index: int) -> bool:
@@ -100,20 +119,21 @@ def _is_among_definitions(lines: list[Line], index: int) -> bool:
 
 
 def _uses_title_case(lines: list[Line], runs: list[list[int]]) -> bool:
-    """The book's habit, judged by the short lines that stand alone above a paragraph."""
+    """The book's convention, judged by the short lines that stand alone above a paragraph."""
     alone = (lines[run[0]].text for run in runs if len(run) == 1 and is_above_prose(lines, run[0]))
     votes = [is_title_case(text) for text in alone if len(text.split()) > 1]
-    return len(votes) >= 3 and sum(votes) >= len(votes) * 0.7
+    return len(votes) >= _MIN_TITLE_CASE_VOTES and sum(votes) >= len(votes) * _TITLE_CASE_SHARE
 
 
 def _subtitles(lines: list[Line], runs: list[list[int]], stats: set[int]) -> set[int]:
     """Lines that class the thing named above, in stock words: `Small Beast, Unaligned`."""
-    seconds = {run[-1]: WORD.findall(lines[run[-1]].text) for run in runs if 1 < len(run) <= 4}
+    lasts = (run[-1] for run in runs if 1 < len(run) <= _TALLEST_STACK + 1)
+    seconds = {index: WORD.findall(lines[index].text) for index in lasts}
     uses = Counter(word for words in seconds.values() for word in set(words))
     found = set()
     for index, words in seconds.items():
         text = lines[index].text
-        is_stock = sum(uses[word] > 2 for word in words) > len(words) / 2
+        is_stock = sum(uses[word] >= _STOCK_WORD_USES for word in words) > len(words) / 2
         classes = "," in text or "(" in text
         above_stats = index + 1 in stats and not ends_sentence(lines[index + 1].text)
         if is_stock + classes + above_stats > 1:
@@ -166,19 +186,23 @@ def _stands_apart(lines: list[Line], run: list[int]) -> bool:
             return True
     # The paragraph below a heading speaks of it; the one below a list, of any item or none.
     echoed = sum(_is_echoed(item.text, following.text) for item in items)
-    return _is_echoed(last.text, following.text) and echoed <= len(items) / 4
+    return _is_echoed(last.text, following.text) and echoed <= len(items) * _CHANCE_ECHO_SHARE
 
 
 def _is_echoed(title: str, text: str) -> bool:
     """Whether the text soon uses the title's main words, in any inflection."""
-    main = [word for word in WORD.findall(title.lower()) if len(word) > 3]
-    opening = " " + text[:300].lower()
-    used = sum(f" {word[: max(3, len(word) - 3)]}" in opening for word in main)
+    main = [word for word in WORD.findall(title.lower()) if len(word) > _ENDING_LENGTH]
+    opening = " " + text[:_ECHO_REACH].lower()
+    stems = (word[: max(_ENDING_LENGTH, len(word) - _ENDING_LENGTH)] for word in main)
+    used = sum(f" {stem}" in opening for stem in stems)
     return used >= max(1, len(main) / 2) or (not title.isascii() and title.lower() in opening)
 
 
 def _weight(lines: list[Line], index: int, run: list[int], book_is_titled: bool) -> int:
-    """The evidence that a short line is a heading, less the evidence that it is not."""
+    """The evidence that a short line is a heading, less the evidence that it is not.
+
+    A weight of 1 is a hint, and 2 is a good sign. One of -5 outweighs nearly all the rest.
+    """
     text = NUMBERED_LABEL.sub("", lines[index].text, count=1)
     if not (opens_with_capital(text) or (text[:1].isdigit() and is_title_case(_unnumbered(text)))):
         return 0
@@ -194,7 +218,7 @@ def _weight(lines: list[Line], index: int, run: list[int], book_is_titled: bool)
         (-1, not titled and book_is_titled),
         (-1, not titled and index > run[0] and not above_prose),
         (-1, not titled and "," in text),
-        (-1, word_count(text) > 7),
+        (-1, word_count(text) > _USUAL_TITLE_WORDS),
         (-1, ends_sentence(text) and not asks),
         (-1, ends_sentence(text) and not titled),
         (1, asks and above_prose and len(run) == 1 and not below.text.endswith(("?", "？"))),

@@ -11,6 +11,10 @@ NUMBERED_LABEL = re.compile(r"(?:[^\W\d_]+ (?:\d+|[IVX]+|[A-Z])|[IVX]+|[A-Z]) ?[
 _FIGURE = re.compile(r"(?P<label>[^\W\d_][^\d:+−(]{0,30}?) [+−-]?\d")
 _DASHED = re.compile(r"(?P<label>[^\W\d_][^—]{0,40})—(?=\S)")
 _PAGE_COUNT = re.compile(r"[^\W\d_]+ \d+ \S{1,3} \d+")
+# A label that is used this often belongs to a template.
+_RECURRING = 3
+# A word is a label only if this share of the short lines that it opens are among stats.
+_AMONG_STATS_SHARE = 0.25
 
 
 def stat_lines(lines: list[Line]) -> set[int]:
@@ -33,7 +37,7 @@ def stat_lines(lines: list[Line]) -> set[int]:
 
     def is_stat(index: int, match: re.Match[str]) -> bool:
         label_uses = uses[match["label"]]
-        if in_company(index) or (label_uses > 2 and _PAGE_COUNT.fullmatch(match.string)):
+        if in_company(index) or (label_uses >= _RECURRING and _PAGE_COUNT.fullmatch(match.string)):
             return True
         return match.re is LABELLED and not _is_subtitled(match["value"], label_uses, lines, index)
 
@@ -60,7 +64,8 @@ def _is_subtitled(value: str, label_uses: int, lines: list[Line], index: int) ->
     several_words = " " in value
     if label_uses == 1:
         return is_above_prose(lines, index) or (several_words and is_title_case(value))
-    return label_uses <= 3 and several_words and value[0].islower() and is_above_prose(lines, index)
+    is_rare = label_uses <= _RECURRING
+    return is_rare and several_words and value[0].islower() and is_above_prose(lines, index)
 
 
 def _wordy_stats(lines: list[Line], labelled: set[int]) -> set[int]:
@@ -81,6 +86,6 @@ def _wordy_stats(lines: list[Line], labelled: set[int]) -> set[int]:
     return {
         index
         for index, word in first_words.items()
-        if among_stats[word] >= max(3, uses[word] / 4)
+        if among_stats[word] >= max(_RECURRING, uses[word] * _AMONG_STATS_SHARE)
         and (index + 1 in labelled or not is_above_prose(lines, index))
     }

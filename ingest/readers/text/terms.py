@@ -8,12 +8,14 @@ from typing import NamedTuple
 
 from glossary.model.body import Paragraph
 from glossary.model.rich_text import Mark, Rich
+from glossary.text.names import FULL_WIDTH
+from glossary.text.sentences import ends_sentence
 from ingest.blocks import Block, Term, TermReason
+from ingest.structure.run_ins import FIGURE_SENTENCE_WORDS
 from ingest.structure.text_predicates import (
-    UNSPACED,
-    ends_sentence,
-    is_aside,
+    MIN_PHRASE_WORDS,
     is_phrase,
+    is_remark_label,
     is_sentence,
     is_title_case,
     leads_in,
@@ -30,10 +32,19 @@ _BRACKETED = re.compile(r"【(?P<term>[^【】。]{1,30})】[ ：]?(?P<rest>[^�
 _ABBREVIATIONS = frozenset({"dr", "fig", "mr", "mrs", "ms", "mt", "no", "st", "vol", "vs", "yes"})
 _FORMULA = re.compile(r"[\d+×÷*/−=]| - | plus | minus ")
 _NUMBERED = re.compile(r"\w+ (?:\d+|[IVX]+)")
-_MAX_TERM_WORDS = 7
+# The more words an opening has, the more evidence it needs: up to 3 are a typical term, 4 a brief
+# one, 5 a long one, and more than 7 a sentence.
+_TYPICAL_WORDS, _BRIEF_WORDS, _LONG_WORDS, _MAX_TERM_WORDS = 3, 4, 5, 7
 # So many plain cases of one punctuation make it the book's way with terms.
-_HABIT = 5
-_ENOUGH = 4
+_CONVENTION_USES = 5
+# It must also have this share of all the plain cases, or it is only an occasional sentence.
+_CONVENTION_SHARE = 0.2
+# A short opening in Title Case reaches this weight by itself. Any other needs support.
+_MIN_WEIGHT = 4
+# So many openings in a row are a list.
+_MIN_LIST = 3
+# A term that is used this often is a stat's label.
+_RECURRING = 3
 # A longer numbered list is a table to roll on, or a licence's clauses.
 _MOST_STEPS = 10
 
@@ -60,10 +71,10 @@ class _Opening(NamedTuple):
         """Whether it would pass for a term in any book."""
         if not opens_with_capital(self.rest) or not is_sentence(self.rest):
             return False
-        return self.is_titled or (self.stop != "." and word_count(self.term) <= 3)
+        return self.is_titled or (self.stop != "." and word_count(self.term) <= _TYPICAL_WORDS)
 
 
-class _Habits(NamedTuple):
+class _Conventions(NamedTuple):
     """The punctuation that a book ends its terms with, and that after terms in Title Case only."""
 
     stops: set[str]
@@ -73,27 +84,27 @@ class _Habits(NamedTuple):
 
 def with_terms_marked(blocks: list[Block]) -> list[Block]:
     openings = [_opening(block) for block in blocks]
-    habits = _habits([opening for opening in openings if opening])
+    conventions = _conventions([opening for opening in openings if opening])
     marked = [_with_title_marked(block) for block in blocks]
     # Terms come in runs of paragraphs that are punctuated alike.
     for _, run in groupby(enumerate(openings), lambda pair: pair[1] and pair[1].stop):
-        company = {index: opening for index, opening in run if opening}
-        if not company:
+        series = {index: opening for index, opening in run if opening}
+        if not series:
             continue
-        introduced = min(company) > 0 and leads_in(blocks[min(company) - 1].text)
-        plain = sum(opening.is_plain_case for opening in company.values())
-        brief = sum(word_count(opening.term) <= 4 for opening in company.values())
-        is_list = (introduced and len(company) > 2) or _are_phrases(list(company.values()))
-        for index, opening in company.items():
+        introduced = min(series) > 0 and leads_in(blocks[min(series) - 1].text)
+        plain = sum(opening.is_plain_case for opening in series.values())
+        brief = sum(word_count(opening.term) <= _BRIEF_WORDS for opening in series.values())
+        is_list = (introduced and len(series) >= _MIN_LIST) or _are_phrases(list(series.values()))
+        for index, opening in series.items():
             others_plain = plain - opening.is_plain_case
-            in_procedure = opening.is_plain_case and others_plain and len(company) <= _MOST_STEPS
+            in_procedure = opening.is_plain_case and others_plain and len(series) <= _MOST_STEPS
             if _is_step(blocks[index]) and not in_procedure:
                 continue
-            others_brief = brief - (word_count(opening.term) <= 4)
-            if _weight(opening, habits, others_plain, others_brief) < _ENOUGH:
+            others_brief = brief - (word_count(opening.term) <= _BRIEF_WORDS)
+            if _weight(opening, conventions, others_plain, others_brief) < _MIN_WEIGHT:
                 continue
             title = opening.number + opening.term
-            if _is_terse_rule(opening, habits, is_list) and not _is_step(blocks[index]):
+            if _is_terse_rule(opening, conventions, is_list) and not _is_step(blocks[index]):
                 content = (Paragraph(Rich(opening.rest)),)
                 term = Term(title, content, "run-in", reason=TermReason.BRIEF_DEFINITION)
                 marked[index] = replace(blocks[index], content=term)
@@ -108,7 +119,7 @@ def _is_step(block: Block) -> bool:
 
 def _are_phrases(openings: list[_Opening]) -> bool:
     """Whether every one is followed by several words, as stat labels seldom all are."""
-    return len(openings) > 2 and all(is_phrase(opening.rest) for opening in openings)
+    return len(openings) >= _MIN_LIST and all(is_phrase(opening.rest) for opening in openings)
 
 
 def _with_title_marked(block: Block) -> Block:
@@ -121,7 +132,7 @@ def _with_title_marked(block: Block) -> Block:
         term = Term(found["term"], (rest,), "run-in", reason=TermReason.BRACKETS)
         return replace(block, content=term)
     title = content.rich.text[:-1].rstrip()
-    if leads_in(content.rich.text) and word_count(title) <= 3 and is_title_case(title):
+    if leads_in(content.rich.text) and word_count(title) <= _TYPICAL_WORDS and is_title_case(title):
         return _emphasised(block, len(title), TermReason.COLON_LINE)
     return block
 
@@ -133,8 +144,8 @@ def _opening(block: Block) -> _Opening | None:
     if not (found := _OPENING.match(content.rich.text)):
         return None
     term, stop = found["term"], found["stop"].replace("：", ":")
-    is_letter = len(term) < 2 and not UNSPACED.match(term)
-    if is_letter or is_aside(term) or not opens_with_capital(term):
+    is_letter = len(term) < 2 and not FULL_WIDTH.match(term)
+    if is_letter or is_remark_label(term) or not opens_with_capital(term):
         return None
     stop = ":" if stop == " :" else stop
     rest = content.rich.text[found.end() :].lstrip()
@@ -150,47 +161,58 @@ def _opening(block: Block) -> _Opening | None:
     return _Opening(found["number"] or "", term, stop, rest)
 
 
-def _habits(openings: list[_Opening]) -> _Habits:
+def _conventions(openings: list[_Opening]) -> _Conventions:
     plain = Counter(opening.stop for opening in openings if opening.is_plain_case)
-    stops = {stop for stop, count in plain.items() if count >= max(_HABIT, plain.total() / 5)}
-    phrases = [each for each in openings if 2 <= len(each.term.split()) <= 3]
+    needed = max(_CONVENTION_USES, plain.total() * _CONVENTION_SHARE)
+    stops = {stop for stop, count in plain.items() if count >= needed}
+    phrases = [each for each in openings if 2 <= len(each.term.split()) <= _TYPICAL_WORDS]
     votes = Counter((opening.stop, opening.is_titled) for opening in phrases)
-    titled = {stop for stop in stops if votes[stop, True] >= max(_HABIT, votes[stop, False] * 2)}
-    return _Habits(stops, titled, Counter(opening.term for opening in openings))
+    titled = {
+        stop for stop in stops if votes[stop, True] >= max(_CONVENTION_USES, votes[stop, False] * 2)
+    }
+    return _Conventions(stops, titled, Counter(opening.term for opening in openings))
 
 
-def _weight(opening: _Opening, habits: _Habits, others_plain: int, others_brief: int) -> int:
-    """The evidence for a term. The less a phrase looks like a title, the more company it needs."""
+def _weight(
+    opening: _Opening, conventions: _Conventions, others_plain: int, others_brief: int
+) -> int:
+    """The evidence for a term. The less a phrase is like a title, the more support it needs."""
     length, stop = word_count(opening.name), opening.stop
     signals = (
         (3, opening.is_titled),
-        (1, length <= 3),
-        (1, opening.is_titled or length <= (3 if stop == "." else 5)),
+        (1, length <= _TYPICAL_WORDS),
+        (1, opening.is_titled or length <= (_TYPICAL_WORDS if stop == "." else _LONG_WORDS)),
         (1, stop == ":" and not opening.rest[0].islower()),
-        (1, stop in habits.stops and (stop != "." or length <= 4)),
-        (2 if length <= 4 or stop != "." else 0, others_plain > 0 or others_brief > 1),
+        (1, stop in conventions.stops and (stop != "." or length <= _BRIEF_WORDS)),
+        (2 if length <= _BRIEF_WORDS or stop != "." else 0, others_plain > 0 or others_brief > 1),
         (1, stop != "." and others_brief > 0),
-        (1, stop != "." and others_brief > 2),
-        (-1, stop in habits.titled and not opening.is_titled),
+        (1, stop != "." and others_brief >= _MIN_LIST),
+        (-1, stop in conventions.titled and not opening.is_titled),
         # Any sentence may have a colon or a dash after its first word or two.
-        (-2, stop != "." and opening.rest[0].islower() and not others_brief and length < 3),
-        (-2, stop == ":" and length == 1 and not others_brief and stop not in habits.stops),
+        (
+            -2,
+            stop != "."
+            and opening.rest[0].islower()
+            and not others_brief
+            and length < _TYPICAL_WORDS,
+        ),
+        (-2, stop == ":" and length == 1 and not others_brief and stop not in conventions.stops),
         (-2, stop == "—" and not others_brief),
     )
     return sum(weight for weight, holds in signals if holds)
 
 
-def _is_terse_rule(opening: _Opening, habits: _Habits, in_list: bool) -> bool:
+def _is_terse_rule(opening: _Opening, conventions: _Conventions, in_list: bool) -> bool:
     """A definition so brief that, out of its setting, it would pass for a stat label's value."""
     rest = opening.rest
     if opening.stop == " =":
         return True  # the outliner knows no such stop
-    if opening.stop == "." or habits.uses[opening.term] > 2 or leads_in(rest):
+    if opening.stop == "." or conventions.uses[opening.term] >= _RECURRING or leads_in(rest):
         return False
     if not ends_sentence(rest):
         return in_list and is_phrase(rest)
-    is_terse = word_count(rest) < (3 if rest[0].isalpha() else 9)
-    return is_terse and word_count(rest) > 1 and opening.stop in habits.stops
+    is_terse = word_count(rest) < (MIN_PHRASE_WORDS if rest[0].isalpha() else FIGURE_SENTENCE_WORDS)
+    return is_terse and word_count(rest) > 1 and opening.stop in conventions.stops
 
 
 def _emphasised(block: Block, length: int, reason: TermReason) -> Block:

@@ -7,9 +7,9 @@ from dataclasses import dataclass
 from itertools import pairwise
 from typing import NamedTuple
 
+from glossary.text.names import FULL_WIDTH
+from glossary.text.sentences import ends_sentence
 from ingest.structure.text_predicates import (
-    UNSPACED,
-    ends_sentence,
     is_fragment,
     is_short,
     is_title_case,
@@ -22,7 +22,7 @@ LIST_MARKER = re.compile(
 )
 SECTION_NUMBER = re.compile(r"(?:§ ?)?(\d{1,3}(?:\.\d{1,3})+)\.?[ \t\u3000]+")
 # Japanese sets a shape before a heading, as well as before a list item.
-SQUARED = re.compile(rf"[■□◆◇●▼] ?(?={UNSPACED.pattern})")
+SQUARED = re.compile(rf"[■□◆◇●▼] ?(?={FULL_WIDTH.pattern})")
 
 _RULE = re.compile(r"([-=_*~─━])(?: ?\1){2,}")
 _SIGNED = re.compile(r"(?P<hashes>#{1,6})(?P<gap> ?)(?=[^\W\d])|=(?P<bars>={1,5}) ?(?=\w)")
@@ -32,8 +32,26 @@ _LABEL = re.compile(r"([^.:：。]{2,40})(?:([.:]) |：)")
 _HYPHENS = ("-", "\u2010", "\u00ad")
 # After these a hyphen waits for its second half: `one- or two-handed`.
 _CONJUNCTIONS = frozenset({"and", "or", "und", "oder", "bzw", "och", "og", "eller"})
-_WIDEST_WRAP = 160
-_NARROWEST_WRAP = 24
+# Text is wrapped between these widths. Wider lines are paragraphs, and narrower ones a list.
+_NARROWEST_WRAP, _WIDEST_WRAP = 24, 160
+# The width is taken at this percentile of the lines, so that a few long addresses do not count.
+_WIDTH_PERCENTILE = 95
+# A line under this share of the width ended for some other reason than the margin.
+_LONG_LINE_SHARE = 0.45
+# In wrapped text, at least one long line in this many breaks in mid-sentence.
+_LINES_PER_BREAK = 6
+# The usual reach is the lower quartile of the breaks, and the least leaves out one in fifty.
+_USUAL_QUANTILE, _LEAST_QUANTILE = 4, 50
+# In a proportional font, full lines differ in their number of letters, so both get some slack.
+_USUAL_SLACK, _LEAST_SLACK = 0.98, 0.9
+# A longer word is an address or the like, which would make any line above it look full.
+_LONGEST_WORD = 30
+# A line of a narrow column has at least this many words. A title often has fewer.
+_MIN_COLUMN_WORDS = 5
+# More words before a colon are a clause, unless they are in Title Case.
+_MAX_LABEL_WORDS = 3
+# A shorter half of a divided word is a syllable, even if it is also a word, like `in`.
+_MIN_COMPOUND_PART = 3
 
 
 @dataclass(slots=True)
@@ -121,12 +139,16 @@ def _take_signs(line: Line, needs_gap: bool) -> None:
 
 
 def _columns(text: str) -> int:
-    return len(text) + len(UNSPACED.findall(text))
+    return len(text) + len(FULL_WIDTH.findall(text))
 
 
 def _reach(above: Line, line: Line) -> int:
     """The width that the line above would have with this line's first word."""
-    word = 2 if UNSPACED.match(line.text) else 1 + len(line.text.split(maxsplit=1)[0][:30])
+    word = (
+        2
+        if FULL_WIDTH.match(line.text)
+        else 1 + len(line.text.split(maxsplit=1)[0][:_LONGEST_WORD])
+    )
     return len(above.indent) + _columns(above.text) + word
 
 
@@ -137,13 +159,13 @@ def _is_finished(text: str) -> bool:
 def _wrap(lines: list[Line]) -> _Wrap | None:
     """Learnt from the breaks in mid-sentence. None if the text is not hard-wrapped."""
     widths = sorted(_columns(line.text) for line in lines if not line.is_row)
-    widest = widths[len(widths) * 95 // 100] if widths else 0
+    widest = widths[len(widths) * _WIDTH_PERCENTILE // 100] if widths else 0
     if not _NARROWEST_WRAP <= widest <= _WIDEST_WRAP:
         return None
     pairs = [
         (above, line)
         for above, line in pairwise(lines)
-        if _columns(above.text) > widest * 0.45 and not above.is_row
+        if _columns(above.text) > widest * _LONG_LINE_SHARE and not above.is_row
     ]
     reaches = sorted(
         _reach(above, line)
@@ -152,10 +174,11 @@ def _wrap(lines: list[Line]) -> _Wrap | None:
         and line.text[0].isalpha()
         and not line.text[0].isupper()
     )
-    if len(reaches) < max(1, len(pairs) / 6):
+    if len(reaches) < max(1, len(pairs) / _LINES_PER_BREAK):
         return None
-    usual = reaches[len(reaches) // 4]
-    return _Wrap(min(reaches[len(reaches) // 50], usual * 0.9), usual * 0.98)
+    usual = reaches[len(reaches) // _USUAL_QUANTILE]
+    least = reaches[len(reaches) // _LEAST_QUANTILE]
+    return _Wrap(min(least, usual * _LEAST_SLACK), usual * _USUAL_SLACK)
 
 
 def _continues(
@@ -191,7 +214,8 @@ def _continues(
         return False
     if wrap and not line.spaced:
         # Columns and boxes are narrower than the page.
-        narrow = len(above.text.split()) > 4 and above.text[0].isupper() and line.text[0].islower()
+        is_wordy = len(above.text.split()) >= _MIN_COLUMN_WORDS
+        narrow = is_wordy and above.text[0].isupper() and line.text[0].islower()
         if narrow or len(group) > 1 or above.text.endswith((",", *_HYPHENS)):
             return True
     return not is_short(above.text)
@@ -204,16 +228,21 @@ def _opens_anew(line: Line) -> bool:
     label = _LABEL.match(line.text)
     if not label:
         return False
-    return is_title_case(label[1]) or (label[2] != "." and len(label[1].split()) <= 3)
+    return is_title_case(label[1]) or (
+        label[2] != "." and len(label[1].split()) <= _MAX_LABEL_WORDS
+    )
 
 
 def _line_end(text: str, following: str, vocabulary: Counter[str]) -> str:
     """The text as it joins the next line: with a space, or with a divided word mended."""
-    if UNSPACED.match(text[-1]) or UNSPACED.match(following) or text.endswith("—"):
+    if FULL_WIDTH.match(text[-1]) or FULL_WIDTH.match(following) or text.endswith("—"):
         return text
     if not text.endswith(_HYPHENS) or not text[-2:-1].isalnum():
         return text + " "
-    before, after = _COMPOUND.findall(text[-60:].lower()), _COMPOUND.match(following)
+    before, after = (
+        _COMPOUND.findall(text[-2 * _LONGEST_WORD :].lower()),
+        _COMPOUND.match(following),
+    )
     if text[-1] == "\u00ad":
         return text[:-1]
     if not after or not text[-2].isalpha() or (after[0][0].isupper() and text[-2].islower()):
@@ -225,5 +254,6 @@ def _line_end(text: str, following: str, vocabulary: Counter[str]) -> str:
     if tail in _CONJUNCTIONS:
         return text + " "
     # Halves that are words elsewhere in the book make a compound.
-    compound = min(len(head), len(tail)) > 2 and min(vocabulary[head], vocabulary[tail]) > 1
+    are_long = min(len(head), len(tail)) >= _MIN_COMPOUND_PART
+    compound = are_long and min(vocabulary[head], vocabulary[tail]) > 1
     return text if compound or "-" in head + tail else text[:-1]

@@ -38,7 +38,7 @@ NAMES = [
     "Hunting",
 ]
 RULES = {name: prose(name, 5) for name in NAMES}
-ASIDE = (
+SIDEBAR = (
     "Old hands tie a bell to the stern so that friends can find the boat in thick fog or by night."
 )
 
@@ -113,19 +113,19 @@ def moved(lines, x, y):
 
 @pytest.mark.parametrize("titled", [False, True])
 @pytest.mark.parametrize("place", ["within a column", "at a column's foot", "across the foot"])
-@pytest.mark.parametrize("look", ["boxed", "shaded", "another style"])
-def test_a_sidebar_is_whole_and_out_of_the_sentence(book, read, look, place, titled):
+@pytest.mark.parametrize("setting", ["boxed", "shaded", "another style"])
+def test_a_sidebar_is_whole_and_out_of_the_sentence(book, read, setting, place, titled):
     rule = prose(1, 14)
     lines = column([rule], width=225)
     cut = next(at for at in range(6, 12) if lines[at].runs[0][0][0].islower())
     width = 468 if place == "across the foot" else 225
-    aside = f"{ASIDE} {prose(2, 2)}"
+    sidebar = f"{SIDEBAR} {prose(2, 2)}"
     title = [Text("Fog Bells", Style("Helvetica-Bold", 10))] * titled
     book.draw(line(LEFT, 112, "Voyages", HEADING), lines[:cut])
-    if look != "another style":
-        book.box(LEFT, 290, width, 85, shaded=look == "shaded")
-    style = BODY if look == "boxed" else Style("Helvetica", 9)
-    book.draw(column([*title, Text(aside, style)], LEFT + 6, 294, width - 12))
+    if setting != "another style":
+        book.box(LEFT, 290, width, 85, shaded=setting == "shaded")
+    style = BODY if setting == "boxed" else Style("Helvetica", 9)
+    book.draw(column([*title, Text(sidebar, style)], LEFT + 6, 294, width - 12))
     if place == "within a column":
         book.draw(moved(lines[cut:], LEFT, 395), column(sections("Wading"), 315, 97, 225))
     else:
@@ -133,7 +133,7 @@ def test_a_sidebar_is_whole_and_out_of_the_sentence(book, read, look, place, tit
         book.next_page().draw(column(sections("Wading"), width=225))
     passages = dict(texts(read(book)))
     assert passages.pop("Wading") == RULES["Wading"]
-    whole = {"Voyages": rule, "Fog Bells": aside} if titled else {"Voyages": f"{rule} {aside}"}
+    whole = {"Voyages": rule, "Fog Bells": sidebar} if titled else {"Voyages": f"{rule} {sidebar}"}
     assert {title: " ".join(text.split()) for title, text in passages.items()} == whole
 
 
@@ -141,9 +141,9 @@ def test_a_sidebar_is_whole_and_out_of_the_sentence(book, read, look, place, tit
 @pytest.mark.parametrize(("text_x", "note_x"), [(72, 440), (190, 60)])
 def test_a_margin_note_follows_the_paragraph_beside_it(book, read, text_x, note_x, order):
     main = column(sections("Rowing", "Wading"), text_x, width=350)
-    book.draw(ORDERS[order]([main, column([Text(ASIDE, SMALL)], note_x, 150, 110)]))
+    book.draw(ORDERS[order]([main, column([Text(SIDEBAR, SMALL)], note_x, 150, 110)]))
     assert [(title, " ".join(text.split())) for title, text in texts(read(book))] == [
-        ("Rowing", f"{RULES['Rowing']} {ASIDE}"),
+        ("Rowing", f"{RULES['Rowing']} {SIDEBAR}"),
         *rules("Wading"),
     ]
 
@@ -226,7 +226,7 @@ def test_an_icon_that_opens_a_line_is_no_bullet(book, read):
 
 @pytest.mark.parametrize("count", [2, 3, 4, 12])
 @pytest.mark.parametrize("heads", ["same", "facing", "by section", "large"])
-def test_furniture_is_left_out_and_noted(book, read, binder, count, heads):
+def test_headers_and_footers_are_left_out_and_noted(book, read, binder, count, heads):
     for at, name in enumerate(NAMES[:count]):
         head = {
             "facing": ("Tales of the Fens", "Getting About")[at % 2],

@@ -90,7 +90,7 @@ def test_pages_may_be_numbered_within_chapters(book, read):
     }
 
 
-def test_a_repeated_range_and_the_feet_of_an_excerpt_are_furniture(book, read):
+def test_a_repeated_range_and_the_feet_of_an_excerpt_are_headers_and_footers(book, read):
     for name, number in (("Newt", 11), ("Toad", 12), ("Vole", 31)):
         book.draw(line(300, 40, "1-4"), section(name), line(LEFT, 760, f"Fen Guide {number}"))
         book.next_page()
