@@ -22,9 +22,13 @@ from ingest.structure.plain_text_fallback import with_inferred_structure
 from ingest.structure.run_ins import with_bold_terms
 
 _OCR = "Run it through OCR, for example with ocrmypdf, and add the result."
+# In characters. A scan has no more text than a shop's stamp.
 _LONGEST_STAMP = 150
 # What programs put for a title when the author gave none.
 _NOT_A_TITLE = re.compile(r"\.\w{2,4}$|^untitled|^microsoft |^document\d*$|_|^\W*$", re.IGNORECASE)
+
+# A scanned page is a picture that covers it, apart from the margins.
+_PICTURE_SHARE = 0.7
 
 
 @relaxed_gc()
@@ -53,7 +57,7 @@ def read_pdf(
 
 def _is_one_picture(page: Page) -> bool:
     area = sum((box.x1 - box.x0) * (box.bottom - box.top) for box in page.pictures)
-    return area > 0.7 * page.width * page.height
+    return area > _PICTURE_SHARE * page.width * page.height
 
 
 def _note_pages_without_text(pdf: Pdf, notes: Notes) -> None:

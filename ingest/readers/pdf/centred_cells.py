@@ -8,6 +8,14 @@ _TALLEST_CELL = 8  # in lines
 
 _Cell = list[Line]
 
+# In ems, from one line of a cell to the next.
+_MIN_LINE_STEP = 0.5
+_MAX_LINE_STEP = 1.75
+# In ems, and doubled, since the sums of tops and bottoms are compared.
+_CENTRE_SLACK = 0.4
+# The cells of one row are of about one size.
+_SIZE_SLACK = 0.2
+
 
 def align_centred_cells(lines: list[Line]) -> None:
     """Move each such cell up to the top of its row. `lines` are in drawing order."""
@@ -32,7 +40,7 @@ def _cells(lines: list[Line]) -> list[_Cell]:
     cells = [lines[:1]] if lines else []
     for above, line in pairwise(lines):
         size = line.style.size
-        is_beneath = 0.5 * size < line.y - above.y < 1.75 * size
+        is_beneath = _MIN_LINE_STEP * size < line.y - above.y < _MAX_LINE_STEP * size
         is_aligned = abs(line.x0 - above.x0) < 1 or abs(_middle(line) - _middle(above)) < 2
         if is_beneath and is_aligned:
             cells[-1].append(line)
@@ -48,8 +56,8 @@ def _middle(line: Line) -> float:
 def _is_centred_beside(left: _Cell, right: _Cell) -> bool:
     size = right[0].style.size
     return (
-        abs(left[0].y + left[-1].y - right[0].y - right[-1].y) < 0.4 * size
+        abs(left[0].y + left[-1].y - right[0].y - right[-1].y) < _CENTRE_SLACK * size
         and max(len(left), len(right)) <= _TALLEST_CELL
-        and abs(left[0].style.size - size) < 0.2 * size
+        and abs(left[0].style.size - size) < _SIZE_SLACK * size
         and max(line.x1 for line in left) < min(line.x0 for line in right)
     )

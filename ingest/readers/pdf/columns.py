@@ -12,15 +12,48 @@ from statistics import median
 
 from ingest.readers.pdf.model import Line
 
+# In points. Text that starts nearer the left edge is indented, and no second column.
 _NARROWEST_COLUMN = 60
+# Enough for a few columns with a table among them.
 _GUTTERS_TRIED = 5
+# In characters. A shorter line may be a table's cell.
 _PROSE_LENGTH = 22
+# A limit on recursion, far beyond any real layout.
 _DEEPEST = 12
+# In points, between a box's edge and its text.
 _WIDEST_PADDING = 15
 _WIDEST_ROW_GAP = 3.5  # in ems
 
 # The lines left of a gutter, and those right of it.
 _Row = tuple[list[Line], list[Line]]
+
+# Two columns need two lines each.
+_MIN_LINES = 4
+# In points. Bullets, cells and first lines may start this far left of their column.
+_WIDEST_OUTDENT = 30
+# A title is this much larger than the line above it.
+_TITLE_SIZE = 1.1
+# In ems. A title stands further below the line above than a line of text does.
+_TITLE_STEP = 1.5
+# No row has more lines, and searching no further back keeps the time linear.
+_ROW_LINES = 40
+# In ems. The cells of one row start within about half a line of each other.
+_ROW_SLACK = 0.6
+# In ems. A cell may reach this far below its neighbour.
+_CELL_OVERHANG = 6
+# In ems. Anything taller is a column.
+_TALLEST_CELL = 14
+# The lines of one cell are of about one size.
+_CELL_SIZE_RATIO = 0.75
+# So are the cells of one row.
+_ROW_SIZE_SLACK = 0.25
+# Text this much larger than usual is a heading, and no cell.
+_HEADING_SIZE = 1.3
+# Two columns of prose are about as wide as each other, unlike two of a table.
+_MIN_WIDTH_RATIO = 0.7
+_MAX_WIDTH_RATIO = 1.43
+# In ems. More than a line's spacing parts one pair of columns from the next.
+_BAND_GAP = 1.6
 
 
 def columns(lines: list[Line], depth: int = 0) -> list[list[Line]]:
@@ -34,7 +67,7 @@ def columns(lines: list[Line], depth: int = 0) -> list[list[Line]]:
 
 def _gutters(lines: list[Line]) -> list[float]:
     """Just left of where much text starts, and little crosses."""
-    if len(lines) < 4:
+    if len(lines) < _MIN_LINES:
         return []
     left = min(line.x0 for line in lines) + _NARROWEST_COLUMN
     starts: Counter[int] = Counter()
@@ -43,8 +76,7 @@ def _gutters(lines: list[Line]) -> list[float]:
             starts[int(line.x0)] += len(line.text)
     found: list[float] = []
     for start, _ in starts.most_common(_GUTTERS_TRIED):
-        # Bullets, table cells and outdented first lines may start a little further left.
-        edge = min(line.x0 for line in lines if start - 30 < line.x0 < start + 1)
+        edge = min(line.x0 for line in lines if start - _WIDEST_OUTDENT < line.x0 < start + 1)
         edges = dict.fromkeys((_beyond_padding(lines, edge), edge, start))
         found += [x - 2 for x in edges if all(abs(x - 2 - g) > 1 for g in found)]
     return _least_crossed_first(lines, found) if len(found) > 1 else found
@@ -101,11 +133,13 @@ def _cut(lines: list[Line], gutter: float) -> Iterator[list[Line]]:
 
 def _ends_in_title(band: list[Line]) -> bool:
     """A heading beneath both columns belongs to what stands across the page below it."""
-    if len(band) < 4:
+    if len(band) < _MIN_LINES:
         return False
     above, last = band[-2:]
-    stands_out = last.style.size > 1.1 * above.style.size or last.style.bold > above.style.bold
-    return stands_out and last.y - above.y > 1.5 * last.style.size
+    stands_out = (
+        last.style.size > _TITLE_SIZE * above.style.size or last.style.bold > above.style.bold
+    )
+    return stands_out and last.y - above.y > _TITLE_STEP * last.style.size
 
 
 def _table_rows(runs: list[list[Line]], gutter: float) -> list[_Row]:
@@ -116,13 +150,21 @@ def _table_rows(runs: list[list[Line]], gutter: float) -> list[_Row]:
         top, size = min(line.y for line in right), right[0].style.size
         height = max(line.y for line in right) - top
         left = [
-            line for line in before[-40:] if top - 0.6 * size <= line.y <= top + height + 6 * size
+            line
+            for line in before[-_ROW_LINES:]
+            if top - _ROW_SLACK * size <= line.y <= top + height + _CELL_OVERHANG * size
         ]
         # A cell holds no headings, so a side whose sizes differ is a short column.
-        is_cell = height < 14 * size and min(line.style.size for line in right) > 0.75 * size
+        is_cell = (
+            height < _TALLEST_CELL * size
+            and min(line.style.size for line in right) > _CELL_SIZE_RATIO * size
+        )
         if right[0].x0 >= gutter and before[-1] in left and is_cell:
             first = min(line.y for line in left)
-            if first <= top + height + 0.6 * size and abs(left[0].style.size - size) < 0.25 * size:
+            if (
+                first <= top + height + _ROW_SLACK * size
+                and abs(left[0].style.size - size) < _ROW_SIZE_SLACK * size
+            ):
                 rows.append((left, right))
     return rows
 
@@ -154,7 +196,7 @@ def _stretches(rows: list[_Row]) -> list[list[_Row]]:
 def _are_cells(rows: list[_Row], usual_size: float) -> bool:
     """One step over the gutter is a column's end, unless it is within a single line."""
     # Headings that are drawn apart from their text may stand side by side by chance.
-    rows = [row for row in rows if row[1][0].style.size < 1.3 * usual_size]
+    rows = [row for row in rows if row[1][0].style.size < _HEADING_SIZE * usual_size]
     return len(rows) > 1 or any(
         abs(left[-1].y - right[-1].y) < 2 and len({round(line.y) for line in right}) < 3
         for left, right in rows
@@ -175,7 +217,9 @@ def _are_prose(rows: list[_Row]) -> bool:
         max(line.x1 - line.x0 for line in side) for side in zip(*long, strict=True)
     )
     runs_on = sum(line.text[0].islower() for pair in long for line in pair)
-    return 0.7 < left_width / (right_width or 1) < 1.43 and 2 * runs_on >= len(long)
+    return _MIN_WIDTH_RATIO < left_width / (
+        right_width or 1
+    ) < _MAX_WIDTH_RATIO and 2 * runs_on >= len(long)
 
 
 def _stacked(band: list[Line], gutter: float) -> Iterator[list[Line]]:
@@ -192,7 +236,7 @@ def _stacked(band: list[Line], gutter: float) -> Iterator[list[Line]]:
             len(sides) == 2
             and latest < earliest_below[at]
             and line.x0 < gutter
-            and gap > 1.6 * line.style.size
+            and gap > _BAND_GAP * line.style.size
         ):
             yield band[start:at]
             start, sides = at, set()

@@ -1,4 +1,4 @@
-"""What is printed on pages without being rules: running heads, watermarks, credits, indexes."""
+"""What is printed on pages without being rules: headers, footers, watermarks, credits, indexes."""
 
 import re
 from collections import Counter, defaultdict
@@ -9,7 +9,7 @@ from glossary.text.sentences import ends_sentence
 from ingest.readers.pdf.model import Line, Notes, Page, Style
 from ingest.structure.contents_lists import CONTENTS_TITLE
 
-# Running heads and feet stand within this share of the page's height from its edge.
+# Headers and footers stand within this share of the page's height from its edge.
 _EDGE = 0.14
 _NUMBER = re.compile(r"\d+|\b[ivxl]+\b|^[IVXL]+$")
 _CREDIT = re.compile(
@@ -22,6 +22,42 @@ _EMAIL = re.compile(r"\w@\w")
 _LEADERS = re.compile(r"(?:[.·…_] ?){4,}\s*\d*$|…\s*\d+$")
 _PAGE_LIST = re.compile(r"(?:[^\W\d]\)?,? |^)\d{1,4}(?:(?:, ?|[-–])\d{1,4})*,?$")
 _INDEX_TITLE = re.compile(r"(?:\w+ )?(?:index|indice|register|stichwortverzeichnis)")
+
+# In ems. No heading stands this far from its text.
+_FAR = 3
+# A header is on most pages, but not on those that open a chapter.
+_MOST_PAGES = 0.7
+# Repeats on a smaller share of the book's pages may be chance.
+_FEWEST_PAGES = 0.15
+# In characters. A header, a credit or a line of an index is shorter than a line of prose.
+_LONGEST_LINE = 70
+# Text this much larger than the body may be a heading.
+_LARGER = 1.1
+# In ems. A header stands further from the text than one line does from the next.
+_MIN_GAP = 1.7
+# In points. A large page number needs no wider gap than text of this size.
+_MAX_GAP_EM = 12
+# Relative to the body. Larger text is a heading, unless it repeats and stands far off.
+_LARGEST_HEADER = 1.3
+_LARGEST_REPEATED_HEADER = 1.6
+# A shop stamps nearly every page, but may skip the covers.
+_STAMPED_PAGES = 0.8
+# The darkest colour channel of a watermark: lighter than text, and darker than white.
+_PALE = range(150, 240)
+# A credit with no label is only a name.
+_MAX_NAME_WORDS = 4
+# Relative to the body. Such a credit is smaller than a caption.
+_CREDIT_SIZE = 0.72
+# In points. It stands at the foot of its picture.
+_CREDIT_OUTDENT = 9
+_CREDIT_REACH = 14
+# So many lines that end in page numbers make a list under a title. With none, it takes more.
+_MIN_LISTED = 3
+_MIN_UNTITLED = 5
+# In characters. There is room for "Table of Contents" in any language.
+_LONGEST_TITLE = 25
+# In characters. A longer line with no page number is the rules going on.
+_LONGEST_INDEX_ENTRY = 40
 
 
 def remove_running_lines(pages: list[Page], notes: Notes) -> dict[int, list[str]]:
@@ -71,13 +107,15 @@ def _running_lines(pages: list[Page]) -> set[Line]:
         shapes = [{shape for line in row for shape in _shapes(line, body)} for row in apart]
         uses = Counter(shape for found in shapes for shape in found)
         repeats = sum(any(uses[shape] >= 2 or shape == "#" for shape in found) for found in shapes)
-        # A head that names the page's subject never repeats, but is small and far from the text.
+        # A header that names the page's subject never repeats, but is small and far from the text.
         far = sum(
-            at_top and gaps[row[0].page] > 3 * row[0].style.size and _is_slight(row, body)
+            at_top and gaps[row[0].page] > _FAR * row[0].style.size and _is_slight(row, body)
             for row in apart
         )
-        repeating = repeats >= max(min(2, len(pages)), 0.7 * len(slot), 0.15 * len(pages))
-        if repeating or far >= max(2, 0.7 * len(pages)):
+        repeating = repeats >= max(
+            min(2, len(pages)), _MOST_PAGES * len(slot), _FEWEST_PAGES * len(pages)
+        )
+        if repeating or far >= max(2, _MOST_PAGES * len(pages)):
             running.update(line for row in apart for line in row)
     return running
 
@@ -95,7 +133,8 @@ def _shapes(line: Line, body: Style | None) -> list[str]:
 
 def _is_slight(row: list[Line], body: Style | None) -> bool:
     return body is not None and all(
-        line.style != body and line.style.size <= body.size and len(line.text) < 70 for line in row
+        line.style != body and line.style.size <= body.size and len(line.text) < _LONGEST_LINE
+        for line in row
     )
 
 
@@ -114,11 +153,13 @@ def _is_apart(row: list[Line], gap: float, body: Style, texts: Counter[str]) -> 
     size = row[0].style.size
     words = [line for line in row if not _NUMBER.fullmatch(line.text)]
     largest = max((line.style.size for line in words), default=0) / body.size
-    same, far = all(texts[line.text] > 1 for line in words), gap > 3 * size
-    like_text = largest > 1.1 or any(w.style == body and ends_sentence(w.text) for w in words)
+    same, far = all(texts[line.text] > 1 for line in words), gap > _FAR * size
+    like_text = largest > _LARGER or any(w.style == body and ends_sentence(w.text) for w in words)
     if like_text and not (same or far):
         return False
-    return gap > 1.7 * min(size, 12) and largest <= (1.6 if same and far else 1.3)
+    return gap > _MIN_GAP * min(size, _MAX_GAP_EM) and largest <= (
+        _LARGEST_REPEATED_HEADER if same and far else _LARGEST_HEADER
+    )
 
 
 def _stamped_lines(pages: list[Page], styles: Counter[Style]) -> set[Line]:
@@ -129,9 +170,9 @@ def _stamped_lines(pages: list[Page], styles: Counter[Style]) -> set[Line]:
             spots[line.text, round(line.x0), round(line.y)].append(line)
 
     def is_stamp(text: str, lines: list[Line]) -> bool:
-        if len(lines) < max(2, 0.8 * len(pages)):
+        if len(lines) < max(2, _STAMPED_PAGES * len(pages)):
             return False
-        is_pale = min(lines[0].style.colour.to_bytes(3, "big")) in range(150, 240)
+        is_pale = min(lines[0].style.colour.to_bytes(3, "big")) in _PALE
         # A book of forms, such as one monster to a page, repeats lines too, in its text's styles.
         own_style = styles[lines[0].style] <= 2 * len(lines)
         return bool(_EMAIL.search(text)) or (
@@ -148,16 +189,19 @@ def _stamped_lines(pages: list[Page], styles: Counter[Style]) -> set[Line]:
 
 def remove_credits(page: Page, body: Style, notes: Notes) -> None:
     def is_credit(line: Line) -> bool:
-        if len(line.text) > 70 or line.style.size > body.size or line.style == body:
+        if len(line.text) > _LONGEST_LINE or line.style.size > body.size or line.style == body:
             return False
         if _CREDIT.match(line.text):
             return True
-        is_name = 1 < len(line.text.split()) <= 4 and (line.text.istitle() or line.text.isupper())
+        is_name = 1 < len(line.text.split()) <= _MAX_NAME_WORDS and (
+            line.text.istitle() or line.text.isupper()
+        )
         return (
             is_name
-            and line.style.size < 0.72 * body.size
+            and line.style.size < _CREDIT_SIZE * body.size
             and any(
-                box.x0 - 9 < line.x0 < box.x1 and abs(line.y - box.bottom) < 14
+                box.x0 - _CREDIT_OUTDENT < line.x0 < box.x1
+                and abs(line.y - box.bottom) < _CREDIT_REACH
                 for box in page.pictures
             )
         )
@@ -175,36 +219,31 @@ def remove_listings(pages: list[Page], notes: Notes) -> None:
         titled = _listing_named(lines)
         ending = [line for line in lines if not line.text[-1].isalpha()]
         led = [line for line in ending if _LEADERS.search(line.text)]
-        listed = [line for line in ending if len(line.text) < 70 and _PAGE_LIST.search(line.text)]
+        listed = [
+            line
+            for line in ending
+            if len(line.text) < _LONGEST_LINE and _PAGE_LIST.search(line.text)
+        ]
         listed += led
-        if titled and len(listed) >= 3 and _stand_together(listed, lines):
+        if titled and len(listed) >= _MIN_LISTED and _stand_together(listed, lines):
             kind = titled
         elif not (kind and 3 * len(listed) > len(page.lines)):
             # Leaders also join a thing to its price, so without a title the place has to tell.
             early = page.number <= 2 + len(pages) / 10 and 2 * len(led) > len(page.lines)
-            kind = "contents" if early and len(led) >= 5 and _counts_up(led) else ""
+            kind = "contents" if early and len(led) >= _MIN_UNTITLED and _counts_up(led) else ""
         if kind:
             _remove_listing(page, listed, kind, notes)
 
 
-def _may_title(line: Line, page: Page) -> bool:
-    """Short, and no header cell: a table's column may be called "Contents" too."""
-    reach = 4 * line.style.size
-    return len(line.text) < 25 and not any(
-        abs(other.y - line.y) < 1 and 0 < line.x0 - other.x1 < reach and other.style == line.style
-        for other in page.lines[:400]
-    )
-
-
 def _may_list(page: Page) -> bool:
-    return sum(line.text[-1].isdigit() for line in page.lines) >= 3
+    return sum(line.text[-1].isdigit() for line in page.lines) >= _MIN_LISTED
 
 
 def _listing_named(lines: list[Line]) -> str:
     """A table of what is in a chest has "Contents" too, but as one cell of a row."""
     cells = Counter((round(line.y), line.style) for line in lines)
     alone = [line for line in lines if cells[round(line.y), line.style] == 1]
-    titles = [name_key(line.text) for line in alone if len(line.text) < 25]
+    titles = [name_key(line.text) for line in alone if len(line.text) < _LONGEST_TITLE]
     if any(map(CONTENTS_TITLE.fullmatch, titles)):
         return "contents"
     return "index" if any(map(_INDEX_TITLE.fullmatch, titles)) else ""
@@ -232,7 +271,11 @@ def _remove_listing(page: Page, listed: list[Line], kind: str, notes: Notes) -> 
     top = min([top, *tops])
     for line in sorted(page.lines, key=lambda line: line.y):
         # An index may end in "wharf, see docks".
-        is_entry = line.style.size <= size and not ends_sentence(line.text) and len(line.text) < 40
+        is_entry = (
+            line.style.size <= size
+            and not ends_sentence(line.text)
+            and len(line.text) < _LONGEST_INDEX_ENTRY
+        )
         if is_entry and 0 < line.y - bottom < 2 * size:
             bottom = line.y
     inside = [line for line in page.lines if top - size <= line.y <= bottom + size / 2]

@@ -19,6 +19,36 @@ _MARKER = re.compile(rf"(?:[{_BULLETS}]|[-–*](?= [^\d])|(?P<number>\d{{1,3}})[
 _BULLET_FONT = re.compile("symbol|wingding|webding|dingbat", re.IGNORECASE)
 _PRIVATE = re.compile("[\ue000-\uf8ff]")
 
+# In ems. A shadow or an outline is drawn this close to its letters.
+_SHADOW_OFFSET = 0.12
+# In ems. Superscripts and subscripts stay within this of their line.
+_BASELINE_SLACK = 0.55
+# In characters, as in `100.`
+_LONGEST_MARKER = 4
+# In ems, from a list's marker to its text. A dash or a dot might be something else.
+_MARKER_TAB = 3.5
+_BULLET_TAB = 1.6
+# A drop cap is at least two lines tall.
+_DROP_CAP_SIZE = 1.9
+# In ems. Pieces of a line that are drawn apart have a gap of a space at most.
+_MIN_REJOINED_SPACE = 0.12
+_MAX_REJOINED_SPACE = 0.5
+# In ems. A gap this wide is a space, and one within `_NO_SPACE` of nothing is none.
+_SURE_SPACE = 0.2
+_NO_SPACE = 0.03
+# In ems, beyond the letter-spacing. Less will do where PDFium also saw a space.
+_TRACKED_SPACE = 0.14
+_TRACKED_SPACE_SEEN = 0.08
+# Relative to the text beside them. Small capitals and superscripts are plainly smaller.
+_MIN_SMALL_CAPS = 0.6
+_SMALLER = 0.9
+# In ems.
+_SUPERSCRIPT_RISE = 0.2
+# In points. A drawn bullet is a small shape, as wide as it is tall.
+_MIN_DOT = 1.5
+_MAX_DOT = 7
+_DOT_SLACK = 0.6
+
 
 def page_lines(page: Page) -> list[Line]:
     """In drawing order."""
@@ -42,7 +72,7 @@ def _once(spans: list[Span]) -> list[Span]:
 
 
 def _repeats(span: Span, other: Span) -> bool:
-    slack = 0.12 * span.style.size
+    slack = _SHADOW_OFFSET * span.style.size
     is_within = other.x0 - slack < span.x0 and span.x1 < other.x1 + slack
     return is_within and abs(span.y - other.y) < slack and span.text in other.text
 
@@ -63,14 +93,18 @@ def _adjoins(before: Span, span: Span, opens_line: bool) -> bool:
     if small > large:
         small, large = large, small
     gap = span.x0 - before.x1
-    if abs(span.y - before.y) > 0.55 * large or gap < -large:
+    if abs(span.y - before.y) > _BASELINE_SLACK * large or gap < -large:
         return False
-    if opens_line and len(before.text) <= 4 and _is_marker(before.text):
-        return gap < 3.5 * large
+    if opens_line and len(before.text) <= _LONGEST_MARKER and _is_marker(before.text):
+        return gap < _MARKER_TAB * large
     if opens_line and before.text in _DASHES and span.text[0].isalpha():
         # Further off, it is a table's empty cell.
-        return gap < 1.6 * large
-    is_drop_cap = opens_line and len(before.text) == 1 and before.style.size > 1.9 * span.style.size
+        return gap < _BULLET_TAB * large
+    is_drop_cap = (
+        opens_line
+        and len(before.text) == 1
+        and before.style.size > _DROP_CAP_SIZE * span.style.size
+    )
     return gap < _WIDEST_SPACE * small and not is_drop_cap
 
 
@@ -90,9 +124,11 @@ def _rejoined(lines: list[Line]) -> list[Line]:
         for line in row[1:]:
             last = joined[-1]
             alone = len(last.spans) == 1
-            close = line.x0 - last.x1 < 0.5 * line.style.size or (alone and _is_marker(last.text))
+            close = line.x0 - last.x1 < _MAX_REJOINED_SPACE * line.style.size or (
+                alone and _is_marker(last.text)
+            )
             if close and line.spans and _adjoins(last.spans[-1], line.spans[0], alone):
-                line.spans[0].spaced = line.x0 - last.x1 > 0.12 * line.style.size
+                line.spans[0].spaced = line.x0 - last.x1 > _MIN_REJOINED_SPACE * line.style.size
                 joined[-1] = make_line(last.spans + line.spans, last.drawn, last.page, last)
             else:
                 joined.append(line)
@@ -156,9 +192,13 @@ def _mend_spaces(spans: list[Span]) -> None:
         gap = (span.x0 - before.x1 - tracking) / span.style.size
         if spaced_out:
             # An italic letter leans into the space after it.
-            span.spaced = gap > (0.08 if span.spaced and tracking < 0.1 else 0.14)
-        elif gap > 0.2 or (gap < 0.03 and before.style.size != span.style.size and gap > -0.03):
-            span.spaced = gap > 0.2
+            span.spaced = gap > (
+                _TRACKED_SPACE_SEEN if span.spaced and tracking < 0.1 else _TRACKED_SPACE
+            )
+        elif gap > _SURE_SPACE or (
+            gap < _NO_SPACE and before.style.size != span.style.size and gap > -_NO_SPACE
+        ):
+            span.spaced = gap > _SURE_SPACE
 
 
 def _mend_small_caps(spans: list[Span]) -> None:
@@ -166,7 +206,7 @@ def _mend_small_caps(spans: list[Span]) -> None:
     pairs = (
         (before.style, span.style, span.text.isupper())
         for before, span in pairwise(spans)
-        if 0.6 < span.style.size / before.style.size < 0.9
+        if _MIN_SMALL_CAPS < span.style.size / before.style.size < _SMALLER
         and not span.spaced
         and (span.text.isupper() or (span.text.islower() and span.style.font == before.style.font))
         and before.text[-1].isupper()
@@ -182,7 +222,7 @@ def _mend_small_caps(spans: list[Span]) -> None:
 def _mend_superscripts(spans: list[Span]) -> None:
     for before, span in pairwise(spans):
         size = before.style.size
-        if span.style.size < 0.9 * size and before.y - span.y > 0.2 * size:
+        if span.style.size < _SMALLER * size and before.y - span.y > _SUPERSCRIPT_RISE * size:
             span.text = scripted(span.text, "sup")
 
 
@@ -192,7 +232,7 @@ def _with_drop_caps(lines: list[Line]) -> list[Line]:
         beside = [
             line
             for line in lines
-            if line.style.size * 1.9 < size
+            if line.style.size * _DROP_CAP_SIZE < size
             and cap.y - size < line.y < cap.y + 0.6 * line.style.size
             and -0.2 * size < line.x0 - cap.x1 < 1.5 * line.style.size
         ]
@@ -216,9 +256,12 @@ def _find_drawn_bullets(page: Page, lines: list[Line]) -> None:
     """Browsers draw bullets as shapes."""
     for dot in page.shapes:
         width, height = dot.x1 - dot.x0, dot.bottom - dot.top
-        if not (1.5 < width < 7 and abs(width - height) < 0.6):
+        if not (_MIN_DOT < width < _MAX_DOT and abs(width - height) < _DOT_SLACK):
             continue
         for line in lines:
             size = line.style.size
-            if 0.2 * size < line.x0 - dot.x1 < 1.6 * size and 0 < line.y - dot.top < 0.8 * size:
+            if (
+                0.2 * size < line.x0 - dot.x1 < _BULLET_TAB * size
+                and 0 < line.y - dot.top < 0.8 * size
+            ):
                 line.marker, line.x0 = line.marker or "-", dot.x0

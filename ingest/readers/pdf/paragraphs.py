@@ -9,10 +9,38 @@ from glossary.text.sentences import ends_sentence
 from ingest.readers.pdf.model import Line, Page, Style, Unit
 from ingest.readers.pdf.tables import tables_and_lines
 
+# In characters. Shorter lines say nothing of where the right margin is.
 _PROSE_LENGTH = 30
 # How many units may stand between the two halves of a sentence.
 _LONGEST_INTERRUPTION = 25
 _LEAD_END = re.compile(r"[.:!?]$")
+
+# In ems. Steps outside this range are not from one line of a paragraph to the next.
+_MIN_LEADING = 0.8
+_MAX_LEADING = 2.4
+# A line that is surely within a paragraph counts for this many, which is enough to decide.
+_SURE_WEIGHT = 10
+# In ems: what to assume of a size with no evidence, and what to allow one with little.
+_USUAL_LEADING = 1.3
+_LOOSE_LEADING = 1.35
+# In ems. A first line's indent is in this range, and centred text starts further in.
+_MIN_INDENT = 0.5
+_MAX_INDENT = 4
+# In ems. A ragged margin leaves less room than this.
+_SHORT_BY = 5
+# Sizes that differ by less than this share are one size, rounded differently.
+_SIZE_SLACK = 0.06
+# The least extra space that parts two paragraphs.
+_MIN_SPACE_POINTS = 1.8
+_MIN_SPACE_EMS = 0.2
+# In ems. Less is the difference between two letters' edges.
+_MIN_SHIFT = 0.4
+# A line that leaves this share of its width empty has ended, even with no full stop.
+_UNFILLED_SHARE = 0.35
+# In ems. A wider gap after a number is a list's tab, and no space.
+_MARKER_TAB = 1.6
+# A word's letters may be this much wider than the line's average.
+_WIDE_LETTERS = 1.2
 
 
 @dataclass(frozen=True, slots=True)
@@ -32,18 +60,18 @@ def learn_setting(pages: list[Page]) -> Setting:
             letters[line.style] += len(line.text)
         for above, line in pairwise(page.lines):
             size, step = line.style.size, line.y - above.y
-            if above.style.size == size and 0.8 * size < step < 2.4 * size:
+            if above.style.size == size and _MIN_LEADING * size < step < _MAX_LEADING * size:
                 # A line that starts in lower case is surely within a paragraph.
-                steps[size][round(step * 2) / 2] += 1 + 9 * line.text[0].islower()
+                steps[size][round(step * 2) / 2] += _SURE_WEIGHT if line.text[0].islower() else 1
     body = letters.most_common(1)[0][0]
     widths = sorted(
         line.x1 - line.x0 for page in pages for line in page.lines if line.style == body
     )
     # A book with wide spacing sets its headings so too.
-    usual = [step for step, weight in steps[body.size].most_common(1) if weight >= 10]
-    spacing = max([1.35, *(step / body.size for step in usual)])
+    usual = [step for step, weight in steps[body.size].most_common(1) if weight >= _SURE_WEIGHT]
+    spacing = max([_LOOSE_LEADING, *(step / body.size for step in usual)])
     leading = {
-        size: step if weight >= 10 else min(step, spacing * size)
+        size: step if weight >= _SURE_WEIGHT else min(step, spacing * size)
         for size, counts in steps.items()
         for step, weight in counts.most_common(1)
     }
@@ -67,20 +95,20 @@ def column_units(column: list[Line], setting: Setting) -> list[Unit]:
             last.lines.append(part)
         else:
             space = part.y - last.lines[-1].y if last else 0
-            indented = 0.5 < (part.x0 - left) / part.style.size < 4
+            indented = _MIN_INDENT < (part.x0 - left) / part.style.size < _MAX_INDENT
             units.append(Unit([part], indented=indented, space_above=space))
     for unit in units:
-        unit.ends_short = right - unit.lines[-1].x1 > 5 * unit.lines[-1].style.size
+        unit.ends_short = right - unit.lines[-1].x1 > _SHORT_BY * unit.lines[-1].style.size
     units[0].opens_column = True
     return units
 
 
 def _starts_paragraph(line: Line, unit: Unit, right: float, setting: Setting) -> bool:
     above, size = unit.lines[-1], line.style.size
-    leading = setting.leading.get(size, 1.3 * size)
-    if abs(size - above.style.size) > 0.06 * size and not _shares_style(above, line):
+    leading = setting.leading.get(size, _USUAL_LEADING * size)
+    if abs(size - above.style.size) > _SIZE_SLACK * size and not _shares_style(above, line):
         return True
-    if line.y - above.y > leading + max(1.8, 0.2 * size):
+    if line.y - above.y > leading + max(_MIN_SPACE_POINTS, _MIN_SPACE_EMS * size):
         return True
     finished = ends_sentence(above.text) or above.text.endswith(":")
     room = _had_room(above, line, right)
@@ -118,14 +146,16 @@ def _is_set_apart(line: Line, unit: Unit, right: float, finished: bool, room: bo
     """By an indent, or by the room left on the line above."""
     above = unit.lines[-1]
     shift = (line.x0 - above.x0) / line.style.size
-    if len(unit.lines) == 1 and abs(shift) > 0.4:
+    if len(unit.lines) == 1 and abs(shift) > _MIN_SHIFT:
         # A first line may stand further out than the rest, or further in.
         may_hang = bool(above.marker) or _opens_with_lead(above, None)
         return room or (finished and shift > 0 and not may_hang)
-    if abs(shift) > 0.4 and (finished or room or shift < 0):
+    if abs(shift) > _MIN_SHIFT and (finished or room or shift < 0):
         return not _is_centred(above, line) or (room and finished)
     return room and (
-        finished or _opens_with_lead(line, above) or right - above.x1 > 0.35 * (right - above.x0)
+        finished
+        or _opens_with_lead(line, above)
+        or right - above.x1 > _UNFILLED_SHARE * (right - above.x0)
     )
 
 
@@ -135,7 +165,7 @@ def _is_item(line: Line, unit: Unit, after_break: bool) -> bool:
     if (
         after_break
         or (first.marker and line.x0 < first.spans[0].x0 - 1)
-        or line.spans[0].x0 - line.x0 > 1.6 * line.style.size
+        or line.spans[0].x0 - line.x0 > _MARKER_TAB * line.style.size
     ):
         return True
     if line.marker == "-":
@@ -153,7 +183,7 @@ def _had_room(above: Line, line: Line, right: float) -> bool:
     """Whether the line's first word would have fitted on the line above."""
     word = len(line.text.partition(" ")[0]) + 1
     letter = (line.x1 - line.spans[0].x0) / len(line.text)
-    return above.x1 + (word * 1.2 + 1) * letter < right
+    return above.x1 + (word * _WIDE_LETTERS + 1) * letter < right
 
 
 def _is_centred(above: Line, line: Line) -> bool:

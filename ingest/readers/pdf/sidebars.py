@@ -9,7 +9,33 @@ from ingest.readers.pdf.paragraphs import Setting, column_units
 
 _Extent = tuple[float, float]
 _MARGIN_NOTE_GAP = 2.2  # in ems, between one note and the next
+# In points. Anything smaller is an icon.
 _SMALLEST_PICTURE = 70
+
+# Lines of this share of the usual width show where the main text is.
+_FULL_LINE = 0.7
+# One such line in this many may stray into the margin.
+_OUTLIERS = 50
+# In points. Punctuation may hang this far outside the text.
+_MARGIN_SLACK = 3
+# Margin notes are narrower than this share of the main text.
+_COLUMN_WIDTH = 0.6
+# A sidebar has room for a few words (in points) and for two lines (in ems).
+_NARROWEST_BOX = 80
+_LOWEST_BOX = 2.2
+# A box with this share of the page's lines, or of its height, is the page's own frame.
+_PAGE_FRAME_LINES = 0.8
+_PAGE_FRAME_HEIGHT = 0.7
+# Prose fills this share of its box's width, with more characters than a label has.
+_PROSE_WIDTH = 0.65
+_PROSE_LENGTH = 15
+# Wide text this much larger than the body is a chapter's title.
+_BANNER_SIZE = 1.2
+# In points. The side of a frame is thin, and taller than a table's row.
+_THICKEST_RULE = 3
+_SHORTEST_SIDE = 20
+# A page with more has one picture cut into tiles.
+_MOST_PICTURES = 20
 
 
 def units_in_order(pages: list[Page], setting: Setting) -> Iterator[Unit]:
@@ -64,24 +90,28 @@ def _text_extent(pages: list[Page], setting: Setting) -> _Extent:
         line
         for page in pages
         for line in page.lines
-        if line.style == setting.body and line.x1 - line.x0 > 0.7 * setting.measure
+        if line.style == setting.body and line.x1 - line.x0 > _FULL_LINE * setting.measure
     ]
     if len(full) < 3:
         return 0, float("inf")
     lefts, rights = sorted(line.x0 for line in full), sorted(line.x1 for line in full)
-    return lefts[len(full) // 50], rights[-1 - len(full) // 50]
+    return lefts[len(full) // _OUTLIERS], rights[-1 - len(full) // _OUTLIERS]
 
 
 def _margin_notes(lines: list[Line], extent: _Extent) -> list[list[Line]]:
     left, right = extent
     outside: list[Line] = []
     for before, line in zip([None, *lines], lines, strict=False):
-        if line.x0 > right + 3 or line.x1 < left - 3:
+        if line.x0 > right + _MARGIN_SLACK or line.x1 < left - _MARGIN_SLACK:
             # A wide table's last cells reach into the margin too.
             in_row = before and abs(before.y - line.y) < 1 and before.style.size == line.style.size
             if not in_row or (outside and before is outside[-1]):
                 outside.append(line)
-    inside = [line for line in lines if left - 3 <= line.x1 and line.x0 <= right + 3]
+    inside = [
+        line
+        for line in lines
+        if left - _MARGIN_SLACK <= line.x1 and line.x0 <= right + _MARGIN_SLACK
+    ]
     if not outside or not inside or _is_a_column(outside, inside):
         return []
     notes: list[list[Line]] = []
@@ -102,7 +132,7 @@ def _is_a_column(outside: list[Line], inside: list[Line]) -> bool:
     same_size = {line.style.size for line in outside} >= {
         max(inside, key=lambda each: len(each.text)).style.size
     }
-    return same_size and width(outside) > 0.6 * width(inside)
+    return same_size and width(outside) > _COLUMN_WIDTH * width(inside)
 
 
 def _boxed(page: Page, setting: Setting) -> list[list[Line]]:
@@ -112,19 +142,24 @@ def _boxed(page: Page, setting: Setting) -> list[list[Line]]:
     panels = [
         box
         for box in (*page.shapes, *page.pictures, *_frames(page.shapes))
-        if box.x1 - box.x0 > 80 and box.bottom - box.top > 2.2 * setting.body.size
+        if box.x1 - box.x0 > _NARROWEST_BOX
+        and box.bottom - box.top > _LOWEST_BOX * setting.body.size
     ]
     for box in sorted(panels, key=lambda box: (box.x0 - box.x1) * (box.bottom - box.top)):
         inside = [line for line in page.lines if _holds(box, line)]
-        if len(inside) < 2 or len(inside) > 0.8 * len(page.lines) or taken.intersection(inside):
+        if (
+            len(inside) < 2
+            or len(inside) > _PAGE_FRAME_LINES * len(page.lines)
+            or taken.intersection(inside)
+        ):
             continue
-        wide = [line for line in inside if line.x1 - line.x0 > 0.65 * (box.x1 - box.x0)]
+        wide = [line for line in inside if line.x1 - line.x0 > _PROSE_WIDTH * (box.x1 - box.x0)]
         beside = {round(line.y) for line in page.lines if line.drawn == inside[0].drawn - 1}
         heights = {round(line.y) for line in inside}
         in_row = round(inside[0].y) in beside or len(heights) < len(inside)
-        is_column = box.bottom - box.top > 0.7 * page.height
-        is_prose = any(len(line.text) > 15 for line in wide)
-        is_banner = any(line.style.size >= 1.2 * setting.body.size for line in wide)
+        is_column = box.bottom - box.top > _PAGE_FRAME_HEIGHT * page.height
+        is_prose = any(len(line.text) > _PROSE_LENGTH for line in wide)
+        is_banner = any(line.style.size >= _BANNER_SIZE * setting.body.size for line in wide)
         if is_prose and not (in_row or is_column or is_banner):
             found.append(inside)
             taken.update(inside)
@@ -133,7 +168,11 @@ def _boxed(page: Page, setting: Setting) -> list[list[Line]]:
 
 def _frames(shapes: list[Box]) -> Iterator[Box]:
     """Boxes drawn as four separate rules."""
-    uprights = [box for box in shapes if box.x1 - box.x0 < 3 and box.bottom - box.top > 20]
+    uprights = [
+        box
+        for box in shapes
+        if box.x1 - box.x0 < _THICKEST_RULE and box.bottom - box.top > _SHORTEST_SIDE
+    ]
     sides: dict[tuple[int, int], list[Box]] = {}
     for box in uprights:
         sides.setdefault((round(box.top), round(box.bottom)), []).append(box)
@@ -156,7 +195,7 @@ def _backgrounds(pages: list[Page]) -> set[Box]:
 
 
 def _pictures(page: Page, backgrounds: set[Box], setting: Setting) -> Iterator[Unit]:
-    for box in page.pictures[:20]:
+    for box in page.pictures[:_MOST_PICTURES]:
         large = min(box.x1 - box.x0, box.bottom - box.top) > _SMALLEST_PICTURE
         if large and box not in backgrounds and sum(_holds(box, each) for each in page.lines) < 2:
             line = Line([], "", setting.body, box.x0, box.x1, box.top, -1, page.number)

@@ -30,6 +30,16 @@ _LONE_F = re.compile(r"f(?<=[a-eg-zA-Z]f)(?=[a-eg-z\ufffe\x02-])")
 # A gap wider than this, in points, may part two cells, so a span ends there.
 _GAP = 5.0
 
+# Widths relative to the height. A lone `f` is far narrower than a ligature of three letters.
+_MIN_LIGATURE = 0.68
+_MAX_LIGATURE = 1.1
+# It must also be this much wider than the letter after it.
+_WIDER_THAN_NEXT = 1.35
+# So many words are enough to tell which way up a page is.
+_ANGLE_SAMPLES = 15
+# In degrees. A box that is tilted for effect is still part of the text.
+_MAX_TILT = 8
+
 
 @dataclass(slots=True)
 class _Words:
@@ -100,11 +110,11 @@ def _with_lost_ligatures(text: str, handle: int) -> str:
     letters = list(text)
     for at, (left, top, right, bottom) in zip(places, boxes, strict=True):
         width, height = right - left, top - bottom
-        if not 0.68 * height < width < 1.1 * height:
+        if not _MIN_LIGATURE * height < width < _MAX_LIGATURE * height:
             continue
         # The letters of a sound ligature share one box, and a typewriter's are all as wide.
         (start,), _, (end,), _ = pdfium_ffi.boxes_at(handle, [at + 1])
-        if start - left > 0.68 * height and width > 1.35 * (end - start):
+        if start - left > _MIN_LIGATURE * height and width > _WIDER_THAN_NEXT * (end - start):
             letters[at] = "\ufb04" if text[at + 1] in "aeiouy" else "\ufb03"
     return "".join(letters)
 
@@ -126,7 +136,7 @@ def _words(text: str, handle: int) -> _Words:
 
 
 def _main_angle(handle: int, words: _Words) -> int:
-    step = 1 + len(words.starts) // 15
+    step = 1 + len(words.starts) // _ANGLE_SAMPLES
     styles = styles_at(handle, words.starts[::step], words.objects[::step])
     angles = Counter(angle for _, angle in styles if angle % 90 == 0)
     return max(angles, key=lambda angle: (angles[angle], not angle), default=0)
@@ -154,7 +164,7 @@ def _add_spans(page: Page, text: str, handle: int, words: _Words, frame: _Frame)
     ):
         words_text = _cleaned(" ".join(text[starts[first] : ends[end - 1]].split()))
         spaced = first == 0 or starts[first] > ends[first - 1]
-        if abs((angle - frame.angle + 180) % 360 - 180) > 8:
+        if abs((angle - frame.angle + 180) % 360 - 180) > _MAX_TILT:
             page.turned.append(" " * spaced + words_text)
         elif words_text:
             page.spans.append(Span(words_text, style, lefts[first], rights[end - 1], y, spaced))

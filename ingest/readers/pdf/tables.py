@@ -10,6 +10,26 @@ from ingest.readers.pdf.model import Line, Unit
 Row = list[Line]
 _Range = tuple[float, float]
 
+# In ems. Lines whose baselines are this close are in one row.
+_BASELINE_SLACK = 0.35
+# In ems. A longer step down ends the table.
+_MAX_ROW_STEP = 3.2
+# So does text this much larger than its cells.
+_HEADING_SIZE = 1.15
+# In ems. A gap wider than any space may part two cells. At a column's edge, less will do.
+_TIGHT_GAP = 0.5
+_GAP_AT_EDGE = 0.4
+# In ems: how far below the last line a cell may go on. The first cell's might be prose.
+_LATER_CELL_STEP = 2.4
+_FIRST_CELL_STEP = 1.35
+# In points. A line that spans columns belongs to the one that it starts in.
+_CELL_OPENING = 15
+# In points. Justification makes a line's gaps equal to within rounding.
+_EVEN_GAPS = 0.7
+# In ems. Rows are padded, so they stand further apart than a cell's wrapped lines.
+_NEW_ROW_STEP = 1.6
+_WRAPPED_STEP = 1.4
+
 
 def tables_and_lines(column: list[Line]) -> Iterator[Unit | Line]:
     rows = _rows(column)
@@ -24,7 +44,7 @@ def tables_and_lines(column: list[Line]) -> Iterator[Unit | Line]:
 def _rows(column: list[Line]) -> list[Row]:
     rows: list[Row] = []
     for line in column:
-        if rows and line.y - rows[-1][0].y < 0.35 * line.style.size:
+        if rows and line.y - rows[-1][0].y < _BASELINE_SLACK * line.style.size:
             rows[-1].append(line)
         else:
             rows.append([line])
@@ -55,7 +75,9 @@ def _table_end(rows: list[Row], start: int) -> int:
         row, above = rows[end], rows[end - 1]
         size = above[0].style.size
         step = row[0].y - above[0].y
-        if step > 3.2 * size or row[0].style.size > 1.15 * max(size, widest[0].style.size):
+        if step > _MAX_ROW_STEP * size or row[0].style.size > _HEADING_SIZE * max(
+            size, widest[0].style.size
+        ):
             break
         if len(row) > 1:
             widest = row if len(row) >= len(widest) else widest
@@ -71,7 +93,7 @@ def _table_end(rows: list[Row], start: int) -> int:
 
 def _is_tight_row(line: Line, cells: Row) -> bool:
     """Whether a line is a whole row, with gaps wider than spaces between its cells."""
-    starts = [b.x0 for a, b in pairwise(line.spans) if b.x0 - a.x1 > 0.5 * b.style.size]
+    starts = [b.x0 for a, b in pairwise(line.spans) if b.x0 - a.x1 > _TIGHT_GAP * b.style.size]
     if len(starts) != len(cells) - 1:
         return False
     return len(cells) > 2 or abs(starts[0] - cells[1].x0) < 1
@@ -80,11 +102,11 @@ def _is_tight_row(line: Line, cells: Row) -> bool:
 def _is_in_a_cell(line: Line, step: float, first_cell_end: float, below: list[Row]) -> bool:
     size = line.style.size
     if line.x0 > first_cell_end - 2 * size and line.x1 > first_cell_end:
-        return step < 2.4 * size
+        return step < _LATER_CELL_STEP * size
     if line.x1 >= first_cell_end:
         return False
     goes_on = bool(below) and (len(below[0]) > 1 or below[0][0].x0 > first_cell_end - size)
-    return step < 1.35 * size or (goes_on and step < 2 * size)
+    return step < _FIRST_CELL_STEP * size or (goes_on and step < 2 * size)
 
 
 def _table(rows: list[Row]) -> Unit | None:
@@ -97,7 +119,9 @@ def _table(rows: list[Row]) -> Unit | None:
     lines = [part for row in rows for line in row for part in _parted(line, ranges)]
     if len(full) < 2 and len({round(line.y) for line in lines if line.x0 > edges[0]}) < 2:
         return None
-    column_of = {line: bisect(edges, min(line.x0 + 15, (line.x0 + line.x1) / 2)) for line in lines}
+    column_of = {
+        line: bisect(edges, min(line.x0 + _CELL_OPENING, (line.x0 + line.x1) / 2)) for line in lines
+    }
     drawn = sorted(lines, key=lambda line: (line.drawn, line.x0))
     cells = _cells(drawn, column_of, len(ranges))
     if len(cells) < 2 or any(a[0].y > b[0].y + 3 for a, b in zip(*_firsts(cells), strict=False)):
@@ -116,7 +140,7 @@ def _is_justified(rows: list[Row]) -> bool:
     for row in rows:
         gaps = [after.x0 - before.x1 for before, after in pairwise(row)]
         words = sum(line.text[0].islower() for line in row[1:])
-        loose += len(gaps) > 1 and max(gaps) - min(gaps) < 0.7 and words > 0
+        loose += len(gaps) > 1 and max(gaps) - min(gaps) < _EVEN_GAPS and words > 0
     return loose == sum(len(row) > 1 for row in rows)
 
 
@@ -142,7 +166,7 @@ def _parted(line: Line, ranges: list[_Range]) -> Iterator[Line]:
     for at in range(1, len(line.spans)):
         before, span = line.spans[at - 1], line.spans[at]
         apart = bisect(ends, (before.x0 + before.x1) / 2) < bisect(ends, (span.x0 + span.x1) / 2)
-        if apart and span.x0 - before.x1 > 0.4 * span.style.size:
+        if apart and span.x0 - before.x1 > _GAP_AT_EDGE * span.style.size:
             yield make_line(line.spans[start:at], line.drawn, line.page)
             start = at
     yield make_line(line.spans[start:], line.drawn, line.page) if start else line
@@ -157,7 +181,11 @@ def _cells(lines: list[Line], column_of: dict[Line, int], width: int) -> list[li
         step = line.y - rows[-1][column][-1].y if column == last else 0
         # A line in a style of its own, alone in its row, heads the rows below.
         under_subhead = column == last == 0 and rows[-1][0][-1].style != line.style
-        if column < last or step > 1.6 * line.style.size or (under_subhead and len(rows) > 1):
+        if (
+            column < last
+            or step > _NEW_ROW_STEP * line.style.size
+            or (under_subhead and len(rows) > 1)
+        ):
             rows.append([[] for _ in range(width)])
         rows[-1][column].append(line)
         last = column
@@ -175,7 +203,8 @@ def _continues(above: list[Row], row: list[Row]) -> bool:
     """Whether a row is only the wrapped ends of the cells above it."""
     pairs = [(before, cell) for before, cell in zip(above, row, strict=True) if cell]
     if not all(
-        before and cell[0].y - before[-1].y < 1.4 * cell[0].style.size for before, cell in pairs
+        before and cell[0].y - before[-1].y < _WRAPPED_STEP * cell[0].style.size
+        for before, cell in pairs
     ):
         return False
     hyphenated = any(
