@@ -15,6 +15,8 @@ class HeadingReason(StrEnum):
 
     MARKUP = auto()  # The format says so: `##`, `<h2>` or a heading style.
     OPENING_TEXT = auto()  # Text before the first heading, under the file's title.
+    FILE_TITLE = auto()  # The title in a file's front matter, or a vault note's name.
+    CATEGORY = auto()  # A tabular file's category, sheet or key, with terms under it.
     OVERRIDE = auto()  # Listed under `headings` in rulebinder.toml.
     STYLE_NAME = auto()  # A style or class whose name says "heading".
     LARGER_TYPE = auto()  # Set larger than the text.

@@ -4,12 +4,15 @@ import gc
 from collections.abc import Iterator
 from contextlib import contextmanager
 
+# New objects between collections, in place of Python's 700: a large book sets off only a few.
+_THRESHOLD = 1_000_000
+
 
 @contextmanager
 def relaxed_gc() -> Iterator[None]:
     """Nearly all that is made lives to the end, so looking for garbage in it is time lost."""
     thresholds = gc.get_threshold()
-    gc.set_threshold(1_000_000)
+    gc.set_threshold(_THRESHOLD)
     try:
         yield
     finally:

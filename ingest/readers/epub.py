@@ -31,6 +31,8 @@ _SCHEME = re.compile(r"[a-z][a-z\d+.-]*:|//", re.IGNORECASE)
 _COVERS = frozenset({"cover", "titlepage", "title-page", "halftitlepage"})
 # With more text than this, a page is no mere cover, whatever it is called.
 _COVER_LENGTH = 300
+# With a smaller share of its text in links, a file holds a chapter as well as the contents.
+_CONTENTS_LINK_SHARE = 1 / 3
 
 
 def read_epub(data: bytes, file: str) -> Document:
@@ -152,9 +154,8 @@ def _reason_to_skip(body: Element, role: str) -> str | None:
     if (roles & _COVERS or body.get("id") == "cover") and length < _COVER_LENGTH:
         return "cover"
     if "toc" in roles:
-        # The contents may share their file with a chapter.
         linked = sum(len(each.text) for each in body.descendants() if each.get("href"))
-        return "contents" if linked > length / 3 else None
+        return "contents" if linked > length * _CONTENTS_LINK_SHARE else None
     return None
 
 

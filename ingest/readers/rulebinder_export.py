@@ -19,6 +19,10 @@ from ingest.sources.discover import File
 from ingest.sources.encoding import cleaned
 
 FORMAT = 1
+_OPENING_BYTES = 500_000  # reaches past the list of books, to the first entry's keys
+# The opening sentences of a book's first passages are plenty to tell its language.
+_SAMPLED_PASSAGES = 200
+_SAMPLE_LENGTH = 400
 _SUFFIXES = ("", ".json", ".jsonl", ".ndjson")
 _SIGNS = (rb'"passages"\s*:\s*\[|"format"\s*:\s*\d', rb'"in_force"\s*:|"games"\s*:\s*\[')
 
@@ -31,7 +35,7 @@ def is_export(file: File) -> bool:
         return False
     try:
         with file.open() as stream:
-            opening = stream.read(500_000).replace(b"\0", b"")
+            opening = stream.read(_OPENING_BYTES).replace(b"\0", b"")
     except (OSError, SourceError):
         return False  # The ordinary reader will say why.
     is_json = opening.lstrip(b"\xef\xbb\xbf\xff\xfe \t\r\n").startswith(b"{")
@@ -89,7 +93,9 @@ def _books(export: _Record, file: File) -> list[tuple[str, Book]]:
     books = []
     for about in export["books"]:
         passages = _passages(records.pop(about["id"], []), file.name)
-        sample = " ".join(passage.body.text[:400] for passage in passages[:200])
+        sample = " ".join(
+            passage.body.text[:_SAMPLE_LENGTH] for passage in passages[:_SAMPLED_PASSAGES]
+        )
         language = language_code(_optional(about, "language", str) or "") or detect_language(sample)
         book = Book(
             slug=slugify(about["id"].partition(":")[2]) or "book",

@@ -18,9 +18,10 @@ from ingest.limits import MAX_FILES, MAX_TEXT_BYTES, MAX_UNPACKED_BYTES, MEGABYT
 from ingest.sources.settings import SettingsFile
 
 STANDARD_INPUT = "-"
+_NUMBER_WIDTH = 20  # numbers in file names are padded to this, which even a timestamp fits
 _VAULT_SETTINGS = ".obsidian"
 # What operating systems, editors and browsers leave lying about. None of it is the user's text.
-_LITTER = re.compile(r"^\.|^~\$|^__MACOSX$|^Thumbs\.db$|^desktop\.ini$|^node_modules$")
+_JUNK = re.compile(r"^\.|^~\$|^__MACOSX$|^Thumbs\.db$|^desktop\.ini$|^node_modules$")
 
 
 @dataclass(frozen=True, slots=True)
@@ -137,7 +138,7 @@ def _folder(folder: Path) -> Source:
         skip(Path(error.filename), unreadable("", error).lstrip())
 
     for parent, folders, names in os.walk(folder, onerror=skip_closed):
-        folders[:] = sorted(name for name in folders if not _LITTER.match(name))
+        folders[:] = sorted(name for name in folders if not _JUNK.match(name))
         # A browser saves a page's pictures and frames beside it.
         for name in [n for n in folders if n.endswith("_files") and f"{n[:-6]}.html" in names]:
             folders.remove(name)
@@ -169,7 +170,7 @@ def _zip(path: Path, file: File) -> Source:
         for member, steps in parts.items()
         if ".." not in steps and steps[0]
     }
-    parts = {member: steps for member, steps in parts.items() if not any(map(_LITTER.match, steps))}
+    parts = {member: steps for member, steps in parts.items() if not any(map(_JUNK.match, steps))}
     # Most zips wrap their files in one folder, which is no part of their names.
     wrapped = len({s[0] for s in parts.values()}) == 1 and all(len(s) > 1 for s in parts.values())
     names = {"/".join(steps[wrapped:]): member for member, steps in parts.items()}
@@ -192,14 +193,16 @@ def _zip(path: Path, file: File) -> Source:
 
 
 def _is_wanted(name: str) -> bool:
-    return name != SETTINGS_FILE and not _LITTER.match(name)
+    return name != SETTINGS_FILE and not _JUNK.match(name)
 
 
 def _natural(file: File) -> tuple[list[list[str]], str]:
     """Puts `2-combat` before `10-magic`, and `combat` before `combat-2`."""
     steps = file.name.casefold().removesuffix(file.suffix).split("/")
     pieces = [re.split(r"(\d+)", step) for step in steps]
-    return [[p.zfill(20) if p.isdigit() else p for p in step] for step in pieces], file.name
+    return [
+        [p.zfill(_NUMBER_WIDTH) if p.isdigit() else p for p in step] for step in pieces
+    ], file.name
 
 
 def tidy_name(stem: str) -> str:

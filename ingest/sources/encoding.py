@@ -13,14 +13,16 @@ _DETECTABLE = (
     *("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be"),
     *("utf-32", "utf-32-le", "utf-32-be"),
     *("cp1250", "cp1251", "cp1252", "cp1253", "cp1254", "cp1255", "cp1256", "cp1257", "cp1258"),
-    *("iso8859-2", "iso8859-5", "iso8859-7", "iso8859-9", "iso8859-15"),
+    *("iso8859-1", "iso8859-2", "iso8859-5", "iso8859-7", "iso8859-9", "iso8859-15"),
     *("mac-roman", "koi8-r", "koi8-u", "cp874"),
-    *("cp932", "euc-jp", "iso-2022-jp", "cp949", "gb18030", "big5"),
+    *("cp932", "euc-jp", "iso-2022-jp", "euc-kr", "cp949", "gb18030", "big5"),
 )
 _LINE_END = re.compile("\r\n?|[\x0b\x0c\x85\u2028\u2029]")
 _ODD_SPACE = re.compile("[\u00a0\u2000-\u200a\u202f\u205f]")
 _CONTROL = re.compile("[\x00-\x08\x0e-\x1f\x7f-\x9f]")
 _TERMINAL_COLOUR = re.compile(r"\x1b\[[\d;]*m")
+# Colour codes, and the end mark of DOS. In a short file, chardet takes them for binary data.
+_TERMINAL_BYTES = re.compile(_TERMINAL_COLOUR.pattern.encode() + rb"|(?<=\n)\x1a\Z")
 _INVISIBLE = re.compile("[\u00ad\u200b\u2060\ufeff\ud800-\udfff]")
 
 
@@ -72,13 +74,14 @@ def cleaned(text: str) -> str:
 def _detected(data: bytes, file: str) -> str:
     import chardet
 
+    data = _TERMINAL_BYTES.sub(b"", data)
     # By default it reads only the start, and a file with one late `É` would pass for ASCII.
-    encoding = chardet.detect(data, max_bytes=len(data) + 1, include_encodings=_DETECTABLE)[
-        "encoding"
-    ]
+    found = chardet.detect(data, max_bytes=len(data) + 1, include_encodings=_DETECTABLE)
+    encoding = found["encoding"]
     if not encoding:
         raise SourceError(
             f"{file} holds binary data, not text. Save it as plain text or Markdown. "
             "If it is text, name its encoding with --encoding."
         )
-    return encoding
+    # A page that declares Latin-1 means its Windows superset, as the HTML standard says.
+    return "Windows-1252" if encoding == "ISO-8859-1" else encoding

@@ -43,8 +43,8 @@ _NOT_A_NAME = re.compile(
     r"|fantasy|chapter|part|&)(?: |$))+",
     re.IGNORECASE,
 )
-_OPENING_BLOCKS = 20
-_PLAIN_WEIGHT = 2
+_OPENING_BLOCKS = 20  # about a title page and an introduction, where a book names its game
+_PLAIN_WEIGHT = 2  # two mentions in passing, or one sentence that says what the game is
 
 
 @dataclass(slots=True)

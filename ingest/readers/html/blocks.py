@@ -246,6 +246,7 @@ def _heading_level(element: Element) -> int:
 
 
 def _number(value: str, default: int) -> int:
+    """Ten digits or more are no list number, and could be slow to convert."""
     return int(value) if value.isdecimal() and len(value) < 10 else default
 
 

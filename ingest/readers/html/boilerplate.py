@@ -26,7 +26,7 @@ _SUSPECTS = re.compile(
     r" (?:nav|navbar|navigation|menu|menubar|sidebar|footer|header|masthead|topbar|toolbar|pager"
     r"|pagination|share|social|related|widget|tags|search|logo|crumbs|permalink|anchor) "
 )
-_OUTSKIRTS = re.compile(r" (?:footer|comments|cookies?|newsletter|ads?|advert\w*|widget area) ")
+_PERIPHERAL = re.compile(r" (?:footer|comments|cookies?|newsletter|ads?|advert\w*|widget area) ")
 _BOX_PART = re.compile(r" (?:card|panel|table|box|\w*block|blockquote) footer ")
 _CONTENTS = re.compile(r" (?:toc|table of contents|landmarks|page list) ")
 _ROLES = frozenset({"navigation", "banner", "contentinfo", "search", "menu", "menubar", "toolbar"})
@@ -42,11 +42,13 @@ _SITE_TALK = re.compile(
 )
 _LICENCE = re.compile(r"licen[cs]|creative commons|\bCC[ -]BY", re.IGNORECASE)
 _SENTENCE_END = re.compile(r"[.!?。！？](?:\s|$)")
-_SHORTEST_MENU = 3
-_SMALL_PRINT = 300
+_SHORTEST_MENU = 3  # links; one or two may be a rule's "see also"
+_SMALL_PRINT = 300  # letters of prose; a footer or a banner seldom has more than a few sentences
+_MENU_LINK_SHARE = 0.6  # of its letters, which leaves room for a menu's unlinked labels
+_CHILDREN_SEARCHED = 9  # a heading's own words come early, and a hostile page has thousands
 
 
-class _Weight(NamedTuple):
+class _Counts(NamedTuple):
     """Counts of what an element holds. `prose` is the unlinked text that ends sentences."""
 
     letters: int = 0
@@ -99,29 +101,29 @@ class _Pruner:
     def __init__(self, body: Element, styles: Styles, file: str, site: bool) -> None:
         self.notes: list[Note] = []
         self._styles, self._file, self._site = styles, file, site
-        self._weights: dict[Element, _Weight] = {}
-        self._whole = self._weigh(body, linked=False)
+        self._counts: dict[Element, _Counts] = {}
+        self._whole = self._count(body, linked=False)
         self._prose_seen = 0
         self._heading_seen = False
         self._under_heading = False  # with no text since
         mains = [e for e in body.descendants() if e.tag == "main" or e.get("role") == "main"]
         self._has_main = any(self._is_most(main) for main in mains)
 
-    def _weigh(self, element: Element, linked: bool) -> _Weight:
+    def _count(self, element: Element, linked: bool) -> _Counts:
         is_link = element.tag == "a" and "href" in element.attributes
         linked = linked or is_link
         own = "".join(child for child in element.children if isinstance(child, str))
         letters = sum(map(str.isalnum, own))
         prose = letters if not linked and _SENTENCE_END.search(own) else 0
         kinds = element.tag in HEADINGS, element.tag == "th"
-        weights = [_Weight(letters, letters * linked, is_link, prose, *kinds)]
-        weights += [self._weigh(e, linked) for e in element.elements if e.tag not in UNREAD]
-        self._weights[element] = weight = _Weight(*map(sum, zip(*weights, strict=True)))
-        return weight
+        parts = [_Counts(letters, letters * linked, is_link, prose, *kinds)]
+        parts += [self._count(e, linked) for e in element.elements if e.tag not in UNREAD]
+        self._counts[element] = counts = _Counts(*map(sum, zip(*parts, strict=True)))
+        return counts
 
     def _is_most(self, element: Element) -> bool:
-        weight, whole = self._weights.get(element, _Weight()), self._whole
-        return weight.letters - weight.linked > (whole.letters - whole.linked) / 2
+        counts, whole = self._counts.get(element, _Counts()), self._whole
+        return counts.letters - counts.linked > (whole.letters - whole.linked) / 2
 
     def prune(self, parent: Element, inside: bool, in_text: bool) -> None:
         """`inside` the page's article, or `in_text`, more proof is needed."""
@@ -137,9 +139,9 @@ class _Pruner:
                 self._heading_seen |= child.tag in HEADINGS
                 is_article = child.tag in ("main", "article") or child.get("role") == "main"
                 before = self._prose_seen
-                data = child.tag == "table" and self._weights[child].tables > 0
+                data = child.tag == "table" and self._counts[child].tables > 0
                 self.prune(child, inside or is_article, in_text or data)
-                self._prose_seen = before + self._weights[child].prose
+                self._prose_seen = before + self._counts[child].prose
                 self._under_heading |= child.tag in HEADINGS
             elif isinstance(child, str) and child.strip():
                 self._under_heading = False
@@ -148,14 +150,14 @@ class _Pruner:
 
     def _marked(self, element: Element, parent: Element) -> str | None:
         """The reason to drop an element that says what it is."""
-        weight = self._weights[element]
+        counts = self._counts[element]
         if element.tag in ("a", "span") and _LINK_SIGN.fullmatch(element.text):
-            is_link = element.tag == "a" or weight.links
+            is_link = element.tag == "a" or counts.links
             return "navigation" if is_link else None
         if not _may_be_marked(element):
             return None
         names = _names(element)
-        if _CONTENTS.search(names) and weight.linked > weight.letters / 2:
+        if _CONTENTS.search(names) and counts.linked > counts.letters / 2:
             return "contents"
         if self._site and self._is_most(element):
             return None
@@ -172,48 +174,49 @@ class _Pruner:
         """The reason to drop an element for what it holds, and where it stands."""
         if not self._site or in_text or self._is_most(element):
             return None
-        weight = self._weights[element]
+        counts = self._counts[element]
         before = not self._prose_seen and not self._heading_seen
-        after = self._prose_seen + weight.prose >= self._whole.prose > 0
+        after = self._prose_seen + counts.prose >= self._whole.prose > 0
         if element.tag not in BLOCKS:
-            return "navigation" if before and not inside and _is_logo(element, weight) else None
+            return "navigation" if before and not inside and _is_logo(element, counts) else None
         names = _names(element) + f"{element.tag} "
-        linky = weight.linked >= weight.letters * 0.6 and weight.links and not weight.tables
+        mostly_links = counts.linked >= counts.letters * _MENU_LINK_SHARE
+        mostly_links = mostly_links and counts.links > 0 and not counts.tables
         suspect = _SUSPECTS.search(names) or element.tag == "aside"
         # An article's header holds its title, which is often a link.
-        is_title = weight.headings and weight.links <= 1 and (inside or not suspect)
-        if linky and not is_title and weight.prose < _SMALL_PRINT:
+        is_title = counts.headings and counts.links <= 1 and (inside or not suspect)
+        if mostly_links and not is_title and counts.prose < _SMALL_PRINT:
             if suspect or (self._has_main and not inside):
                 return "navigation"
-            is_menu = weight.links >= _SHORTEST_MENU or (before and element.tag != "p")
+            is_menu = counts.links >= _SHORTEST_MENU or (before and element.tag != "p")
             # A list of links under a heading may be a list of spells, even at the page's end.
-            is_trailer = after and not inside and not weight.headings and not _holds_list(element)
-            if is_menu and (before or is_trailer) and not (weight.prose or self._under_heading):
+            is_trailer = after and not inside and not counts.headings and not _holds_list(element)
+            if is_menu and (before or is_trailer) and not (counts.prose or self._under_heading):
                 return "navigation"
         if inside:
-            is_byline = element.tag == "footer" and weight.links and not weight.prose
+            is_byline = element.tag == "footer" and counts.links and not counts.prose
             return "navigation" if is_byline else None
-        return "navigation" if self._is_outskirts(element, names, before or after) else None
+        return "navigation" if self._is_peripheral(element, names, before or after) else None
 
-    def _is_outskirts(self, element: Element, names: str, at_edge: bool) -> bool:
-        weight = self._weights[element]
-        if self._has_main and element.tag == "header" and (weight.links or not weight.headings):
+    def _is_peripheral(self, element: Element, names: str, at_edge: bool) -> bool:
+        counts = self._counts[element]
+        if self._has_main and element.tag == "header" and (counts.links or not counts.headings):
             return True
-        is_named = _OUTSKIRTS.search(names) and not _BOX_PART.search(names)
-        if is_named and (at_edge or self._has_main or not weight.headings):
+        is_named = _PERIPHERAL.search(names) and not _BOX_PART.search(names)
+        if is_named and (at_edge or self._has_main or not counts.headings):
             return element.tag not in HEADINGS and element.tag != "section"
-        if at_edge and weight.links and not weight.prose and _SUSPECTS.search(names):
-            return element.tag not in HEADINGS and not weight.headings and not self._heading_seen
-        if weight.letters > _SMALL_PRINT or weight.headings:
+        if at_edge and counts.links and not counts.prose and _SUSPECTS.search(names):
+            return element.tag not in HEADINGS and not counts.headings and not self._heading_seen
+        if counts.letters > _SMALL_PRINT or counts.headings:
             return False
         text = element.text
         if not (talk := _SITE_TALK.search(text)) or _LICENCE.search(text):
             return False
-        if self._under_heading or (talk[0].lower() == "powered by" and not weight.links):
+        if self._under_heading or (talk[0].lower() == "powered by" and not counts.links):
             return False
         near_end = self._whole.prose - self._prose_seen <= _SMALL_PRINT
         # A box that also holds rules is not dropped whole: its parts are judged in their turn.
-        is_leaf = sum(self._weights.get(e, _Weight()).prose > 0 for e in element.elements) < 2
+        is_leaf = sum(self._counts.get(e, _Counts()).prose > 0 for e in element.elements) < 2
         return is_leaf and (at_edge or near_end or "cookies" in talk[0])
 
 
@@ -221,13 +224,14 @@ def _opens_section(widget: Element, parent: Element, names: str) -> bool:
     """Whether a button or label is the title of a folded section, or a word in a sentence."""
     if widget.tag not in ("button", "label"):
         return False
-    amid_text = any(isinstance(child, str) and child.strip() for child in parent.children[:9])
+    opening = parent.children[:_CHILDREN_SEARCHED]
+    amid_text = any(isinstance(child, str) and child.strip() for child in opening)
     titles = parent.tag in HEADINGS and not amid_text
     return titles or parent.tag in ("p", "li", "td") or bool(_FOLDED.search(names + _names(parent)))
 
 
-def _is_logo(element: Element, weight: _Weight) -> bool:
-    return element.tag == "a" and not weight.letters and element.find("img", "svg") is not None
+def _is_logo(element: Element, counts: _Counts) -> bool:
+    return element.tag == "a" and not counts.letters and element.find("img", "svg") is not None
 
 
 def _holds_list(element: Element) -> bool:

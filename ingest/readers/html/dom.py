@@ -25,6 +25,8 @@ _VOID = frozenset({"area", "base", "br", "col", "embed", "hr", "img", "input", "
 _SELF_ENDING = _VOID | {"a", "dd", "dt", "li", "option", "p", "source", "td", "th", "tr", "wbr"}
 # Unclosed inline tags pile up in old pages, so only a far deeper pile is refused.
 _MAX_OPEN_TAGS = MAX_NESTING * 50
+# Unclosed inline tags pile up. Below this depth they are dropped, to leave room for blocks.
+_DEEPEST_INLINE = MAX_NESTING * 0.7
 _LINE = "data-source-line"
 _TAG = re.compile(
     r"<!--.*?(?:-->|\Z)|<(script|style|title|textarea)\b[^<>]*(?<!/)>.*?(?:</\1|\Z)"
@@ -94,7 +96,7 @@ def parse(html: str, file: str, first_line: int = 1) -> Element:
         if tag == "-text":
             parent.children.append(clean(node.text_content or ""))
         elif tag[0].isalpha():
-            if depth < MAX_NESTING * 0.7 or tag in BLOCKS | _VOID | UNREAD:
+            if depth < _DEEPEST_INLINE or tag in BLOCKS | _VOID | UNREAD:
                 attributes = {name: value or "" for name, value in node.attributes.items()}
                 line = attributes.pop(_LINE, "")
                 element = Element(tag, attributes, int(line) if line.isdecimal() else parent.line)

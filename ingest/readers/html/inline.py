@@ -11,7 +11,8 @@ from ingest.readers.superscripts import scripted
 _FILE_NAME = re.compile(r"\.(?:png|jpe?g|gif|svg|webp)$", re.IGNORECASE)
 _ICON_CLASS = re.compile(r"icon|emoji|glyph|symbol")
 _PIXELS = re.compile(r"(\d{1,5})(?:px)?")
-_ICON_PIXELS = 48
+_ICON_PIXELS = 48  # three lines of ordinary text; anything larger is an illustration
+_MOST_ICON_WORDS = 3  # an icon is named, as in `two actions`, and a picture is described
 
 
 class Run:
@@ -93,4 +94,4 @@ def is_icon(picture: Element, amid_text: bool) -> bool:
         return max(known) <= _ICON_PIXELS
     if picture.tag == "svg":
         return not description(picture) and not picture.find("image", "text")
-    return amid_text and 0 < len(description(picture).split()) <= 3
+    return amid_text and 0 < len(description(picture).split()) <= _MOST_ICON_WORDS

@@ -15,7 +15,10 @@ _PROPERTIES = frozenset(
 )
 _SCRIPTS: dict[str, Script] = {"super": "sup", "sub": "sub"}
 _LENGTH = re.compile(r"(\d{1,4}(?:\.\d+)?|\.\d+)(px|pt|em|rem|%)")
+# These sizes are those of browsers, in pixels.
 _NORMAL_SIZE = 16.0
+_LARGER = 1.2
+_NORMAL_FONT_STEP = 3  # `<font size>` runs from 1 to 7, and `+1` counts from here
 _PIXELS = {"px": 1.0, "pt": 4 / 3, "rem": _NORMAL_SIZE}
 _NAMED_SIZES = {"x-small": 10, "small": 13, "medium": 16, "large": 18, "x-large": 24}
 _NAMED_SIZES |= {"xx-large": 32, "xxx-large": 48}
@@ -60,8 +63,8 @@ class Styles:
         if not element.attributes:
             return found
         if tag == "font" and (size := re.fullmatch(r"([+-]?)\d", element.get("size"))):
-            step = int(size[0]) + (3 if size[1] else 0)
-            found["font-size"] = list(_NAMED_SIZES)[min(max(step, 1), 7) - 1]
+            step = int(size[0]) + (_NORMAL_FONT_STEP if size[1] else 0)
+            found["font-size"] = list(_NAMED_SIZES)[min(max(step, 1), len(_NAMED_SIZES)) - 1]
         names = [f".{name}" for name in element.get("class").split()] + [f"#{element.get('id')}"]
         for selector in (*names, *(tag + name for name in names)):
             found.update(self._rules.get(selector, ()))
@@ -120,4 +123,4 @@ def _size(value: str, outer: float) -> float:
     if length := _LENGTH.fullmatch(value):
         unit = {**_PIXELS, "em": outer, "%": outer / 100}[length[2]]
         return round(float(length[1]) * unit, 1)
-    return outer * 1.2 if value == "larger" else _NAMED_SIZES.get(value, outer)
+    return outer * _LARGER if value == "larger" else _NAMED_SIZES.get(value, outer)

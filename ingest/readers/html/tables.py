@@ -7,10 +7,13 @@ from glossary.model.rich_text import Rich
 from ingest.blocks import Block
 from ingest.readers.html.dom import HEADINGS, Element
 
-_MAX_SPAN = 50
+_MAX_SPAN = 50  # wider than a real table, and small enough that spans cannot fill memory
+_SPAN_DIGITS = 6  # a longer number is over the limit anyway, and slow to convert
 # A longer cell is not repeated down the rows that it spans.
 _LABEL_LENGTH = 80
-_PAGE_OF_PARAGRAPHS = 4
+# A table of so few rows, with so many paragraphs in one cell, is page layout.
+_MOST_LAYOUT_ROWS = 3
+_FEWEST_LAYOUT_PARAGRAPHS = 4
 _EMPTY = Rich("")
 
 
@@ -25,7 +28,8 @@ def is_layout(table: Element) -> bool:
         inside = [each.tag for each in cell.descendants()]
         if "table" in inside or not HEADINGS.isdisjoint(inside):
             return True
-        if len(rows) <= 3 and inside.count("p") + inside.count("br") // 2 >= _PAGE_OF_PARAGRAPHS:
+        paragraphs = inside.count("p") + inside.count("br") // 2
+        if len(rows) <= _MOST_LAYOUT_ROWS and paragraphs >= _FEWEST_LAYOUT_PARAGRAPHS:
             return True
     return False
 
@@ -88,5 +92,5 @@ def _grid(rows: list[Element], read: Callable[[Element], Rich]) -> list[list[Ric
 
 
 def _span(cell: Element, name: str) -> int:
-    value = cell.get(name).strip()[:6]
+    value = cell.get(name).strip()[:_SPAN_DIGITS]
     return max(int(value), 1) if value.isdecimal() else 1

@@ -69,7 +69,7 @@ def _under_title(title: str, blocks: list[Block]) -> list[Block]:
     first = blocks[0].content
     if isinstance(first, Heading) and name_key(first.title) == name_key(title):
         return blocks
-    return [Block(Heading(title, 0), 1), *blocks]
+    return [Block(Heading(title, 0, reason=HeadingReason.FILE_TITLE), 1), *blocks]
 
 
 def _with_bold_lines_ranked(blocks: list[Block]) -> list[Block]:

@@ -33,8 +33,10 @@ _BLOCK_ID = re.compile(r" \^[A-Za-z0-9-]{4,}$")
 _DEFINITION_LINE = re.compile(r"([ >]*+)([^:|`]{1,80}?):?(?: ::|:: )(?!:)(.*)")
 _CODE_SPAN = re.compile(r"(`[^`]*`)")
 _QUOTE_MARKS = re.compile(r"[ \t>]*")
-_SPAN_DEPTH = 4
+_SPAN_DEPTH = 4  # each round unwraps one level of `{{spans}}`, and authors seldom nest more
+# The lines that the parser may read again: a real book's quotes need a few for each line.
 _RESCANS_ALLOWED = 100_000
+_RESCANS_PER_LINE = 5
 
 
 @dataclass(slots=True)
@@ -157,7 +159,7 @@ def refuse_tangled_quotes(lines: list[str], file: str) -> None:
         opened = opened + (depth > previous) if line.strip() else 0
         previous = depth
         rescans += opened
-        if rescans > _RESCANS_ALLOWED + 5 * number:
+        if rescans > _RESCANS_ALLOWED + _RESCANS_PER_LINE * number:
             raise SourceError(
                 f"{file} has too many quotes run together, near line {number}. "
                 "Put a blank line after each quote."

@@ -17,7 +17,7 @@ from ingest.structure.headings_by_style import Styled, is_wholly, with_headings
 from ingest.structure.plain_text_fallback import with_inferred_structure
 from ingest.structure.text_predicates import is_fragment, is_sentence, is_short
 
-MAX_COLUMNS = 256
+MAX_COLUMNS = 256  # far more than fit a page; it stops repeated cells from filling memory
 
 _OLD_OFFICE = b"\xd0\xcf\x11\xe0"
 # Symbol fonts keep their bullets among the private characters.
@@ -30,8 +30,10 @@ _PLACEHOLDER = re.compile(
     r"|(?:(?:windows )?user|admin(?:istrator)?|owner|author|title|document|python-docx) ?\d*",
     re.IGNORECASE,
 )
+# In characters. A frame of about a page, or a cell of half a page, is page layout.
 _LONGEST_BOX = 3000
 _LONGEST_CELL = 1500
+_LONGEST_SENTENCE_TITLE = 120  # a title may be a sentence, but hardly one of two lines
 
 Cell = list[Styled]
 
@@ -105,7 +107,7 @@ class Flow:
         if draft.level:
             title = " ".join(rich_text([run for run in runs if not run.font.picture]).text.split())
             # A heading's style is often left on the prose that follows it.
-            if title and (len(title) < 120 or not is_sentence(title)):
+            if title and (len(title) < _LONGEST_SENTENCE_TITLE or not is_sentence(title)):
                 contents.append(Heading(title, draft.level))
                 runs = [run for run in runs if run.font.picture]
         size = usual_size(draft.runs)

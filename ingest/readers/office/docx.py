@@ -26,8 +26,10 @@ _CHARACTERS = {"tab": "\t", "ptab": "\t", "br": "\n", "cr": "\n", "noBreakHyphen
 _CONTENTS_FIELD = re.compile(r"\s*(?:TOC|INDEX|TOA)\b", re.IGNORECASE)
 _LINK_FIELD = re.compile(r'\s*(?:HYPERLINK\s+(\\l\s+)?"([^"]*)"|REF\s+(\S+))')
 _DELETED = ("del", "moveFrom")
-_BODY_LEVEL = 9
+_BODY_LEVEL = 9  # the outline level that Word gives to text that is no heading
+# Real fields nest a few deep, and hold an address at most. These bound a damaged file's cost.
 _MAX_OPEN_FIELDS = 20
+_LONGEST_INSTRUCTION = 2000
 
 
 def read_docx(data: bytes, file: str) -> Document:
@@ -183,7 +185,8 @@ class _Reader:
                 del self._fields[-1:]
             elif tag == "instrText" and self._fields:
                 field = self._fields[-1]
-                field.instruction = (field.instruction + (child.text or ""))[:2000]
+                instruction = field.instruction + (child.text or "")
+                field.instruction = instruction[:_LONGEST_INSTRUCTION]
             elif tag in ("drawing", "pict", "object"):
                 self._drawing(child, draft)
             elif tag == "ruby":

@@ -12,7 +12,9 @@ from ingest.readers.superscripts import Script
 Properties = dict[str, str]
 
 _OFF = ("0", "false", "off")
-_LEVELS = 9
+_LEVELS = 9  # of a list in Word
+_DEFAULT_HALF_POINTS = 20  # the size of text that states none
+_LONGEST_PATTERN = 80  # of a list label such as `%1.%2`, which every item repeats
 _SCRIPTS: dict[str, Script] = {"superscript": "sup", "subscript": "sub"}
 
 
@@ -60,7 +62,7 @@ class Styles:
         found = self._defaults | self._resolve(paragraph_style)[1] | character | own
         bold, italic, hidden = (found.get(key, "0") not in _OFF for key in ("b", "i", "vanish"))
         code = is_monospace((character | own).get("rFonts", "") if character else "")
-        size = whole_number(found.get("sz"), 20) / 2
+        size = whole_number(found.get("sz"), _DEFAULT_HALF_POINTS) / 2
         script = _SCRIPTS.get(found.get("vertAlign", ""), "")
         struck = any(found.get(key, "0") not in _OFF for key in ("strike", "dstrike"))
         return Font(bold, italic, code, hidden, size, script=script, struck=struck)
@@ -126,5 +128,9 @@ class Numbering:
         counts[index] = self._restarts.pop((key, index), counts.get(index, start - 1) + 1)
         for deeper in range(index + 1, _LEVELS):
             counts.pop(deeper, None)
-        label = re.sub(r"%(\d)", lambda found: str(counts.get(int(found[1]) - 1, 1)), pattern[:80])
+        label = re.sub(
+            r"%(\d)",
+            lambda found: str(counts.get(int(found[1]) - 1, 1)),
+            pattern[:_LONGEST_PATTERN],
+        )
         return f"{counts[index]}.", label if form == "decimal" else ""

@@ -10,7 +10,8 @@ from ingest.readers.office.runs import Font, is_monospace
 
 _SIZE = re.compile(r"(\d{1,4}(?:\.\d+)?)(pt|%)")
 _ESCAPE = re.compile(r"_([2-7][0-9a-f])_")
-_DEFAULT_SIZE = 12.0
+_DEFAULT_SIZE = 12.0  # points, as in LibreOffice
+_SEMIBOLD = 600  # the lightest weight that looks bold
 
 
 class Styles:
@@ -73,7 +74,7 @@ def _applied(style: Element, font: Font) -> Font:
     if found is None:
         return font
     if weight := found.get("font-weight"):
-        font = font._replace(bold=weight == "bold" or whole_number(weight) >= 600)
+        font = font._replace(bold=weight == "bold" or whole_number(weight) >= _SEMIBOLD)
     if slant := found.get("font-style"):
         font = font._replace(italic=slant != "normal")
     if display := found.get("display"):

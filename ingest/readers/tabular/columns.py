@@ -1,4 +1,4 @@
-"""Which column of a glossary holds the terms, and which the definitions."""
+"""Which column of a table holds the terms, and which the definitions."""
 
 import re
 from collections.abc import Iterable, Sequence
@@ -58,8 +58,15 @@ CATEGORIES = vocabulary(
 _CAMEL_JOINT = re.compile(r"(?<=[a-z])(?=[A-Z])|_")
 _LETTER = re.compile(r"[^\W\d_]")
 _UNSPACED = re.compile("[\u0e00-\u0e7f\u3040-\u9fff]")
-_MOST = 0.8
-_LISTED = 12
+# A column of terms may have some odd or repeated cells, but fewer if no header names it.
+_NAME_SHARE = 0.8
+_NAME_SHARE_IF_HEADED = 0.5
+_RIVAL_SHARE = 0.6  # of the wordiest column's words; so near, length alone cannot choose
+FEWEST_PROSE_WORDS = 3  # on average; shorter cells are names or figures
+_MOST_HEADER_WORDS = 3  # in a longer header, a word such as `name` is there by chance
+# What an error message has room for.
+_COLUMNS_LISTED = 12
+_LISTED_LENGTH = 30
 
 
 class NoGlossary(SourceError):
@@ -88,7 +95,7 @@ def rank(name: str, names: Names) -> int | None:
     """Lower is surer. `Spell name` and `Definition (EN)` count, but after every exact name."""
     key = header_key(name)
     parts = key.split()
-    tries = [{key}, {parts[0], parts[-1]}] if 1 < len(parts) <= 3 else [{key}]
+    tries = [{key}, {parts[0], parts[-1]}] if 1 < len(parts) <= _MOST_HEADER_WORDS else [{key}]
     found = (tier & each for each in tries for tier in names)
     return next((index for index, shared in enumerate(found) if shared), None)
 
@@ -138,7 +145,7 @@ def choose(columns: Sequence[Column], wanted: Wanted, place: str) -> tuple[Colum
             both = role == "definition" and len(terms) > 1
             raise SourceError(
                 f"{place} is ambiguous: the {role}s could be in column "
-                f"{' or '.join(str(each.number) for each in rivals[:_LISTED])} "
+                f"{' or '.join(str(each.number) for each in rivals[:_COLUMNS_LISTED])} "
                 f"({_listed(columns)}). Choose one with --{role}-column"
                 f"{', and the terms with --term-column' * both}."
             )
@@ -160,7 +167,7 @@ def _told(columns: Sequence[Column], name: str | None, option: str, place: str) 
 def _named(columns: list[Column], names: Names) -> list[Column]:
     plain = [each for each in columns if header_key(each.name) not in ALIASES | CATEGORIES]
     if names is TERMS:
-        plain = [each for each in plain if _share_of_names(each) >= 0.5]
+        plain = [each for each in plain if _share_of_names(each) >= _NAME_SHARE_IF_HEADED]
     best = set(surest((each.name for each in plain), names))
     return [each for each in plain if each.name in best]
 
@@ -173,11 +180,13 @@ def _wordiest(columns: list[Column]) -> list[Column]:
         if size >= 2 * len(each.values) and _LETTER.search("".join(each.values))
     ]
     most = max((size for size, _ in prose), default=0)
-    rivals = [each for size, each in prose if size >= most * 0.6]
+    rivals = [each for size, each in prose if size >= most * _RIVAL_SHARE]
     sentences = [each for each in rivals if any(is_sentence(text, 2) for text in each.values)]
     # Two words in lower case are a gloss, as in `HP, hit points`; with capitals they are a name.
     return sentences or [
-        each for each in rivals if mean_words(each.values) >= 3 or each.values[0].islower()
+        each
+        for each in rivals
+        if mean_words(each.values) >= FEWEST_PROSE_WORDS or each.values[0].islower()
     ]
 
 
@@ -190,20 +199,20 @@ def _term_shaped(columns: list[Column], definition: Column) -> list[Column]:
     fitting = [
         each
         for each in columns
-        if _share_of_names(each) >= _MOST
+        if _share_of_names(each) >= _NAME_SHARE
         and len(set(each.values)) > len(definition.values) / 2
         and header_key(each.name) not in {*CATEGORIES, "id"}
     ]
     fitting = [each for each in fitting if header_key(each.name) not in ALIASES] or fitting
     most = max((len(set(each.values)) for each in fitting), default=0)
-    fitting = [each for each in fitting if len(set(each.values)) > most * _MOST]
+    fitting = [each for each in fitting if len(set(each.values)) > most * _NAME_SHARE]
     return [each for each in fitting if each.number < definition.number] or fitting
 
 
 def _listed(columns: Sequence[Column]) -> str:
     shown = (
-        f"{each.number} {(each.name or ''.join(each.values[:1]))[:30]!r}"
+        f"{each.number} {(each.name or ''.join(each.values[:1]))[:_LISTED_LENGTH]!r}"
         + ("" if each.values else " (empty)")
-        for each in columns[:_LISTED]
+        for each in columns[:_COLUMNS_LISTED]
     )
-    return "columns: " + ", ".join(shown) + (", …" if len(columns) > _LISTED else "")
+    return "columns: " + ", ".join(shown) + (", …" if len(columns) > _COLUMNS_LISTED else "")

@@ -10,10 +10,13 @@ from ingest.limits import MAX_TEXT_BYTES
 from ingest.readers.tabular.columns import Wanted, names_both
 from ingest.readers.tabular.rows import GridRow, split_header
 
+# Many times the largest real table of terms.
 MAX_ROWS = 200_000
 MAX_COLUMNS = 1_000
 _DECLARED = re.compile(r'"?sep=(.)"?[,;\t ]*\n', re.IGNORECASE)
-_SAMPLE_LINES = 200
+_SAMPLE_LINES = 200  # enough to tell the delimiter, since each candidate parses them all
+_HEADER_REACH = 30  # rows, which allows for a title and a preface above the header
+_LONGEST_HEADER = 40  # characters; a longer cell is a definition
 
 
 def too_many_cells(file: str) -> SourceError:
@@ -50,7 +53,9 @@ def _fit(lines: list[str], delimiter: str) -> tuple[bool, float, int]:
     split = [row for row in rows if len(row) > 1]
     # Punctuation in prose has a space after it, and a delimiter seldom has.
     tight = sum(bool(re.search(re.escape(delimiter) + "[^ ]", line)) for line in lines)
-    named = any(names_both(row) and max(map(len, row)) < 40 for row in split[:30])
+    named = any(
+        names_both(row) and max(map(len, row)) < _LONGEST_HEADER for row in split[:_HEADER_REACH]
+    )
     return named, (len(split) + min(tight, len(split))) / max(len(rows), 1), -_opening(rows)
 
 

@@ -11,7 +11,8 @@ from glossary.notes import Note, make_note
 from ingest.limits import MAX_NESTING, MAX_TEXT_BYTES, too_deep
 from ingest.readers.tabular.terms import cell_text
 
-_MAX_VALUES = 2_000_000
+_MAX_VALUES = 2_000_000  # ten for each row of the largest table allowed
+_LEAST_ALLOWANCE = 100_000  # characters, so that a small file may use aliases freely
 _MAX_GROWTH = 20  # how many times its own size a file may become through aliases
 _JSON_TOKEN = re.compile(r'"(?:[^"\\]++|\\.)*+"|[\[\]{}\n]|[^\s\[\]{},:"]+')
 _JSON_EXTRA = re.compile(
@@ -46,7 +47,7 @@ class _Builder:
         self._file = file
         self._open = [Node("list", 1)]
         self._values = 0
-        self._allowance = min(max(len(text) * _MAX_GROWTH, 100_000), MAX_TEXT_BYTES * 2)
+        self._allowance = min(max(len(text) * _MAX_GROWTH, _LEAST_ALLOWANCE), MAX_TEXT_BYTES * 2)
 
     def root(self) -> Node:
         documents = self._open[0]

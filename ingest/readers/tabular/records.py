@@ -1,4 +1,4 @@
-"""Finds the glossary in a tree of data."""
+"""Finds the terms and definitions in a tree of data."""
 
 import re
 from collections import Counter, defaultdict
@@ -40,6 +40,13 @@ _IDENTIFIER = re.compile(r"[a-z0-9]+(?:_[a-z0-9]+)+|[a-z_]+(?:/[a-z_]+){2,}")
 _CODE = re.compile(r"&&|\|\||(?:^| )--?[a-z]|\$[{(A-Z]|://")
 
 Pair = tuple[Node, Node]
+# A value quotes the definition if it is a phrase, and its opening stands in the definition's.
+_FEWEST_QUOTED_WORDS = 4
+_QUOTE_OPENING = 25
+_DEFINITION_OPENING = 5000
+# A key with a capital is likely a term. One in lower case may be a setting, and needs more proof.
+_FEWEST_WORDS_FOR_TITLE = 2
+_FEWEST_WORDS_FOR_KEY = 4
 
 
 class Records:
@@ -230,7 +237,8 @@ class Records:
         is_code = is_code or (key.text == "type" and value.text.islower())
         # A structure that only quotes the definition, for a program's use, adds nothing to it.
         quotes = value.kind == "mapping" and any(
-            word_count(each.text) > 3 and each.text[:25].rstrip(".") in definition[:5000]
+            word_count(each.text) >= _FEWEST_QUOTED_WORDS
+            and each.text[:_QUOTE_OPENING].rstrip(".") in definition[:_DEFINITION_OPENING]
             for each in value.items[1::2]
         )
         if is_flat and not is_code and not quotes:
@@ -259,7 +267,7 @@ def _text(node: Node) -> str:
 def _is_prose(key: str, text: str) -> bool:
     if is_sentence(text, 2) and not text.endswith(" ."):
         return True
-    fewest = 2 if opens_with_capital(key) else 4
+    fewest = _FEWEST_WORDS_FOR_TITLE if opens_with_capital(key) else _FEWEST_WORDS_FOR_KEY
     return word_count(text.split("\n\n")[0]) >= fewest and not _CODE.search(text)
 
 

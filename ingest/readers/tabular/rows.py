@@ -1,4 +1,4 @@
-"""Rows of cells, from a text file or a sheet, to glossary entries."""
+"""Rows of cells, from a text file or a sheet, to terms and their definitions."""
 
 import re
 from collections import defaultdict
@@ -11,6 +11,7 @@ from ingest.readers.tabular.columns import (
     ALIASES,
     CATEGORIES,
     DEFINITIONS,
+    FEWEST_PROSE_WORDS,
     TERMS,
     Column,
     NoGlossary,
@@ -25,7 +26,12 @@ from ingest.readers.tabular.columns import (
 from ingest.readers.tabular.terms import Entry, aliases_of, labelled, title_of
 from ingest.structure.text_predicates import is_short
 
-_HEADER_REACH = 30
+_HEADER_REACH = 30  # rows, which allows for a title and a preface above the header
+_GUESSED_HEADER_REACH = 3  # with no known names, a header must stand at the table's very top
+# A header's cells are brief. One that has a known name is allowed a word more.
+_MOST_HEADER_WORDS = 3
+_MOST_KNOWN_HEADER_WORDS = 4
+_PROSE_TO_HEADER = 4  # cells with so many times the words of the one above them are its prose
 _FIGURE = re.compile(r"[\d.,]+")
 
 
@@ -58,7 +64,7 @@ def grid_entries(
     terms, definitions = choose(_columns(names, body), wanted, place)
     term, definition = terms.number, definitions.number
     # In a table of figures, the wordiest column is one more figure, and needs its name.
-    is_figure = len(names) > 2 and mean_words(definitions.values) < 3
+    is_figure = len(names) > 2 and mean_words(definitions.values) < FEWEST_PROSE_WORDS
     label = definitions.name if is_figure and rank(definitions.name, DEFINITIONS) is None else ""
     others = {n: header_key(name) for n, name in names.items() if n not in (term, definition)}
     aliases = {number for number, key in others.items() if key in ALIASES}
@@ -92,7 +98,7 @@ def split_header(
         if is_told or (names_both(cells) and not _is_amid_entries(rows, index)):
             return rows[:index], row, rows[index + 1 :]
     first = next((index for index, row in enumerate(rows) if len(row.cells) > 1), len(rows))
-    for index in range(first, min(first + 3, len(rows))):
+    for index in range(first, min(first + _GUESSED_HEADER_REACH, len(rows))):
         below = rows[index + 1 : index + _HEADER_REACH]
         # Only a narrower row can be a title: one as wide as the table is an entry.
         if any(len(row.cells) >= len(rows[index].cells) for row in rows[first:index]):
@@ -116,7 +122,10 @@ def _looks_like_header(row: GridRow, below: list[GridRow]) -> bool:
     if any((ends_sentence(text) and word_count(text) > 1) or not is_short(text) for text in cells):
         return False
     known = ALIASES.union(TERMS[0], TERMS[1], *DEFINITIONS[:3])
-    if any(header_key(text) in known for text in cells) and max(map(word_count, cells)) <= 4:
+    if (
+        any(header_key(text) in known for text in cells)
+        and max(map(word_count, cells)) <= _MOST_KNOWN_HEADER_WORDS
+    ):
         return True
     if any(map(_FIGURE.fullmatch, cells)):
         return False
@@ -124,8 +133,8 @@ def _looks_like_header(row: GridRow, below: list[GridRow]) -> bool:
         values = [each.cells[number] for each in below if number in each.cells]
         if len(values) > 1 and (
             all(map(_FIGURE.fullmatch, values))
-            or (word_count(text) <= 3 and all(map(ends_sentence, values)))
-            or word_count(text) * 4 <= mean_words(values)
+            or (word_count(text) <= _MOST_HEADER_WORDS and all(map(ends_sentence, values)))
+            or word_count(text) * _PROSE_TO_HEADER <= mean_words(values)
         ):
             return True
     return False

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field, replace
 from glossary.model.body import Content, Paragraph
 from glossary.model.rich_text import Rich, joined
 from glossary.text.names import name_key
-from ingest.blocks import Block, Heading, Term
+from ingest.blocks import Block, Heading, HeadingReason, Term
 from ingest.sources.encoding import cleaned
 
 _HTML = re.compile(r"</(?:p|b|i|em|strong|li|td|div|span|a|h\d)>|<(?:br ?/?|p|li)>", re.IGNORECASE)
@@ -37,7 +37,8 @@ def entry_blocks(entries: list[Entry], level: int = 1) -> Iterator[Block]:
     """Plain terms come first: after a heading they would be taken for its own."""
     for entry in sorted(_by_category(entries), key=lambda entry: bool(entry.children)):
         if entry.children:
-            yield Block(Heading(entry.title, level, entry.aliases), entry.line)
+            heading = Heading(entry.title, level, entry.aliases, HeadingReason.CATEGORY)
+            yield Block(heading, entry.line)
             yield from (Block(content, entry.line) for content in entry.content)
             yield from entry_blocks(entry.children, level + 1)
         else:

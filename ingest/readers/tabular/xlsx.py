@@ -16,6 +16,9 @@ from ingest.readers.tabular.terms import cell_text
 from ingest.sources.archive import Archive
 
 _MAX_AREA = 10_000_000  # cells visited in one workbook, empty ones too
+_ROW_COST = 3  # in cells, so that a million empty rows count too
+_MAX_CELLS = MAX_ROWS * 10  # written in one sheet
+_PICTURE_COMPRESSION = 20  # a real picture shrinks far less, so it need not be unpacked to check
 _UNCALCULATED = re.compile(rb"</f>(?:<v ?/>|<v></v>)?</c>")
 _DECORATION = re.compile(r'"([^"]*)"|\\(.)|\[\$([^\]-]*)[^\]]*\]|\[[^\]]*\]|[_*].')
 _DIGITS = re.compile(r"[#0][#0,]*(?:\.([#0]+))?")
@@ -62,12 +65,12 @@ def _inspect(archive: Archive) -> bool:
     """Holds every part to the archive's limits. True if some formula was never calculated."""
     found = False
     for name, member in archive.members.items():
-        if "/media/" in name and member.file_size < member.compress_size * 20:
+        if "/media/" in name and member.file_size < member.compress_size * _PICTURE_COMPRESSION:
             continue
         part = archive.read(name)
         if b"<!ENTITY" in part.replace(b"\0", b""):
             archive.xml(name)
-        if part.count(b"<c ") > MAX_ROWS * 10:
+        if part.count(b"<c ") > _MAX_CELLS:
             raise too_many_cells(archive.file)
         found = found or bool(_UNCALCULATED.search(part))
     return found
@@ -85,7 +88,7 @@ def _load(data: bytes, file: str, values: bool) -> tuple[dict[str, list[GridRow]
         # The size that a sheet declares is often wrong, in either direction.
         sheet.reset_dimensions()
         for line, cells in enumerate(sheet.iter_rows(), 1):
-            area += len(cells) + 3
+            area += len(cells) + _ROW_COST
             filled = {
                 number: text
                 for number, cell in enumerate(cells, 1)

@@ -8,7 +8,7 @@ from openpyxl import Workbook
 from glossary.errors import SourceError
 from glossary.model.body import Body, Table
 from ingest import Options
-from ingest.blocks import Heading, Term
+from ingest.blocks import Heading, HeadingReason, Term
 from ingest.readers import read_file
 from ingest.readers.input import Input
 from ingest.sources.discover import File
@@ -87,7 +87,7 @@ def test_rows_keep_aliases_categories_other_columns_and_lines():
         ("Feet", 3),
         ("Stumble", 3),
     ]
-    assert document.blocks[1].content == Heading("Feet", 1)
+    assert document.blocks[1].content == Heading("Feet", 1, reason=HeadingReason.CATEGORY)
     assert document.blocks[2].content.aliases == ("trip", "slip")
     assert terms(document)["Stumble"] == "Fall.\n\nGet up.\n\nCost: 2"
     notes = [(note.code, note.line) for note in document.notes]

@@ -76,6 +76,25 @@ def test_a_declared_charset_counts_unless_the_file_was_converted(read, encoding)
     assert drift(read(page.encode(encoding), ".html")) == "Брод мелкий."
 
 
+@pytest.mark.parametrize(
+    ("declared", "encoding", "text"),
+    [
+        ("iso-8859-1", "cp1252", "It’s ½ a day."),
+        ("iso-8859-2", "iso8859-2", POLISH),
+        ("gb2312", "gbk", "船顺流而下。"),
+        ("euc-kr", "euc-kr", "배가 떠내려간다."),
+    ],
+)
+def test_a_page_is_read_as_a_browser_reads_it(read, declared, encoding, text):
+    page = f'<meta charset="{declared}">' + FORMATS[".html"].format(text)
+    assert drift(read(page.encode(encoding), ".html")) == text
+
+
+@pytest.mark.parametrize("text", ["\x1b[1mRow on.\x1b[0m", "Row on.\r\n\x1a"])
+def test_terminal_codes_do_not_make_a_file_binary(read, text):
+    assert drift(read(f"# Drift\n\n{text}".encode())) == "Row on."
+
+
 @pytest.mark.parametrize("suffix", FORMATS)
 def test_a_named_encoding_overrules_detection(read, suffix):
     data = FORMATS[suffix].format(POLISH).encode("cp852")
