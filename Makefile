@@ -3,7 +3,7 @@ BIN := .venv/bin
 INSTALLED := .venv/installed
 DEVELOPING := .venv/installed-dev
 
-.PHONY: compare run quick test lint bench
+.PHONY: compare run quick test lint bench fit
 
 run: $(INSTALLED)
 	$(BIN)/rulebinder serve --open $(ARGS)
@@ -21,6 +21,9 @@ BASE ?= HEAD
 compare: $(DEVELOPING)
 	$(if $(BOOKS),,$(error Name a folder of books: make compare BASE=main BOOKS=folder))
 	PYTHONPATH=tests $(BIN)/python -m quality.compare "$(BASE)" "$(BOOKS)" $(ARGS)
+
+fit: $(DEVELOPING)
+	PYTHONPATH=tests $(BIN)/python -m quality.fit_ranking $(ARGS)
 
 lint: $(DEVELOPING)
 	$(BIN)/ruff check .

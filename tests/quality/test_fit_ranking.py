@@ -1,0 +1,61 @@
+import json
+
+import numpy as np
+import pytest
+from click.testing import CliRunner
+
+from kb._search.ranking.weights import WEIGHTS, Features
+from quality.fit_ranking import Example, fit, main
+
+
+def test_the_fit_recovers_the_weights_that_chose_the_answers():
+    random = np.random.default_rng(1)
+    true = np.array([2, -1, 0, 1, 0, 0, 3, 0, 0, 0.5, 0])
+    examples = []
+    for _ in range(600):
+        features = random.normal(size=(8, len(true)))
+        features[:, -1] = 0
+        scores = features @ true + random.gumbel(size=8)
+        examples.append(Example("game", features, scores == scores.max()))
+    fitted = fit(examples, Features(*[7] * len(true)))
+    assert fitted[:-1] == pytest.approx(true[:-1], abs=0.4)
+    assert fitted.similarity == 7
+
+
+@pytest.fixture
+def books(write, tmp_path):
+    """Books whose labels prefer the entry that the current weights put second."""
+    for name, thing in [("caves", "rope"), ("seas", "sail")]:
+        text = (
+            f"# Mending {thing}\n\nMend a torn {thing}.\n\n# Chores [Camp]\n\nA {thing} may tear."
+        )
+        write(f"books/{name}/source/core.md", text)
+        queries = [
+            {"q": f"how do I mend my torn {thing}", "answers": ["Chores"]},
+            {"q": "zeppelin", "answers": []},
+        ]
+        write(f"books/{name}/questions.jsonl", "\n".join(map(json.dumps, queries)))
+    return tmp_path / "books"
+
+
+def test_it_reports_current_fitted_and_left_out_weights(books):
+    lines = [line.split() for line in CliRunner().invoke(main, [str(books)]).stdout.splitlines()]
+    (bm25,) = (line for line in lines if line[:1] == ["bm25"])
+    assert float(bm25[1]) == WEIGHTS.words_only.bm25 > float(bm25[2])
+    assert " ".join(lines[-1]) == "all 4 0.500 / 1.000 1.000 / 1.000 1.000 / 1.000"
+
+
+def test_a_book_that_is_left_out_learns_nothing_from_its_own_labels(books):
+    labels = books / "seas" / "questions.jsonl"
+    labels.write_text(labels.read_text().replace("Chores", "Mending sail"))
+    left_out = CliRunner().invoke(main, [str(books)]).stdout.splitlines()[-1].split()[-3]
+    assert left_out == "0.500"
+
+
+@pytest.mark.parametrize(
+    ("line", "cause"), [("", "two or more folders"), ('{"q": "sail"}', "questions.jsonl, line 1")]
+)
+def test_unusable_queries_are_refused(books, line, cause):
+    (books / "seas" / "questions.jsonl").write_text(line)
+    refused = CliRunner().invoke(main, [str(books)])
+    assert refused.exit_code == 1 and cause in refused.stderr
