@@ -14,6 +14,7 @@ from typing import NamedTuple
 from glossary.errors import BinderError
 from glossary.text.language import function_words, stemmer
 from glossary.text.names import ELIDING, fold, name_key, singular, tokenizer
+from kb._search.kana import fold_kana
 
 _MAX_CACHED_GAMES = 64
 # These two bound the time taken by a name that hundreds of entries have, and by a short prefix.
@@ -144,7 +145,7 @@ class GameIndex:
 
     @cached_property
     def compact_names(self) -> dict[str, list[str]]:
-        """Names without their spaces, plurals and article."""
+        """Names without their spaces, plurals and article, and with their kana folded."""
         found: dict[str, list[str]] = defaultdict(list)
         for key in self.names:
             forms = (compact(key.removeprefix("the ").split()), compact(key.split()))
@@ -181,7 +182,7 @@ class GameIndex:
 
 
 def compact(words: list[str]) -> str:
-    return "".join(map(singular, words))
+    return fold_kana("".join(map(singular, words)))
 
 
 def starting_with(ordered: list[str], prefix: str) -> Iterator[str]:

@@ -6,8 +6,9 @@ from itertools import chain, islice, product, takewhile
 from operator import eq
 from typing import NamedTuple
 
-from glossary.text.names import UNSPACED
+from glossary.text.names import UNSPACED_OR_THAI
 from kb._search.index_cache import GameIndex, compact, starting_with
+from kb._search.kana import fold_kana
 from kb._search.synonyms import respellings, slang
 
 # A query of more words is a question, and can only be a name exactly.
@@ -169,8 +170,9 @@ def _by_stems(index: GameIndex, words: list[str]) -> Iterator[str]:
 
 def _by_prefix(index: GameIndex, words: list[str]) -> list[str]:
     """Half-typed names: each word begins a word of the name, in order."""
-    if len(words) == 1 and UNSPACED.search(words[0]):
-        containing = [name for name in index.names if words[0] in name]
+    if len(words) == 1 and UNSPACED_OR_THAI.search(words[0]):
+        part = fold_kana(words[0])
+        containing = [name for name in index.names if part in fold_kana(name)]
         return _best_first(index, containing)[:_MAX_BY_SUBSTRING]
     names = {
         name

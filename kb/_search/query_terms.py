@@ -1,10 +1,11 @@
 """A query's words, as the stems of one game that they may stand for."""
 
 from dataclasses import dataclass, field
-from itertools import groupby, pairwise
+from itertools import groupby, islice, pairwise
 
-from glossary.text.names import UNSPACED, fold, singular
+from glossary.text.names import UNSPACED, UNSPACED_OR_THAI, fold, singular
 from kb._search.index_cache import GameIndex, starting_with
+from kb._search.kana import kana_spellings
 from kb._search.name_match import allowed_typos
 from kb._search.synonyms import QUESTION_WORDS, SIGNIFICANT_STOPWORDS, respellings, slang
 
@@ -23,6 +24,8 @@ _MAX_COMPLETIONS = 4
 # In a longer query, an unknown word is more often the player's own than a word with two typos.
 _MAX_WORDS_FOR_TWO_TYPOS = 3
 _CORRECTION_CANDIDATES = 8
+# It bounds the time taken by a Thai word that stands in most of a book's phrases.
+_MAX_THAI_PHRASES = 2000
 
 
 @dataclass(frozen=True, slots=True)
@@ -69,7 +72,8 @@ def read_terms(index: GameIndex, text: str, *, correct: bool) -> Terms:
 def _add_characters(found: Terms, index: GameIndex, run: list[str]) -> None:
     """Overlapping pairs of characters find any substring, and rank near misses below it."""
     for pair in [" ".join(pair) for pair in pairwise(run)] or run:
-        found.terms.append(Term((pair,), min(map(index.idf, pair.split())) + _CHARACTER_PAIR_BONUS))
+        weight = min(map(index.idf, pair.split())) + _CHARACTER_PAIR_BONUS
+        found.terms.append(Term(kana_spellings(pair), weight))
     found.bigrams.append(" ".join(run))
 
 
@@ -97,6 +101,10 @@ def _add_words(found: Terms, index: GameIndex, words: list[str], correct: bool) 
 
 def _stems(index: GameIndex, word: str) -> list[str]:
     stems = index.stems(word)
+    if UNSPACED_OR_THAI.match(word):
+        # Thai has spaces only between phrases, so the index holds each phrase as one word.
+        phrases = (stem for phrase, stem in index.words.items() if word in phrase)
+        stems += islice(phrases, _MAX_THAI_PHRASES)
     if not stems or not word.isalpha() or len(word) <= _MAX_ALWAYS_RESPELT:
         stems += (stem for other in respellings(word) for stem in index.stems(other))
     for phrase in slang(word):

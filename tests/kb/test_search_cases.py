@@ -1,0 +1,117 @@
+"""The binder's search and the exports' ranking.js, on one file of cases."""
+
+import json
+import shutil
+import subprocess
+import unicodedata
+from pathlib import Path
+
+import pytest
+import yaml
+
+from glossary.text.names import name_key
+from kb import Binder
+from kb._search.kana import fold_kana
+from support.environment import ROOT, need
+
+CASES = yaml.safe_load(Path(__file__).with_name("search_cases.yaml").read_text(encoding="utf-8"))
+QUERIES = [
+    (game.lower(), query, title)
+    for game, cases in CASES["games"].items()
+    for query, title in cases["queries"].items()
+]
+# Latin, Greek, Cyrillic, Thai and kana. The deprecated "ŀ" is a letter and a punctuation mark.
+LETTERS = [
+    letter
+    for start, stop in [(0xC0, 0x250), (0x386, 0x500), (0xE01, 0xE31), (0x3041, 0x30F7)]
+    for letter in map(chr, range(start, stop))
+    if unicodedata.category(letter) in ("Lu", "Ll", "Lo") and letter not in "Ŀŀ"
+]
+RUN_IN_NODE = """
+globalThis.window = globalThis;
+require(process.argv[1]);
+const { rows, texts, queries } = JSON.parse(require("fs").readFileSync(0, "utf8"));
+const search = Rulebinder.searcher(rows, String);
+console.log(JSON.stringify([
+  texts.map((text) => Rulebinder.fold(text).trim().normalize("NFC")),
+  queries.map(([game, query]) => search(query, game).hits[0]?.title ?? null),
+]));
+"""
+
+
+class PythonSearch:
+    def __init__(self, binder):
+        self._binder = binder
+
+    def fold(self, text):
+        return fold_kana(name_key(text))
+
+    def first(self, game, query):
+        return next((hit["title"] for hit in self._binder.search(query, game=game)), None)
+
+
+class JavaScriptSearch:
+    """Runs every case in one process, on the entries that the static site exports."""
+
+    def __init__(self, binder):
+        need(shutil.which("node"), "There is no node on PATH.")
+        site = binder.path.with_name("site")
+        binder.export(site, format="site")
+        script = next(site.rglob("entries.js")).read_text(encoding="utf-8")
+        rows, _ = json.JSONDecoder().raw_decode(script, script.index("[["))
+        texts, queries = [*CASES["folding"], *LETTERS], [case[:2] for case in QUERIES]
+        done = subprocess.run(
+            ["node", "-e", RUN_IN_NODE, ROOT / "kb/_site/static/ranking.js"],
+            input=json.dumps({"rows": rows, "texts": texts, "queries": queries}),
+            stdout=subprocess.PIPE,
+            encoding="utf-8",
+            check=True,
+        )
+        folded, titles = json.loads(done.stdout)
+        self._folded = dict(zip(texts, folded, strict=True))
+        self._titles = dict(zip(queries, titles, strict=True))
+
+    def fold(self, text):
+        return self._folded[text]
+
+    def first(self, game, query):
+        return self._titles[game, query]
+
+
+@pytest.fixture(scope="module")
+def games(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("cases")
+    with Binder(folder / "binder.db") as binder:
+        for game, cases in CASES["games"].items():
+            (folder / "core.md").write_text(cases["book"], encoding="utf-8")
+            binder.add(folder / "core.md", game=game)
+        yield binder
+
+
+@pytest.fixture(scope="module")
+def python(games):
+    return PythonSearch(games)
+
+
+@pytest.fixture(scope="module")
+def javascript(games):
+    return JavaScriptSearch(games)
+
+
+@pytest.fixture(params=["python", "javascript"])
+def search(request):
+    return request.getfixturevalue(request.param)
+
+
+@pytest.mark.parametrize(("text", "folded"), CASES["folding"].items())
+def test_text_is_folded(search, text, folded):
+    assert search.fold(text) == folded
+
+
+@pytest.mark.parametrize(("game", "query", "title"), QUERIES)
+def test_the_first_hit(search, game, query, title):
+    assert search.first(game, query) == title
+
+
+def test_both_fold_every_letter_alike(python, javascript):
+    assert [each for each in LETTERS if python.fold(each) != javascript.fold(each)] == []
