@@ -42,11 +42,10 @@ def test_each_kind_of_change_is_listed_with_its_reason(write):
     old = from_build(write("core.md", BOOK))
     edited = BOOK.replace("**Long Tow.**", "So").replace("## Locks", "# Locks", 1)
     new = from_build(write("core.md", edited))
-    [(_, _, link_reason)] = old["Rivers (core.md:1)"]["links"]
     assert list(changes(old, new)) == [
         ("parent changed", "Locks (core.md:7) from Rivers (core.md:1) to the top", "markup"),
         ("entry lost", "Long Tow (core.md:5)", "emphasis_stop"),
-        ("link lost", '"Long Tow" in Rivers (core.md:1) to Long Tow (core.md:5)', link_reason),
+        ("link lost", '"Long Tow" in Rivers (core.md:1) to Long Tow (core.md:5)', "capitalised"),
     ]
     assert [c.kind for c in changes(new, old)] == ["entry gained", "parent changed", "link gained"]
 
@@ -55,9 +54,8 @@ def test_merges_and_splits_are_listed(write):
     merged = from_build(write("core.md", BOOK))
     edited = BOOK.replace("A lock lifts one barge in an hour.", "Pick them with wire.", 1)
     apart = from_build(write("core.md", edited))
-    reason = merged["Locks (core.md:15)"]["entry_reason"]
     assert list(changes(apart, merged)) == [
-        ("merged", "Locks (core.md:15) with Locks (core.md:7)", reason)
+        ("merged", "Locks (core.md:15) with Locks (core.md:7)", "similar_text")
     ]
     assert [change.kind for change in changes(merged, apart)] == ["split"]
 
