@@ -1,5 +1,8 @@
 """A binder of some books only, rebuilt so that no link, name or word of the rest is in it."""
 
+from glossary.model.ids import BookId
+from kb._storage.transaction import writing
+from kb._storage.vectors import load_vectors
 import sqlite3
 from collections import defaultdict
 from collections.abc import Sequence
@@ -13,9 +16,9 @@ from glossary.model.book import Book, Passage
 from glossary.model.tree import Tree
 from glossary.text.names import slugify
 from kb._queries.catalog import Catalog
-from kb._search.embeddings.sync import VectorKeeper
+from kb._search.embeddings.sync import Embedder
 from kb._storage.load_game import load_game
-from kb._storage.write_game import GameWriter, delete_game, purge_indexes
+from kb._storage.write_game import BuiltGame, delete_game, purge_indexes, write_game
 
 
 def chosen_books(catalog: Catalog, names: Sequence[str], game: str | None = None) -> list[str]:
@@ -24,26 +27,25 @@ def chosen_books(catalog: Catalog, names: Sequence[str], game: str | None = None
     return list(dict.fromkeys(catalog.book(name, game)["id"] for name in names))
 
 
-def write_excerpt(conn: sqlite3.Connection, books: Sequence[str], path: Path) -> None:
+def write_subset(conn: sqlite3.Connection, books: Sequence[str], path: Path) -> None:
     """Make `path` hold just those of `books` that the binder has. Entries keep their ids."""
-
-    def fill(db: Database) -> None:
+    chosen = set(map(BookId.parse, books))
+    embedder, games = Embedder(), []
+    for game in Catalog(conn).games():
+        if not any(book.game == game["id"] for book in chosen):
+            continue
+        whole = load_game(conn, game["id"])
+        if kept := [book for book in whole.tree.books if (game["id"], book.slug) in chosen]:
+            previous = PreviousBuild(Tree(kept), _non_leaking_slugs(kept, whole.slugs))
+            games.append(BuiltGame(game, build_glossary(kept, previous)))
+            embedder.prepare(games[-1], load_vectors(conn, game["id"]))
+    embedder.embed()
+    with writing(path) as db:
         for stale in Catalog(db.conn).games():
             delete_game(db, stale["id"])
-        db.execute("delete from vectors")
-        db.execute("delete from meanings")
-        for game in Catalog(conn).games():
-            if not any(book.startswith(f"{game['id']}:") for book in books):
-                continue
-            whole = load_game(conn, game["id"])
-            kept = [book for book in whole.tree.books if f"{game['id']}:{book.slug}" in books]
-            if kept:
-                previous = PreviousBuild(Tree(kept), _non_leaking_slugs(kept, whole.slugs))
-                GameWriter(db, game, build_glossary(kept, previous)).write()
-                _offer_vectors(conn, db.conn, game["id"])
+        for built in games:
+            write_game(db, built, embedder.vectors(built.game["id"]))
         purge_indexes(db)
-
-    VectorKeeper().write(path, fill)
 
 
 def _non_leaking_slugs(books: Sequence[Book], slugs: dict[Passage, str]) -> dict[Passage, str]:
@@ -54,23 +56,13 @@ def _non_leaking_slugs(books: Sequence[Book], slugs: dict[Passage, str]) -> dict
             wording = " ".join([book.title, *passage.path, passage.title, passage.body.text])
             own_words[slugs[passage]].update(map(slugify, wording.split()))
 
-    def is_discreet(slug: str) -> bool:
+    def is_own(slug: str) -> bool:
         own = "-".join(own_words[slug]).split("-")
         return {word for word in slug.split("-") if not word.isdigit()}.issubset(own)
 
-    discreet = set(filter(is_discreet, own_words))
+    kept = set(filter(is_own, own_words))
     return {
-        passage: slugs[passage] if slugs[passage] in discreet else slugify(passage.title) or "entry"
+        passage: slugs[passage] if slugs[passage] in kept else slugify(passage.title) or "entry"
         for book in books
         for passage in book.passages
     }
-
-
-def _offer_vectors(source: sqlite3.Connection, target: sqlite3.Connection, game: str) -> None:
-    """`VectorKeeper` keeps those whose text is in the excerpt and drops the rest, uncommitted."""
-    for table, columns in (
-        ("meanings", "game, model, model_name, state"),
-        ("vectors", "game, entry, chunk, vector"),
-    ):
-        rows = source.execute(f"select {columns} from {table} where game = ?", [game])
-        target.executemany(f"insert into {table} ({columns}) values (?, ?, ?, ?)", rows)

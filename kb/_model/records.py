@@ -1,5 +1,7 @@
 """What `Binder` returns: plain dictionaries, the same as the site's and the exports' JSON."""
 
+from glossary.model import book as model
+from glossary.model.ids import BookId
 from typing import TypedDict
 
 
@@ -21,6 +23,18 @@ Book = TypedDict(
         "language": str,
     },
 )
+
+
+def book_record(game: str, book: model.Book) -> Book:
+    return {
+        "id": str(BookId(game, book.slug)),
+        "game": game,
+        "title": book.title,
+        "as": book.layer,
+        "licence": book.licence,
+        "credit": book.credit,
+        "language": book.language,
+    }
 
 
 class ShelvedGame(Game):

@@ -1,5 +1,7 @@
 """Reading games, books and entries from a binder."""
 
+from typing import NamedTuple
+from collections import defaultdict
 import json
 import sqlite3
 from collections.abc import Iterator, Sequence
@@ -35,6 +37,15 @@ def entry_ref(row: sqlite3.Row) -> EntryRef:
 def storable(text: str) -> str:
     """Text without lone surrogates, which a command line can carry and SQLite cannot."""
     return text.encode(errors="replace").decode()
+
+
+class Place(NamedTuple):
+    """Where a passage stands in its source. `book` is a slug."""
+
+    book: str
+    file: str
+    line: int | None
+    page: int | None
 
 
 class Catalog:
@@ -99,6 +110,38 @@ class Catalog:
         known = ", ".join(books) or "none"
         raise NotFound(f"There is no book {name!r}. {game or 'The binder'} has: {known}.")
 
+    def books_from(self, origin: str) -> list[BookId]:
+        rows = self.rows("select id from books where origin = ?", [origin])
+        return [BookId.parse(row["id"]) for row in rows]
+
+    def files_of_guessed_books(self, source: str) -> dict[BookId, set[str]]:
+        """For the books that came from a source with no game named."""
+        files: dict[BookId, set[str]] = defaultdict(set)
+        for book, file in self.rows(
+            "select distinct b.id, file from books b join passages on book = b.id"
+            " where guessed_from = ?",
+            [source],
+        ):
+            files[BookId.parse(book)].add(file)
+        return files
+
+    def laid_places(self, game: str) -> set[Place]:
+        """Of the game's errata and house rules that change a rule."""
+        rows = self.rows(
+            "select book, file, line, page from passages where effect is not null"
+            " and book in (select id from books where game = ? and layer in ('errata', 'house'))",
+            [game],
+        )
+        return {Place(BookId.parse(book).slug, *place) for book, *place in rows}
+
+    def state(self) -> dict[str, str]:
+        """For each game, a text that changes whenever the game does."""
+        rows = self._conn.execute(
+            "select id, digest || coalesce(state, '') || name"
+            " from games left join meanings on game = id order by id"
+        )
+        return dict(rows.fetchall())
+
     def shelf(self) -> list[ShelvedGame]:
         counts = "select count(*), (select count(*) from entries e join links on target = e.id"
         counts += " where e.game = ?1) from entries where game = ?1"
@@ -113,6 +156,16 @@ class Catalog:
         """A game's A–Z."""
         refs = self.refs("game = ? and listed", game)
         return sorted(refs, key=lambda ref: (name_key(ref["title"]), name_key(ref["qualifier"])))
+
+    def page_of_entries(self, game: str, limit: int, offset: int) -> tuple[list[EntryRef], int]:
+        """In the books' order, with how many the game has."""
+        total = self.rows("select count(*) from entries where game = ?", [game])[0][0]
+        return self.refs("game = ? order by id limit ? offset ?", game, limit, offset), total
+
+    def standings(self, game: str) -> dict[str, int]:
+        """By id, in the books' order: 0 for a general rule, 1 if local, 2 for a mere heading."""
+        query = "select ref, iif(listed, local, 2) from entries where game = ? order by id"
+        return dict(self._conn.execute(query, [game]).fetchall())
 
     def contents(self, name: str) -> Contents:
         game = self.game(name)
@@ -218,11 +271,6 @@ class Catalog:
                 {"to": to, "text": row["text"][start:end]} for start, end, to in self._anchors(row)
             ],
         }
-
-    def view(self, ref: str) -> EntryView:
-        from kb._queries.entry_view import entry_view
-
-        return entry_view(self, ref)
 
     def refs(self, where: str, *parameters: object) -> list[EntryRef]:
         rows = self.rows(f"select {REF_COLUMNS} from entries e where {where}", parameters)

@@ -6,7 +6,8 @@ from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 
 from glossary.errors import BinderError, RulebinderError
-from kb._storage.integrity import TABLES, flaw
+from kb._storage.integrity import flaw
+from kb._storage.tables import TABLES
 
 APPLICATION_ID = int.from_bytes(b"RBND")
 FORMAT_VERSION = 1

@@ -2,10 +2,8 @@
 
 import sqlite3
 
-TABLES = (
-    *("games", "books", "entries", "passages", "aliases", "links", "meanings", "vectors"),
-    *("redirects", "notes", "revisions", "lexicons", "stemmed", "postings", "names"),
-)
+from kb._storage.tables import TABLES
+
 # For each JSON column: its own type, and those of its members.
 _JSON = {
     ("books", "corrections"): ("object", "'array', 'object', 'text', 'true', 'integer'"),

@@ -1,5 +1,6 @@
 """A game as the binder holds it, back in the form that the glossary is built from."""
 
+from glossary.model.ids import BookId, EntryId
 import json
 import sqlite3
 from dataclasses import fields
@@ -28,7 +29,7 @@ def load_game(conn: sqlite3.Connection, game: str) -> PreviousBuild:
         passages = _load_passages(conn, book_id)
         slugs |= passages
         book = Book(
-            slug=book_id.partition(":")[2],
+            slug=BookId.parse(book_id).slug,
             passages=list(passages),
             notes=[Note(*row) for row in notes],
             corrections=Corrections(**json.loads(corrections)),
@@ -43,7 +44,7 @@ def load_game(conn: sqlite3.Connection, game: str) -> PreviousBuild:
 
 
 def _slug(ref: str) -> str:
-    return ref.partition("/")[2]
+    return EntryId.parse(ref).slug
 
 
 def _load_passages(conn: sqlite3.Connection, book: str) -> dict[Passage, str]:

@@ -1,5 +1,6 @@
 """The earlier wordings of entries, which outlast the rebuilding of their game."""
 
+from glossary.model.ids import BookId, EntryId
 import sqlite3
 from datetime import date
 
@@ -7,27 +8,29 @@ from glossary.entries.revisions import Revision
 from glossary.model.glossary import Glossary
 
 
-def record(conn: sqlite3.Connection, book: str, revision: Revision) -> None:
-    game = book.partition(":")[0]
+def record(conn: sqlite3.Connection, book: BookId, revision: Revision) -> None:
     conn.executemany(
         "insert into revisions (book, ref, replaced, text) values (?, ?, ?, ?)",
         (
-            (book, f"{game}/{slug}", date.today().isoformat(), text)
+            (str(book), str(EntryId(book.game, slug)), date.today().isoformat(), text)
             for slug, text in revision.changed.items()
             if text
         ),
     )
 
 
-def carry_over(conn: sqlite3.Connection, game: str, glossary: Glossary | None) -> None:
-    """Follow merged entries, and forget what belongs to no book or entry any more."""
+def follow_redirects(conn: sqlite3.Connection, game: str, glossary: Glossary) -> None:
     conn.executemany(
         "update revisions set ref = ? where ref = ?",
         (
-            (f"{game}/{entry.slug}", f"{game}/{slug}")
-            for slug, entry in (glossary.redirects.items() if glossary else ())
+            (str(EntryId(game, entry.slug)), str(EntryId(game, slug)))
+            for slug, entry in glossary.redirects.items()
         ),
     )
+
+
+def forget_orphans(conn: sqlite3.Connection) -> None:
+    """Those that belong to no book or entry any more."""
     conn.execute(
         "delete from revisions where book not in (select id from books)"
         " or not exists (select 1 from entries where ref = revisions.ref)"

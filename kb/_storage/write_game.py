@@ -1,5 +1,10 @@
 """Writing a game to the binder, whole."""
 
+from dataclasses import dataclass
+from functools import cached_property
+from glossary.model.ids import BookId, EntryId
+from kb._storage.tables import TABLES
+from kb._storage.vectors import GameVectors, write_vectors
 import json
 import os
 import secrets
@@ -26,84 +31,30 @@ from kb._storage.schema import migrate
 from kb._storage.search_index import name_rows, write_index
 
 
-@contextmanager
-def writing(path: Path) -> Iterator[Database]:
-    """One transaction on a binder of the current format, which is made if there is none."""
-    existed = path.exists()
-    try:
-        with explained(path), closing(connect(path, create=True)) as conn:
-            opened = _identity(path)
-            conn.execute("pragma foreign_keys = on")
-            # Changed pages stay in memory, so readers are only locked out while we commit.
-            conn.execute("pragma cache_spill = off")
-            # The text of a removed book must not linger in a file that gets shared.
-            conn.execute("pragma secure_delete = on")
-            db = Database(conn, execute_plugins=False)
-            # Immediate, so that a second writer waits here and then sees what the first wrote.
-            try:
-                conn.execute("begin immediate")
-            finally:
-                if opened is None or opened != _identity(path):
-                    raise BinderError(f"{path} was removed by another program. Try again.")
-            conn.execute("pragma defer_foreign_keys = on")
-            version = stored_version(conn, path)
-            if conn.execute("select 1 from sqlite_master where type = 'trigger'").fetchone():
-                raise damaged(path, "a trigger, which could change what is written")
-            if version and has_broken_pages(conn):
-                raise damaged(path, "broken pages")
-            migrate(db, version)
-            yield db
-            conn.commit()
-    finally:
-        if not existed:
-            _discard_if_empty(path)
+@dataclass(frozen=True)
+class BuiltGame:
+    game: Game
+    glossary: Glossary
+
+    @cached_property
+    def texts(self) -> dict[Entry, str]:
+        return {entry: self.glossary.text(entry) for entry in self.glossary.entries}
 
 
-def _identity(path: Path) -> int | None:
-    try:
-        return path.stat().st_ino
-    except FileNotFoundError:
-        return None
-
-
-def _discard_if_empty(path: Path) -> None:
-    """Under the write lock, since another writer may be about to fill the same file."""
-    with suppress(sqlite3.Error, BinderError, OSError):
-        if path.stat().st_size:
-            return
-        if os.name == "nt":  # Windows itself refuses while anyone has the file open.
-            path.unlink()
-            return
-        with closing(connect(path)) as conn:
-            conn.execute("pragma busy_timeout = 0")
-            # No journal file, so that this works on a full disk.
-            conn.execute("pragma journal_mode = memory")
-            conn.execute("begin immediate")
-            if not path.stat().st_size:
-                path.unlink()
+def write_game(db: Database, built: BuiltGame, vectors: GameVectors | None) -> None:
+    """The binder must not hold the game."""
+    _GameWriter(db, built).write(vectors)
 
 
 def delete_game(db: Database, game: str) -> None:
-    """Its vectors stay, for `VectorKeeper` to reuse or drop before the transaction ends."""
-    entries = "select id from entries where game = :game"
-    books = "select id from books where game = :game"
-    for statement in (
+    db.execute(
         "insert into entries_fts (entries_fts, rowid, title, text)"
-        " select 'delete', id, title, text from entries where game = :game",
-        "delete from lexicons where game = :game",
-        "delete from postings where game = :game",
-        f"delete from stemmed where entry in ({entries})",
-        f"delete from names where entry in ({entries})",
-        f"delete from aliases where entry in ({entries})",
-        f"delete from redirects where entry in ({entries})",
-        f"delete from links where target in ({entries})",
-        f"delete from notes where book in ({books})",
-        f"delete from passages where book in ({books})",
-        "delete from entries where game = :game",
-        "delete from books where game = :game",
-        "delete from games where id = :game",
-    ):
-        db.execute(statement, {"game": game})
+        " select 'delete', id, title, text from entries where game = ?",
+        [game],
+    )
+    for name, table in TABLES.items():
+        if table.of_game:
+            db.execute(f"delete from {name} where {table.of_game}", {"game": game})
 
 
 def purge_indexes(db: Database) -> None:
@@ -111,16 +62,15 @@ def purge_indexes(db: Database) -> None:
     db.execute("insert into entries_fts (entries_fts) values ('optimize')")
 
 
-class GameWriter:
-    """Writes the rows of a game that the binder does not hold."""
-
-    def __init__(self, db: Database, game: Game, glossary: Glossary) -> None:
-        self._db, self._game, self._glossary = db, game, glossary
+class _GameWriter:
+    def __init__(self, db: Database, built: BuiltGame) -> None:
+        glossary = built.glossary
+        self._db, self._game, self._glossary = db, built.game, glossary
         self._entry_ids = dict(zip(glossary.entries, self._free_ids("entries"), strict=False))
         self._passage_ids = dict(zip(glossary.tree, self._free_ids("passages"), strict=False))
-        self._texts = {entry: rule_text(glossary, entry) for entry in glossary.entries}
+        self._texts = built.texts
 
-    def write(self) -> None:
+    def write(self, vectors: GameVectors | None) -> None:
         game, glossary, ids = self._game["id"], self._glossary, self._entry_ids
         self._insert("games", "id name digest", [(game, self._game["name"], secrets.token_hex(8))])
         self._write_books()
@@ -133,7 +83,7 @@ class GameWriter:
             for passage, start, end, target, _ in glossary.links
         )
         self._insert("links", "passage target text start", links)
-        redirects = ((f"{game}/{slug}", ids[entry]) for slug, entry in glossary.redirects.items())
+        redirects = ((str(EntryId(game, slug)), ids[entry]) for slug, entry in glossary.redirects.items())
         self._insert("redirects", "ref entry", redirects)
         self._insert("names", "key entry is_title", name_rows(ids))
         write_index(self._db.conn, game, glossary, ids, self._texts)
@@ -142,6 +92,8 @@ class GameWriter:
             " select id, title, text from entries where game = ?",
             [game],
         )
+        if vectors:
+            write_vectors(self._db.conn, game, vectors, ids)
 
     def _free_ids(self, table: str) -> range:
         highest = self._db.execute(f"select coalesce(max(id), 0) from {table}").fetchone()[0]
@@ -154,7 +106,7 @@ class GameWriter:
         )
 
     def _book_id(self, book: Book) -> str:
-        return f"{self._game['id']}:{book.slug}"
+        return str(BookId(self._game["id"], book.slug))
 
     def _write_books(self) -> None:
         for book in self._glossary.tree.books:
@@ -175,7 +127,7 @@ class GameWriter:
         def row(entry: Entry) -> Sequence[object]:
             text, parent, home = self._texts[entry], glossary.parents.get(entry), entry.home
             return (
-                *(self._entry_ids[entry], f"{game}/{entry.slug}", entry.title, entry.qualifier),
+                *(self._entry_ids[entry], str(EntryId(game, entry.slug)), entry.title, entry.qualifier),
                 *(summarize(text), text, game, self._book_id(glossary.tree.book_of[home])),
                 *(parent and self._entry_ids[parent], home.kind, _json(home.path)),
                 *(entry.listed, entry.local, mentions[entry], glossary.layer(entry)),

@@ -1,0 +1,107 @@
+"""A change to a binder: made to its games in memory, built once, and written in one transaction."""
+
+import sqlite3
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from functools import cached_property
+from pathlib import Path
+from typing import TypeVar
+
+from sqlite_utils import Database
+
+from glossary.build import build_glossary
+from glossary.entries.revisions import Revision, revision
+from glossary.entries.slugs import PreviousBuild
+from glossary.model.book import Book
+from glossary.model.ids import BookId
+from kb._model.records import Game
+from kb._queries.catalog import Catalog
+from kb._search.embeddings.sync import Embedder
+from kb._storage import revisions
+from kb._storage.load_game import load_game
+from kb._storage.transaction import writing
+from kb._storage.vectors import load_vectors
+from kb._storage.write_game import BuiltGame, delete_game, purge_indexes, write_game
+
+_Result = TypeVar("_Result")
+
+
+@dataclass
+class GameDraft:
+    """A game as it is going to be. `books` are by slug, and a game with none is removed."""
+
+    game: Game
+    previous: PreviousBuild
+    books: dict[str, Book] = field(init=False)
+    stored: dict[str, Book] = field(init=False)
+    is_added_to: bool = False
+
+    def __post_init__(self) -> None:
+        self.stored = {book.slug: book for book in self.previous.tree.books}
+        self.books = dict(self.stored)
+
+    @cached_property
+    def built(self) -> BuiltGame:
+        """Ask only when the books are settled."""
+        return BuiltGame(self.game, build_glossary(list(self.books.values()), self.previous))
+
+    @cached_property
+    def revisions(self) -> dict[str, Revision]:
+        """What each book that has a new version changed."""
+        return {
+            slug: revision(old, self.books[slug], self.previous, self.built.glossary)
+            for slug, old in self.stored.items()
+            if self.books.get(slug, old) is not old
+        }
+
+
+class Draft:
+    """`catalog` reads the binder as it stands, and `games` are those that will be written."""
+
+    def __init__(self, conn: sqlite3.Connection) -> None:
+        self._conn, self.catalog = conn, Catalog(conn)
+        self.games: dict[str, GameDraft] = {}
+
+    def edit(self, game_id: str) -> GameDraft:
+        """A game that the binder lacks starts with no books, and its id for a name."""
+        if game_id not in self.games:
+            stored = (game for game in self.catalog.games() if game["id"] == game_id)
+            game: Game = next(stored, {"id": game_id, "name": game_id})
+            self.games[game_id] = GameDraft(game, load_game(self._conn, game_id))
+        return self.games[game_id]
+
+
+def apply_change(path: Path, plan: Callable[[Draft], _Result], embedder: Embedder) -> _Result:
+    """Write all that `plan` does to a draft, or nothing.
+
+    Embedding can take minutes, so it is done with the binder unlocked. The plan is made again
+    only if someone else has changed the binder meanwhile.
+    """
+    planned_on = None
+    while True:
+        with writing(path) as db:
+            if (state := Catalog(db.conn).state()) != planned_on:
+                planned_on, draft = state, Draft(db.conn)
+                result = plan(draft)
+                for game_id, each in draft.games.items():
+                    if each.books:
+                        stored = load_vectors(db.conn, game_id)
+                        embedder.prepare(each.built, stored, is_added_to=each.is_added_to)
+            if embedder.is_ready:
+                _write(db, draft, embedder)
+                return result
+            db.conn.rollback()
+        embedder.embed()
+
+
+def _write(db: Database, draft: Draft, embedder: Embedder) -> None:
+    for game_id, each in draft.games.items():
+        delete_game(db, game_id)
+        if each.books:
+            write_game(db, each.built, embedder.vectors(game_id))
+            revisions.follow_redirects(db.conn, game_id, each.built.glossary)
+            for slug, revised in each.revisions.items():
+                revisions.record(db.conn, BookId(game_id, slug), revised)
+    revisions.forget_orphans(db.conn)
+    if any(each.stored.keys() - each.books.keys() for each in draft.games.values()):
+        purge_indexes(db)
