@@ -1,41 +1,35 @@
 """The Python API."""
 
 import os
-import sqlite3
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Literal, Self, TextIO
 
-from glossary.errors import RulebinderError
-from ingest.gc_tuning import relaxed_gc
 from ingest.options import Options, Progress, no_progress
-from kb import _search
-from kb._model.records import Added, Book, Entry, Hit, Lookup, Report, ShelvedGame
-from kb._queries.catalog import Catalog, storable
-from kb._storage.connection import (
-    FORMAT_VERSION,
-    connect,
-    explained,
-    reading,
-    snapshot,
-    stored_version,
-)
+from kb._model.records import Added, Book, Entry, GameSummary, Hit, Lookup, Report
+from kb._model.responses import EarlierWording, EntryPage, SearchPage
+from kb._service import BinderFile
 
 if TYPE_CHECKING:
-    from kb._search.embeddings.sync import VectorKeeper
+    from kb._service.dice import Chances, Rolled
 
 StrPath = str | os.PathLike[str]
 
 
-class Binder:
-    """One binder file. The first `add` makes it. Whatever is refused raises `RulebinderError`."""
+_BACKLINKS = 50
 
-    # Writing imports its modules late: they take longer to load than a search takes to run.
+
+class Binder:
+    """One binder file, usable from any thread. The first `add` makes it.
+
+    Whatever is refused raises `RulebinderError`.
+    """
+
+    # Most methods import their modules late: those take longer to load than a search to run.
 
     def __init__(self, path: StrPath = "binder.db") -> None:
         self.path = Path(path)
-        self._conn: sqlite3.Connection | None = None
+        self._file = BinderFile(self.path)
 
     def __enter__(self) -> Self:
         return self
@@ -44,11 +38,8 @@ class Binder:
         self.close()
 
     def close(self) -> None:
-        if self._conn:
-            self._conn.close()
-            self._conn = None
+        self._file.close()
 
-    @relaxed_gc()
     def add(
         self,
         *sources: StrPath,
@@ -62,32 +53,27 @@ class Binder:
         term_column: str | None = None,
         definition_column: str | None = None,
         password: str | None = None,
+        encoding: str | None = None,
         meaning: bool = False,
         model: StrPath | None = None,
         progress: Progress = no_progress,
     ) -> list[Added]:
         """Read files or folders into the binder: all of them, or none if one is refused."""
-        from ingest.pipeline import read_source
-        from kb._books.add_remove import add_books
+        from kb._service import commands
 
-        if not sources:
-            raise RulebinderError("There is nothing to add. Name a file or a folder.")
-        if layer not in (None, "rules", "errata", "house"):
-            raise RulebinderError(f"There is no layer {layer!r}. Use rules, errata or house.")
-        game, book, licence, credit = (
-            each and storable(each) for each in (game, book, licence, credit)
-        )
-        keeper = _vector_keeper(meaning, model, progress)
         options = Options(
-            language, licence, credit, term_column, definition_column, password, progress=progress
+            language=language,
+            licence=licence,
+            credit=credit,
+            term_column=term_column,
+            definition_column=definition_column,
+            password=password,
+            encoding=encoding,
+            progress=progress,
         )
-        found = [
-            each
-            for source in sources
-            for each in read_source(Path(source), game=game, options=options)
-        ]
-        progress("Linking and indexing", 0, 0)
-        return add_books(self.path, found, keeper, book, replace, layer)
+        to = commands.Destination(game, book, replace, layer)
+        embedder = commands.embedder(meaning, os.fspath(model) if model else None, progress)
+        return commands.add(self._file, list(map(Path, sources)), to, options, embedder)
 
     def add_starter(
         self,
@@ -97,44 +83,60 @@ class Binder:
         progress: Progress = no_progress,
     ) -> list[Added]:
         """Add the starter library, beneath any real book of the same game."""
-        from kb._books.add_remove import add_books, starter_books
+        from kb._service import commands
 
-        return add_books(self.path, starter_books(), _vector_keeper(meaning, model, progress))
+        embedder = commands.embedder(meaning, os.fspath(model) if model else None, progress)
+        return commands.add_starter(self._file, embedder)
 
     def remove(self, book: str) -> Book:
         """Take out a book, and its game if that has no other."""
-        from kb._books.add_remove import remove_book
+        from kb._service import commands
 
-        with self._reading() as conn:
-            identifier = Catalog(conn).book(book)["id"]
-        return remove_book(self.path, identifier)
+        return commands.remove(self._file, book)
 
-    def games(self) -> list[ShelvedGame]:
-        with self._reading() as conn:
-            return Catalog(conn).shelf()
+    def games(self) -> list[GameSummary]:
+        with self._file.queries() as queries:
+            return queries.game_summaries()
 
     def search(
         self, query: str, *, game: str | None = None, limit: int = 20, offset: int = 0
     ) -> list[Hit]:
         """The entries that answer a query, best first."""
-        with self._reading() as conn:
-            return _search.search(conn, query, game, limit, offset)["hits"]
+        return self.search_page(query, game=game, limit=limit, offset=offset)["hits"]
+
+    def search_page(
+        self, query: str, *, game: str | None = None, limit: int = 20, offset: int = 0
+    ) -> SearchPage:
+        """The same hits, with the corrected query, or with suggestions if there is no hit."""
+        with self._file.queries() as queries:
+            return queries.search(query, game, limit, offset)
 
     def lookup(self, name: str, *, game: str | None = None) -> Lookup:
         """The entries with a name or alias, or else suggestions."""
-        with self._reading() as conn:
-            return _search.lookup(conn, name, game)
+        with self._file.queries() as queries:
+            return queries.lookup(name, game)
 
     def entry(self, entry_id: str) -> Entry:
-        with self._reading() as conn:
-            return Catalog(conn).entry(entry_id)
+        with self._file.queries() as queries:
+            return queries.entry(entry_id)
+
+    def show(self, name: str, *, game: str | None = None) -> EntryPage:
+        """The entry that a name or an id most likely means, with its backlinks and neighbours."""
+        with self._file.queries() as queries:
+            return queries.entry_page(queries.resolve(name, game)[0], _BACKLINKS)
+
+    def history(self, entry_id: str) -> list[EarlierWording]:
+        """What an entry said in earlier versions of its books, newest first."""
+        with self._file.queries() as queries:
+            earlier = queries.view(entry_id).earlier
+        return [
+            {"book": each.book, "replaced": each.replaced, "text": each.text} for each in earlier
+        ]
 
     def check(self, *, game: str | None = None) -> Report:
         """What the books lack, and what was left out of them."""
-        from kb._books.check import check
-
-        with self._reading() as conn:
-            return check(conn, game)
+        with self._file.queries() as queries:
+            return queries.check(game)
 
     def export(
         self,
@@ -145,46 +147,46 @@ class Binder:
         books: Sequence[str] = (),
     ) -> None:
         """Write the binder, one game or some books to a path, or to an open text file."""
-        from kb import _exports
-        from kb._exports.atomic_write import write_file, write_folder
+        from kb._exports import Export
+        from kb._exports.output import write_export
 
-        is_folder = not _exports.format_named(format).suffix
-        if is_folder and not isinstance(to, str | os.PathLike):
-            raise RulebinderError(f"The {format} format is a folder. Name one with -o.")
-        books = [books] if isinstance(books, str) else books
-        with (
-            self._reading() as conn,
-            snapshot(conn) as copy,
-            _exports.chosen(copy, game, books) as chosen,
-        ):
-            if not isinstance(to, str | os.PathLike):
-                to.writelines(_exports.chunks_of(format)(*chosen))
-            elif Path(to).exists() and Path(to).samefile(self.path):
-                raise RulebinderError(f"{to} is the binder itself. Name another with -o.")
-            elif is_folder:
-                write_folder(Path(to), _exports.files_of(format)(*chosen))
-            else:
-                write_file(Path(to), _exports.chunks_of(format)(*chosen))
+        export = Export(format, game, [books] if isinstance(books, str) else books)
+        write_export(self._file, export, Path(to) if isinstance(to, str | os.PathLike) else to)
 
-    @contextmanager
-    def _reading(self) -> Iterator[sqlite3.Connection]:
-        with explained(self.path):
-            if self._conn is None:
-                self._conn = connect(self.path)
-            if 0 < stored_version(self._conn, self.path) < FORMAT_VERSION:
-                from kb._storage.write_game import writing
+    def serve(
+        self,
+        *,
+        host: str = "127.0.0.1",
+        port: int = 8001,
+        game: str | None = None,
+        books: Sequence[str] = (),
+        open_browser: bool = False,
+        cors: bool = False,
+        trust_network: bool = False,
+        allow_hosts: Sequence[str] = (),
+        ready: Callable[[str], None] = lambda url: None,
+    ) -> None:
+        """Serve the site until Ctrl-C or SIGTERM. `ready` is called with its address."""
+        from kb._server.network import listen, own_url
+        from kb._server.run import ServeOptions, run
 
-                with writing(self.path):
-                    pass
-            with reading(self._conn, self.path):
-                yield self._conn
+        options = ServeOptions(game, books, open_browser, cors, trust_network, (host, *allow_hosts))
+        with listen(host, port) as listener:
+            url = own_url(*listener.getsockname()[:2])
+            run(self.path, listener, options, lambda books: ready(url))
 
+    @staticmethod
+    def roll(
+        dice: str, *, game: str | None = None, seed: int | None = None, **options: int | None
+    ) -> "Rolled":
+        """Roll plain dice, or a game's check. `options` are the command's, such as `against`."""
+        from kb._service.dice import attempt, rolled
 
-def _vector_keeper(meaning: bool, model: StrPath | None, progress: Progress) -> "VectorKeeper":
-    from kb._search.embeddings.model_files import obtain
-    from kb._search.embeddings.sync import VectorKeeper
+        return rolled(*attempt(dice, game, options), seed)
 
-    if not (meaning or model):
-        return VectorKeeper(None, progress)
-    progress("Loading the sentence model", 0, 0)
-    return VectorKeeper(obtain(os.fspath(model) if model else None), progress)
+    @staticmethod
+    def odds(dice: str, *, game: str | None = None, **options: int | None) -> "Chances":
+        """The exact odds of the same."""
+        from kb._service.dice import attempt, chances
+
+        return chances(*attempt(dice, game, options))

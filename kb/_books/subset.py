@@ -1,30 +1,22 @@
 """A binder of some books only, rebuilt so that no link, name or word of the rest is in it."""
 
-from glossary.model.ids import BookId
-from kb._storage.transaction import writing
-from kb._storage.vectors import load_vectors
 import sqlite3
 from collections import defaultdict
 from collections.abc import Sequence
 from pathlib import Path
 
-from sqlite_utils import Database
-
 from glossary.build import build_glossary
 from glossary.entries.previous_build import PreviousBuild
 from glossary.model.book import Book, Passage
+from glossary.model.ids import BookId
 from glossary.model.tree import Tree
 from glossary.text.names import slugify
 from kb._queries.catalog import Catalog
 from kb._search.embeddings.sync import Embedder
 from kb._storage.load_game import load_game
+from kb._storage.transaction import writing
+from kb._storage.vectors import load_vectors
 from kb._storage.write_game import BuiltGame, delete_game, purge_indexes, write_game
-
-
-def chosen_books(catalog: Catalog, names: Sequence[str], game: str | None = None) -> list[str]:
-    """Their full ids."""
-    game = catalog.game(game)["id"] if game else None
-    return list(dict.fromkeys(catalog.book(name, game)["id"] for name in names))
 
 
 def write_subset(conn: sqlite3.Connection, books: Sequence[str], path: Path) -> None:

@@ -6,11 +6,12 @@ from typing import Any
 
 import click
 
+from glossary.notes import FINDING_TITLES
 from kb._binder import Binder
 from kb._cli.options import command_line, db_option, json_option, own_binder
 from kb._cli.progress import progress_bar
 from kb._cli.terminal import counted, note_place, say, say_json, tell
-from kb._model.records import Added, Note, ShelvedGame
+from kb._model.records import Added, GameSummary, Note
 
 _CHANGES_SHOWN = 40
 _KINDS_SHOWN = 10
@@ -35,6 +36,9 @@ _PLACES_SHOWN = 3
 @click.option("--term-column", metavar="NAME", help="In a glossary table, by name or number.")
 @click.option("--definition-column", metavar="NAME", help="Likewise.")
 @click.option("--password", metavar="TEXT", help="For a PDF that needs one.")
+@click.option(
+    "--encoding", metavar="NAME", help="Of text files, such as cp1250. Default: detected."
+)
 @click.option("--meaning", is_flag=True, help="Search it by meaning too: rulebinder[meaning].")
 @click.option("--model", metavar="NAME_OR_FOLDER", help="The sentence model for --meaning.")
 @db_option
@@ -83,8 +87,8 @@ def _report(binder: Binder, added: list[Added], db: Path | None) -> None:
     games = binder.games()
     entries, links = (sum(game[key] for game in games) for key in ("entries", "links"))
     say(f"{binder.path} holds {counted(len(games), 'game')}, {_size(entries, links)}:")
-    for shelved in games:
-        say(f"  {_game_line(shelved)}")
+    for each in games:
+        say(f"  {_game_line(each)}")
 
 
 def _report_changes(added: Added) -> None:
@@ -106,8 +110,6 @@ def _report_changes(added: Added) -> None:
 
 def _report_notes(added: Added) -> None:
     """A line for each kind of note, with the first places where it applies."""
-    from glossary.notes import FINDING_TITLES
-
     kinds: dict[str, list[Note]] = defaultdict(list)
     for note in added["notes"]:
         kinds[note["message"]].append(note)
@@ -125,7 +127,7 @@ def _size(entries: int, links: int) -> str:
     return f"{counted(entries, 'entry', 'entries')} and {counted(links, 'link')}"
 
 
-def _game_line(game: ShelvedGame) -> str:
+def _game_line(game: GameSummary) -> str:
     return f"{game['name']} ({game['id']}): {_size(game['entries'], game['links'])}"
 
 

@@ -6,6 +6,7 @@ from textwrap import shorten
 
 import click
 
+from glossary.notes import FINDING_TITLES
 from kb._cli.options import db_option, game_option, json_option, own_binder
 from kb._cli.terminal import counted, note_place, say, say_json, wrapped
 from kb._model.records import Finding
@@ -33,8 +34,6 @@ def check(game: str | None, as_json: bool, strict: bool, db: Path | None) -> Non
 
 
 def _print_findings(findings: list[Finding]) -> None:
-    from glossary.notes import FINDING_TITLES
-
     for (game, code), group in groupby(findings, lambda each: (each["game"], each["code"])):
         say(f"{game}: {FINDING_TITLES[code]}", bold=True)
         notes = list(group)

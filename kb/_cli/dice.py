@@ -9,7 +9,6 @@ from kb._cli.options import json_option
 from kb._cli.terminal import say, say_json, tell, wrapped
 
 if TYPE_CHECKING:
-    from glossary.dice.model import Attempt, Check
     from kb._service.dice import Chances
 
 _BAR = 40
@@ -37,30 +36,25 @@ def _dice_options(command: Callable[..., None]) -> Callable[..., None]:
     return command
 
 
-def _attempt(dice: tuple[str, ...], game: str | None, **options: Any) -> tuple["Check", "Attempt"]:
-    from glossary.dice import attempt_at, check_of
-
-    check = check_of(game)
-    return check, attempt_at(check, " ".join(dice), **options)
-
-
 @click.command()
 @_dice_options
 @click.option("--seed", type=int, metavar="N", help="The same seed gives the same roll.")
-def roll(as_json: bool, seed: int | None, **asked: Any) -> None:
+def roll(
+    dice: tuple[str, ...], game: str | None, as_json: bool, seed: int | None, **options: Any
+) -> None:
     """Roll dice, such as 2d6+3, or a game's check."""
-    from kb._service.dice import rolled, signed_face
+    from kb._service.dice import attempt, rolled, signed_face
 
-    check, attempt = _attempt(**asked)
-    result = rolled(check, attempt, seed)
+    check, asked = attempt(" ".join(dice), game, options)
+    result = rolled(check, asked, seed)
     if as_json:
         say_json(result)
         return
-    dice = [
+    thrown = [
         f"{die['die']}: {signed_face(die)}{'' if die['kept'] else ' (dropped)'}"
         for die in result["dice"]
     ]
-    say(wrapped(", ".join(dice + [f"{result['modifier']:+}"] * bool(result["modifier"]))))
+    say(wrapped(", ".join(thrown + [f"{result['modifier']:+}"] * bool(result["modifier"]))))
     span = f" (from {result['lowest']} to {result['highest']})" * (not check.game)
     say(f"Total: {result['total']}{span}", bold=True)
     if result["success"] is not None:
@@ -72,12 +66,12 @@ def roll(as_json: bool, seed: int | None, **asked: Any) -> None:
 
 @click.command()
 @_dice_options
-def odds(as_json: bool, **asked: Any) -> None:
+def odds(dice: tuple[str, ...], game: str | None, as_json: bool, **options: Any) -> None:
     """Give the exact odds of dice, or of a game's check."""
-    from kb._service.dice import chances, percent
+    from kb._service.dice import attempt, chances, percent
 
-    check, attempt = _attempt(**asked)
-    result = chances(check, attempt)
+    check, asked = attempt(" ".join(dice), game, options)
+    result = chances(check, asked)
     if as_json:
         say_json(result)
         return

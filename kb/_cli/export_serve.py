@@ -1,7 +1,6 @@
 """The commands that take a binder to its readers."""
 
 import sys
-from contextlib import ExitStack
 from pathlib import Path
 
 import click
@@ -62,33 +61,20 @@ def serve(
 ) -> None:
     """Serve the binder as a site, after adding any sources."""
     from kb._cli.addresses import announce
-    from kb._server import app, network
+    from kb._server.network import listen
+    from kb._server.run import ServeOptions, run
 
-    with ExitStack() as stack:
-        # First, so that nobody waits for a long book only to learn that the port is busy.
-        listener = stack.enter_context(network.listen(host, port))
-        address, port = listener.getsockname()[:2]
+    # First, so that nobody waits for a long book only to learn that the port is busy.
+    with listen(host, port) as listener:
+
+        def ready(only: list[str]) -> None:
+            if only:
+                tell(f"Serving only: {', '.join(only)}")
+            announce(*listener.getsockname()[:2])
+
         if sources:
             add_and_report(db, sources, game=game)
-        binder = stack.enter_context(binder_or_starter(db))
-        # A file that is no binder is refused here, not page by page.
-        binder.games()
-        binder.close()
-        path, refresh = binder.path, None
-        if books or (game and not sources):
-            from kb._server.live_subset import live_excerpt
-
-            excerpt = stack.enter_context(live_excerpt(path, books, None if sources else game))
-            path, refresh = excerpt.path, excerpt.refresh
-            tell(f"Serving only: {', '.join(excerpt.books)}")
-        datasette = app.site(
-            path,
-            address,
-            trust_network=trust_network,
-            cors=cors,
-            host_names=(host, *names),
-            refresh=refresh,
-        )
-        app.serve(
-            datasette, listener, open_browser=open_browser, announce=lambda: announce(address, port)
-        )
+        only_game = None if sources else game
+        options = ServeOptions(only_game, books, open_browser, cors, trust_network, (host, *names))
+        with binder_or_starter(db) as binder:
+            run(binder.path, listener, options, ready)

@@ -6,8 +6,7 @@ from glossary.model.body import Content, Paragraph, Table
 from glossary.model.book import OVERLAYS
 from glossary.model.tree import interleaved, run_in_lead
 from kb._cli.terminal import inert, say, width, wrapped
-from kb._model.views import Backlinks, EntryView, Section
-from kb._render.diff import Piece
+from kb._model.views import Backlinks, EntryView, Piece, Section
 
 _NAMES_SHOWN = 15
 

@@ -1,20 +1,17 @@
 """The commands that look up rules."""
 
-import sqlite3
+from contextlib import closing
 from pathlib import Path
 
 import click
 
-from glossary.errors import NotFound
 from glossary.model.book import LAYER_LABELS, OVERLAYS
-from kb import _search
 from kb._cli.options import binder_or_starter, db_option, game_option, json_option
 from kb._cli.terminal import say, say_json, tell, wrapped
 from kb._model.records import EntryRef, Hit
 from kb._model.views import Backlinks
-from kb._queries.catalog import Catalog
-from kb._service import queries
-from kb._storage.connection import diagnosed
+from kb._service import BinderFile, diagnosed
+from kb._service.queries import did_you_mean
 
 _BACKLINKS = 50
 _NAMESAKES_SHOWN = 10
@@ -37,8 +34,8 @@ def search(
     for word in query:
         if word.startswith("--") and word[2:3].isalpha() and " " not in word:
             raise click.NoSuchOption(word)
-    with binder_or_starter(db) as binder, binder._reading() as conn:
-        results = queries.search_page(conn, " ".join(query), game, limit)
+    with binder_or_starter(db) as binder:
+        results = binder.search_page(" ".join(query), game=game, limit=limit)
     with diagnosed(binder.path):
         if as_json:
             say_json(results)
@@ -52,7 +49,7 @@ def search(
                 say("  " + " › ".join([hit["game"], *hit["path"]]) + f"  [{hit['id']}]", dim=True)
                 say(wrapped(hit["snippet"], "  "))
     if not results["hits"]:
-        near = _did_you_mean(results["suggestions"])
+        near = did_you_mean(results["suggestions"])
         tell(f"Nothing found for “{results['query']}”. {near}".strip())
         raise SystemExit(1)
 
@@ -69,11 +66,13 @@ def show(
     """Print one rule, by its name, an alias or its id."""
     from kb._cli.print_entry import print_entry
 
-    with binder_or_starter(db) as binder, binder._reading() as conn:
-        catalog = Catalog(conn)
-        chosen, others = _choose(conn, " ".join(name), game)
-        view = catalog.view(chosen)
-        page = queries.entry_page(catalog, view, _BACKLINKS)
+    with (
+        binder_or_starter(db) as binder,
+        closing(BinderFile(binder.path)) as file,
+        file.queries() as queries,
+    ):
+        view, others = queries.resolve(" ".join(name), game)
+        page = queries.entry_page(view, _BACKLINKS)
     with diagnosed(binder.path):
         if as_json:
             say_json(page)
@@ -85,23 +84,6 @@ def show(
             tell(f"  {other['id']}  {_label(other)}")
         if len(others) > _NAMESAKES_SHOWN:
             tell(f"  and {len(others) - _NAMESAKES_SHOWN} more")
-
-
-def _choose(conn: sqlite3.Connection, name: str, game: str | None) -> tuple[str, list[EntryRef]]:
-    """The id of the entry that a name most likely means, and the others that it could mean."""
-    try:
-        return Catalog(conn).entry(name)["id"], []
-    except NotFound:
-        found = _search.lookup(conn, name, game)
-    if found["entries"]:
-        return found["entries"][0]["id"], found["entries"][1:]
-    remedy = _did_you_mean(found["suggestions"]) or "Try: rulebinder search"
-    raise NotFound(f"No entry is named {name!r}. {remedy}")
-
-
-def _did_you_mean(suggestions: list[EntryRef]) -> str:
-    near = ", ".join(dict.fromkeys(each["title"] for each in suggestions))
-    return f"Did you mean: {near}?" if near else ""
 
 
 def _label(entry: EntryRef | Hit) -> str:

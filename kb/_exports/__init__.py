@@ -1,73 +1,72 @@
 """A binder in the formats that other tools read. Each format is a module of this package."""
 
-import sqlite3
-from collections.abc import Callable, Iterator, Sequence
-from contextlib import closing, contextmanager
-from importlib import import_module
-from pathlib import Path
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pkgutil import resolve_name
 from typing import NamedTuple
 
 from glossary.errors import RulebinderError
 from kb._model.records import Game
-from kb._queries.catalog import Catalog
-
-# A one-file format's module has `chunks`, and a folder's has `files`: relative paths and contents.
-Chunks = Callable[[Catalog, list[Game]], Iterator[str]]
-Files = Callable[[Catalog, list[Game]], Iterator[tuple[str, bytes]]]
+from kb._service import Queries
 
 
 class Format(NamedTuple):
-    """A format without a `suffix` is a folder."""
+    """A format without a `suffix` is a folder.
+
+    `writer` names a function of the queries and the games, which is imported when it is used.
+    It gives a file's text in pieces, or a folder's files as relative paths and contents.
+    """
 
     label: str
+    writer: str
     suffix: str = ""
     media_type: str = ""
 
 
 FORMATS = {
-    "json": Format("JSON", ".json", "application/json"),
-    "jsonl": Format("JSON Lines", ".jsonl", "application/x-ndjson"),
-    "csv": Format("Spreadsheet (CSV)", ".csv", "text/csv"),
-    "obsidian": Format("Obsidian vault"),
-    "foundry": Format("Foundry VTT journal", ".foundry.json", "application/json"),
-    "html": Format("One HTML file", ".html", "text/html"),
-    "site": Format("Static site"),
+    "json": Format("JSON", "kb._exports.json:chunks", ".json", "application/json"),
+    "jsonl": Format("JSON Lines", "kb._exports.json:lines", ".jsonl", "application/x-ndjson"),
+    "csv": Format("Spreadsheet (CSV)", "kb._exports.csv:chunks", ".csv", "text/csv"),
+    "obsidian": Format("Obsidian vault", "kb._exports.obsidian:files"),
+    "foundry": Format(
+        "Foundry VTT journal", "kb._exports.foundry:chunks", ".foundry.json", "application/json"
+    ),
+    "html": Format("One HTML file", "kb._exports.single_html:chunks", ".html", "text/html"),
+    "site": Format("Static site", "kb._exports.static_site:files"),
 }
-_MODULES = {"html": "single_html", "site": "static_site"}
 
 
-def format_named(name: str) -> Format:
-    if name not in FORMATS:
-        raise RulebinderError(f"There is no format {name!r}. Choose from: {', '.join(FORMATS)}.")
-    return FORMATS[name]
+@dataclass(frozen=True, slots=True)
+class Export:
+    """What to export: everything, one game, or some books, which then know of no others."""
 
+    format: str
+    game: str | None = None
+    books: Sequence[str] = ()
 
-def chunks_of(name: str) -> Chunks:
-    writer: Chunks = import_module(f"kb._exports.{_MODULES.get(name, name)}").chunks
-    return writer
+    def __post_init__(self) -> None:
+        if self.format not in FORMATS:
+            known = ", ".join(FORMATS)
+            raise RulebinderError(f"There is no format {self.format!r}. Choose from: {known}.")
 
+    @property
+    def is_folder(self) -> bool:
+        return not FORMATS[self.format].suffix
 
-def files_of(name: str) -> Files:
-    writer: Files = import_module(f"kb._exports.{_MODULES.get(name, name)}").files
-    return writer
+    def chunks(self, queries: Queries) -> Iterator[str]:
+        """The text of a format that is one file."""
+        with self._chosen(queries) as chosen:
+            yield from resolve_name(FORMATS[self.format].writer)(*chosen)
 
+    def files(self, queries: Queries) -> Iterator[tuple[str, bytes]]:
+        """The files of a format that is a folder."""
+        with self._chosen(queries) as chosen:
+            yield from resolve_name(FORMATS[self.format].writer)(*chosen)
 
-@contextmanager
-def chosen(
-    conn: sqlite3.Connection, game: str | None, books: Sequence[str]
-) -> Iterator[tuple[Catalog, list[Game]]]:
-    """What to export. Chosen books become a binder of their own, which knows of no others."""
-    catalog = Catalog(conn)
-    if not books:
-        yield catalog, [catalog.game(game)] if game else catalog.games()
-        return
-    from tempfile import TemporaryDirectory
-
-    from kb._books.subset import chosen_books, write_excerpt
-    from kb._storage.connection import connect
-
-    with TemporaryDirectory() as folder:
-        path = Path(folder) / "excerpt.db"
-        write_excerpt(conn, chosen_books(catalog, books, game), path)
-        with closing(connect(path)) as excerpt:
-            yield Catalog(excerpt), Catalog(excerpt).games()
+    @contextmanager
+    def _chosen(self, queries: Queries) -> Iterator[tuple[Queries, list[Game]]]:
+        """From a copy, so that no writer waits for a long export."""
+        game = queries.game(self.game) if self.game else None
+        with queries.copy(queries.book_ids(self.books, self.game)) as copy:
+            yield copy, [game] if game else copy.games()

@@ -13,12 +13,11 @@ from kb._exports.labels import (
     run_in_label,
     section_label,
     source,
-    views_of,
     with_run_ins,
 )
 from kb._model.records import Game
 from kb._model.views import EntryView, Section
-from kb._queries.catalog import Catalog
+from kb._service import Queries
 
 _COLUMNS = (
     *("id", "game", "title", "qualifier", "aliases", "summary", "text", "parent", "links"),
@@ -31,11 +30,11 @@ _FORMULA = re.compile(r"[\t\r]|[\s\x00-\x1f\u200b-\u200f\u2060\ufeff]*[-=+@ï¼ï¼
 _DATE = re.compile(r"\d+(?:[-/:]\d+)+")
 
 
-def chunks(catalog: Catalog, games: list[Game]) -> Iterator[str]:
+def chunks(queries: Queries, games: list[Game]) -> Iterator[str]:
     # Without a byte order mark, Excel does not read UTF-8.
     yield "\ufeff" + _line(_COLUMNS)
     for game in games:
-        for view in views_of(catalog, game):
+        for view in queries.views(game["id"]):
             rows = zip_longest(*map(_pieces, _cells(view)), fillvalue="")
             for part, row in enumerate(rows, 1):
                 yield _line([view.entry["id"], *row, str(part)])

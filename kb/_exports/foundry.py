@@ -6,12 +6,12 @@ from collections.abc import Iterator
 from html import escape
 
 from glossary.errors import RulebinderError
-from kb._exports import labels as reading
+from kb._exports import labels
 from kb._exports.json import dump
 from kb._model.records import Game
 from kb._model.views import EntryView, Section
-from kb._queries.catalog import Catalog
 from kb._render.html import section_html
+from kb._service import Queries
 
 # Foundry migrates data from an older version than its own, and refuses data from a newer one.
 _CORE_VERSION = "12.331"
@@ -29,23 +29,23 @@ _COMMAND = re.compile(r"(?:@|&amp;)(?=\w+\[)|\[(?=\[)")
 _WORD_JOINER = "\u2060"
 
 
-def chunks(catalog: Catalog, games: list[Game]) -> Iterator[str]:
+def chunks(queries: Queries, games: list[Game]) -> Iterator[str]:
     if not games:
         raise RulebinderError("The binder has no game to make a journal of. Add a book first.")
     if len(games) > 1:
         ids = ", ".join(game["id"] for game in games)
         raise RulebinderError(f"A Foundry journal holds one game. Choose one with --game: {ids}.")
-    return _journal(catalog, games[0])
+    return _journal(queries, games[0])
 
 
-def _journal(catalog: Catalog, game: Game) -> Iterator[str]:
+def _journal(queries: Queries, game: Game) -> Iterator[str]:
     stats = dump({"coreVersion": _CORE_VERSION})
     yield f'{{"name": {dump(game["name"])},\n"_stats": {stats},\n"pages": [\n'
-    yield _page(game["id"], _CREDITS, 1, "".join(_credits(catalog, game)), 1)
-    for number, view in enumerate(reading.views_of(catalog, game), 2):
+    yield _page(game["id"], _CREDITS, 1, "".join(_credits(queries, game)), 1)
+    for number, view in enumerate(queries.views(game["id"]), 2):
         level = min(len(view.breadcrumbs) + 1, _DEEPEST_LEVEL)
         html = "".join(_entry(view))
-        yield ",\n" + _page(view.entry["id"], reading.heading(view), level, html, number)
+        yield ",\n" + _page(view.entry["id"], labels.heading(view), level, html, number)
     yield "\n]}\n"
 
 
@@ -67,23 +67,23 @@ def _page_id(ref: str) -> str:
     return hashlib.sha256(ref.encode()).hexdigest()[:16]
 
 
-def _credits(catalog: Catalog, game: Game) -> Iterator[str]:
-    for book in reading.books_of(catalog, game):
+def _credits(queries: Queries, game: Game) -> Iterator[str]:
+    for book in queries.books(game["id"]):
         yield f"<h2>{escape(book['title'])}</h2>"
-        lines = [reading.layer_label(book), *(reading.notices(book) or ["No licence is recorded."])]
+        lines = [labels.layer_label(book), *(labels.notices(book) or ["No licence is recorded."])]
         yield from (f"<p>{escape(line)}</p>" for line in lines if line)
 
 
 def _entry(view: EntryView) -> Iterator[str]:
     if aliases := view.entry["aliases"]:
         yield f"<p><em>Also: {escape(', '.join(aliases))}</em></p>"
-    yield from (_section(label, section) for label, section in reading.labelled(view))
+    yield from (_section(label, section) for label, section in labels.labelled(view))
     for part in view.parts:
-        yield f"<h2>{escape(part.title)}</h2>{_section(reading.section_label(part), part)}"
-    for caption, refs in reading.related(view):
+        yield f"<h2>{escape(part.title)}</h2>{_section(labels.section_label(part), part)}"
+    for caption, refs in labels.related(view):
         links = ", ".join(_link(ref["id"], ref["title"]) for ref in refs)
         yield f"<p><strong>{caption}:</strong> {links}</p>"
-    sources = escape("; ".join(dict.fromkeys(map(reading.source, view.sections))))
+    sources = escape("; ".join(dict.fromkeys(map(labels.source, view.sections))))
     yield f"<hr><p><em>{sources}</em> · {_link(view.game['id'], _CREDITS)}</p>"
 
 

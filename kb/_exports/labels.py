@@ -3,17 +3,8 @@
 from collections.abc import Iterable, Iterator
 
 from glossary.model.book import AS_PRINTED, LAYER_LABELS
-from kb._model.records import Book, EntryRef, Game
+from kb._model.records import Book, EntryRef
 from kb._model.views import EntryView, Section
-from kb._queries.catalog import Catalog
-
-
-def views_of(catalog: Catalog, game: Game) -> Iterable[EntryView]:
-    return (catalog.view(ref["id"]) for ref in catalog.refs("game = ? order by id", game["id"]))
-
-
-def books_of(catalog: Catalog, game: Game) -> list[Book]:
-    return [book for book in catalog.books.values() if book["game"] == game["id"]]
 
 
 def books_shown(sections: Iterable[Section]) -> list[Book]:

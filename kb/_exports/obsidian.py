@@ -7,11 +7,11 @@ from collections.abc import Iterator
 
 import yaml
 
-from kb._exports import labels as reading
+from kb._exports import labels
 from kb._exports.obsidian_markdown import escaped, link, section_markdown
 from kb._model.records import Game
 from kb._model.views import EntryView, Section
-from kb._queries.catalog import Catalog
+from kb._service import Queries
 
 _STAND_INS = str.maketrans('[]<>"`/\\|', "()()''---")
 _FORBIDDEN = re.compile(r"[:*?#^\x00-\x1f\x7f-\x9f]|%(?=%)")
@@ -20,17 +20,17 @@ _DEVICE = re.compile(r"(?:con|prn|aux|nul|(?:com|lpt)[\d¹²³])(?= *(?:\.|$))",
 _MOST_BYTES = 100
 
 
-def files(catalog: Catalog, games: list[Game]) -> Iterator[tuple[str, bytes]]:
+def files(queries: Queries, games: list[Game]) -> Iterator[tuple[str, bytes]]:
     folders = _Names()
     for game in games:
         folder, names = folders.take(game["name"]), _Names()
-        views = list(reading.views_of(catalog, game))
+        views = list(queries.views(game["id"]))
         # Names are given in the order of ids, which a book's new edition does not shuffle.
         paths = {
-            view.entry["id"]: f"{folder}/{names.take(reading.heading(view))}"
+            view.entry["id"]: f"{folder}/{names.take(labels.heading(view))}"
             for view in sorted(views, key=lambda view: view.entry["id"])
         }
-        yield f"{folder}.md", _joined(_index(catalog, game, paths))
+        yield f"{folder}.md", _joined(_index(queries, game, paths))
         for view in views:
             yield f"{paths[view.entry['id']]}.md", _joined(_note(view, paths))
 
@@ -68,16 +68,16 @@ def _joined(blocks: Iterator[str]) -> bytes:
     return ("\n\n".join(filter(None, blocks)) + "\n").encode()
 
 
-def _index(catalog: Catalog, game: Game, paths: dict[str, str]) -> Iterator[str]:
+def _index(queries: Queries, game: Game, paths: dict[str, str]) -> Iterator[str]:
     yield _front_matter(game["id"], [game["name"]], game)
-    for book in reading.books_of(catalog, game):
+    for book in queries.books(game["id"]):
         yield f"## {escaped(book['title'])}"
-        yield _bold(reading.layer_label(book))
-        yield from map(escaped, reading.notices(book))
+        yield _bold(labels.layer_label(book))
+        yield from map(escaped, labels.notices(book))
     yield "## A–Z"
     yield "\n".join(
         f"- {link(paths[ref['id']], ref['title'])} {escaped(ref['qualifier'])}".rstrip()
-        for ref in catalog.listed(game["id"])
+        for ref in queries.listed(game["id"])
     )
 
 
@@ -87,19 +87,19 @@ def _note(view: EntryView, paths: dict[str, str]) -> Iterator[str]:
     aliases = [alias for alias in (entry["title"], *entry["aliases"]) if alias != name]
     yield _front_matter(entry["id"], aliases, view.game)
     # Obsidian shows a note's name as its title.
-    if name != reading.heading(view):
-        yield f"# {escaped(reading.heading(view))}"
-    for label, section in reading.labelled(view):
+    if name != labels.heading(view):
+        yield f"# {escaped(labels.heading(view))}"
+    for label, section in labels.labelled(view):
         yield from _section(label, section, paths)
     for part in view.parts:
         yield f"## {link(paths[part.entry], part.title)}"
-        yield from _section(reading.section_label(part), part, paths)
+        yield from _section(labels.section_label(part), part, paths)
     yield "---"
-    for caption, refs in reading.related(view):
+    for caption, refs in labels.related(view):
         yield f"**{caption}:** " + ", ".join(link(paths[ref["id"]], ref["title"]) for ref in refs)
-    yield "**Source:** " + escaped("; ".join(dict.fromkeys(map(reading.source, view.sections))))
-    books = reading.books_shown([*view.sections, *view.parts])
-    yield from dict.fromkeys(escaped(line) for book in books for line in reading.notices(book))
+    yield "**Source:** " + escaped("; ".join(dict.fromkeys(map(labels.source, view.sections))))
+    books = labels.books_shown([*view.sections, *view.parts])
+    yield from dict.fromkeys(escaped(line) for book in books for line in labels.notices(book))
 
 
 def _section(label: str, section: Section, paths: dict[str, str]) -> tuple[str, str]:

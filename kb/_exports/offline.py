@@ -1,20 +1,18 @@
 """What the one HTML file and the static site share: links with no server, and search's data."""
 
 import json
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from typing import ClassVar
 from urllib.parse import unquote
 
+from kb._model.outline import Outline
 from kb._model.records import Game
 from kb._model.urls import ROOT
 from kb._model.views import EntryView
-from kb._queries.browsing import by_initial
-from kb._queries.catalog import Catalog
-from kb._queries.outline import Outline
+from kb._service import Queries
 from kb._site.links import Links
-
-STYLES = ("rulebinder.css", "table.css", "offline.css")
+from kb._site.pages import GamePage
 
 
 @dataclass(frozen=True, slots=True)
@@ -23,6 +21,7 @@ class OfflineLinks(Links):
 
     outlines: Mapping[str, Outline]
     served: ClassVar[bool] = False
+    styles: ClassVar[tuple[str, ...]] = (*Links.styles, "offline.css")
 
     def contents(self, book_id: str, position: int = 0) -> str:
         return self.entry(self.outlines[book_id].at(position).entry)
@@ -33,30 +32,14 @@ def by_id(address: Callable[[str], str]) -> Callable[[str], str]:
     return lambda path: address(unquote(path.removeprefix(ROOT).removeprefix("/")))
 
 
-def outlines_of(catalog: Catalog, games: list[Game]) -> dict[str, Outline]:
-    ids = {game["id"] for game in games}
-    return {
-        key: Outline(catalog, key) for key, book in catalog.books.items() if book["game"] in ids
-    }
+def outlines_of(pages: Iterable[GamePage]) -> dict[str, Outline]:
+    return {outline.book["id"]: outline for page in pages for outline in page.outlines}
 
 
-def game_context(
-    catalog: Catalog, game: Game, outlines: Mapping[str, Outline]
-) -> dict[str, object]:
-    listed = catalog.listed(game["id"])
-    return {
-        "game": game,
-        "outlines": [each for each in outlines.values() if each.book["game"] == game["id"]],
-        "letters": by_initial(listed),
-        "total": len(listed),
-    }
-
-
-def ranked_views(catalog: Catalog, game: Game) -> Iterator[tuple[EntryView, int]]:
-    """Each entry with its standing in search: 0 general, 1 one owner's own, 2 a mere heading."""
-    sql = "select ref, iif(listed, local, 2) from entries where game = ? order by id"
-    for ref, standing in catalog.rows(sql, [game["id"]]):
-        yield catalog.view(ref), standing
+def ranked_views(queries: Queries, game: Game) -> Iterator[tuple[EntryView, int]]:
+    """Each entry with its standing in search."""
+    for entry_id, standing in queries.standings(game["id"]).items():
+        yield queries.view(entry_id), standing
 
 
 def search_row(key: str, view: EntryView, standing: int) -> list[object]:

@@ -10,20 +10,19 @@ from urllib.parse import quote
 from markupsafe import Markup, escape
 
 from kb._exports.offline import (
-    STYLES,
     OfflineLinks,
     by_id,
-    game_context,
     outlines_of,
     ranked_views,
     script_json,
     search_row,
 )
-from kb._model.records import Game
+from kb._model.records import Book, Game
 from kb._model.views import EntryView, Section
-from kb._queries.catalog import Catalog
 from kb._render.html import section_html
+from kb._service import Queries
 from kb._site import assets, render
+from kb._site.pages import GamePage, Page, frame
 
 _SCRIPTS = ("ranking.js", "file-source.js", "kit.js", "preview.js", "search.js", "dice.js")
 # Runs before the body is read, so that a phone never lays out every rule at once.
@@ -75,29 +74,43 @@ class _FileLinks(OfflineLinks):
         return f"data:image/svg+xml;base64,{b64encode(assets()[name]).decode()}"
 
 
-def chunks(catalog: Catalog, games: list[Game]) -> Iterator[str]:
-    ranked = [each for game in games for each in ranked_views(catalog, game)]
+@dataclass(frozen=True, kw_only=True)
+class _OneFilePage(Page):
+    """`fronts` are the games' own pages, `index` is search's data, `policy` the security policy."""
+
+    template = "one_file.html"
+    fronts: list[GamePage]
+    books: list[Book]
+    leaves: list[_Leaf]
+    index: Markup
+    style: Markup
+    first_script: Markup
+    script: Markup
+    policy: str
+
+
+def chunks(queries: Queries, games: list[Game]) -> Iterator[str]:
+    ranked = [each for game in games for each in ranked_views(queries, game)]
     leaves, anchors = _leaves([view for view, _ in ranked])
-    outlines = outlines_of(catalog, games)
+    fronts = [GamePage.of(queries, game, games) for game in games]
+    outlines = outlines_of(fronts)
     rows = [search_row(view.entry["id"], view, standing) for view, standing in ranked]
-    style, script = _joined(STYLES), _joined(_SCRIPTS)
-    context = {
-        "game": games[0] if len(games) == 1 else None,
-        "games": games,
-        "languages": catalog.languages,
-        "fronts": [game_context(catalog, game, outlines) for game in games],
-        "books": [outline.book for outline in outlines.values()],
-        "leaves": leaves,
-        "index": Markup(script_json({"games": games, "entries": rows})),
-        "style": Markup(style),
-        "first_script": Markup(_FIRST_SCRIPT),
-        "script": Markup(script),
-        "policy": (
+    style, script = _joined(_FileLinks.styles), _joined(_SCRIPTS)
+    page = _OneFilePage(
+        fronts=fronts,
+        books=[outline.book for outline in outlines.values()],
+        leaves=leaves,
+        index=Markup(script_json({"games": games, "entries": rows})),
+        style=Markup(style),
+        first_script=Markup(_FIRST_SCRIPT),
+        script=Markup(script),
+        policy=(
             f"default-src 'none'; script-src {_digest(_FIRST_SCRIPT)} {_digest(script)}; "
             f"style-src {_digest(style)}; img-src data:; base-uri 'none'; form-action 'none'"
         ),
-    }
-    yield render("one_file", _FileLinks(by_id(_address), outlines, anchors), context)
+        **frame(queries, games[0] if len(games) == 1 else None, games),
+    )
+    yield render(page, _FileLinks(by_id(_address), outlines, anchors))
 
 
 def _address(name: str) -> str:

@@ -1,8 +1,9 @@
 """What `Binder` returns: plain dictionaries, the same as the site's and the exports' JSON."""
 
+from typing import TypedDict
+
 from glossary.model import book as model
 from glossary.model.ids import BookId
-from typing import TypedDict
 
 
 class Game(TypedDict):
@@ -37,7 +38,7 @@ def book_record(game: str, book: model.Book) -> Book:
     }
 
 
-class ShelvedGame(Game):
+class GameSummary(Game):
     entries: int
     links: int
     books: list[Book]

@@ -1,13 +1,20 @@
 """What a page or the terminal needs beyond an entry's JSON."""
 
 from dataclasses import dataclass
-from typing import NamedTuple, TypedDict
+from typing import Literal, NamedTuple, TypedDict
 
 from glossary.model.body import Body
 from glossary.model.book import LAYER_LABELS
+from glossary.model.ids import EntryId
 from glossary.text.names import bare_title, slugify
 from kb._model.records import Book, Entry, EntryRef, Game
-from kb._render.diff import Piece
+
+
+class Piece(NamedTuple):
+    """A run of words in the comparison of two wordings."""
+
+    change: Literal["same", "removed", "added"]
+    text: str
 
 
 class Anchor(NamedTuple):
@@ -89,6 +96,12 @@ class EntryView:
     earlier: list[Wording]
 
     @property
+    def home(self) -> Section:
+        """Where it stands in its book: a section of its own, rather than a row or an erratum."""
+        sections = [*self.sections, *self.replaced]
+        return min(sections, key=lambda each: (each.effect is not None, each.kind != "heading"))
+
+    @property
     def withdrawn(self) -> bool:
         """Whether it went out of force with the rule that it was part of."""
         return not self.sections[0].in_force
@@ -96,7 +109,9 @@ class EntryView:
     @property
     def qualifier(self) -> str:
         """For a heading. The general rule among namesakes, which has the plain id, needs none."""
-        is_general = self.entry["id"].partition("/")[2] == slugify(bare_title(self.entry["title"]))
+        is_general = EntryId.parse(self.entry["id"]).slug == slugify(
+            bare_title(self.entry["title"])
+        )
         return "" if is_general else self.entry["qualifier"]
 
 

@@ -1,25 +1,19 @@
-"""What only the pages read: an entry's neighbours, its like in other games, and the A–Z."""
+"""What only the pages read: an entry's neighbours, its namesakes in other games, and the A–Z."""
 
 import unicodedata
 from collections.abc import Iterable
 
 from kb._model.records import EntryRef
-from kb._model.views import EntryView, Section
+from kb._model.views import EntryView
 from kb._queries.catalog import Catalog
 
 # The A–Z's group for digits, signs and ideographs.
 OTHER = "other"
 
 
-def home_section(view: EntryView) -> Section:
-    """Where an entry stands in its book: a section of its own, rather than a row or an erratum."""
-    sections = [*view.sections, *view.replaced]
-    return min(sections, key=lambda each: (each.effect is not None, each.kind != "heading"))
-
-
 def neighbours(catalog: Catalog, view: EntryView) -> tuple[EntryRef | None, EntryRef | None]:
     """The entries before and after one in its book, stepping over their sub-rules."""
-    home = home_section(view)
+    home = view.home
     book = home.book["id"]
     ((number, entry),) = catalog.rows(
         "select id, entry from passages where book = ? and position = ?", [book, home.position]
@@ -44,7 +38,7 @@ def neighbours(catalog: Catalog, view: EntryView) -> tuple[EntryRef | None, Entr
     )
 
 
-def elsewhere(catalog: Catalog, entry: str) -> list[EntryRef]:
+def in_other_games(catalog: Catalog, entry: str) -> list[EntryRef]:
     """From each other game, the general rule that shares a name with this one.
 
     The name must be the title of one of the two: equal abbreviations are mostly chance.

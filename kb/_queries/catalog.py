@@ -1,20 +1,20 @@
 """Reading games, books and entries from a binder."""
 
-from typing import NamedTuple
-from collections import defaultdict
 import json
 import sqlite3
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from functools import cached_property
+from typing import NamedTuple
 
 from glossary.errors import NotFound
 from glossary.model.book import OVERLAYS
 from glossary.model.ids import BookId, game_id
 from glossary.text.names import name_key, slugify
 from glossary.text.sentences import sentence_at
-from kb._model.records import Book, Entry, EntryRef, Game, Passage, ShelvedGame
+from kb._model.records import Book, Entry, EntryRef, Game, GameSummary, Passage
 from kb._model.urls import entry_path
-from kb._model.views import Anchor, Backlink, Backlinks, Contents, EntryView, Section
+from kb._model.views import Anchor, Backlink, Backlinks, Contents, Section
 from kb._queries.contents import book_tree
 from kb._render.markdown import body_markdown
 from kb._storage.body_json import load_body
@@ -142,15 +142,15 @@ class Catalog:
         )
         return dict(rows.fetchall())
 
-    def shelf(self) -> list[ShelvedGame]:
+    def game_summaries(self) -> list[GameSummary]:
         counts = "select count(*), (select count(*) from entries e join links on target = e.id"
         counts += " where e.game = ?1) from entries where game = ?1"
-        shelf: list[ShelvedGame] = []
+        summaries: list[GameSummary] = []
         for game in self.games():
             entries, links = self.rows(counts, [game["id"]])[0]
             books = [book for book in self.books.values() if book["game"] == game["id"]]
-            shelf.append({**game, "entries": entries, "links": links, "books": books})
-        return shelf
+            summaries.append({**game, "entries": entries, "links": links, "books": books})
+        return summaries
 
     def listed(self, game: str) -> list[EntryRef]:
         """A game's A–Z."""

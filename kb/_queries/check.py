@@ -8,6 +8,7 @@ from typing import cast
 from glossary.build import build_glossary
 from glossary.lint.checks import findings
 from glossary.lint.undefined_terms import MOST_FINDINGS
+from glossary.model.ids import BookId
 from glossary.notes import Severity, severity_of
 from kb._model.records import Finding, Report
 from kb._queries.catalog import Catalog
@@ -25,7 +26,7 @@ def check(conn: sqlite3.Connection, game: str | None = None) -> Report:
         stored = [(book, note) for book in previous.tree.books for note in book.notes]
         counts: Counter[str] = Counter()
         for book, note in [*findings(glossary, each["name"]), *glossary.notes, *stored]:
-            place = {"game": each["id"], "book": f"{each['id']}:{book.slug}"}
+            place = {"game": each["id"], "book": str(BookId(each["id"], book.slug))}
             finding = cast(Finding, place | asdict(note))
             counts[note.code] += 1
             severity = severity_of(note.code)

@@ -10,9 +10,9 @@ from glossary.model.book import OVERLAYS
 from glossary.model.tree import interleaved, run_in_lead
 from glossary.text.names import name_key
 from kb._model.records import Book
-from kb._model.views import EntryView, Section, Wording
+from kb._model.views import EntryView, Piece, Section, Wording
 from kb._queries.catalog import REF_COLUMNS, Catalog, entry_ref
-from kb._render.diff import Piece, differences
+from kb._render.diff import differences
 
 # A heading with more children than this is a chapter, and does not show them as its own parts.
 _MOST_PARTS = 8

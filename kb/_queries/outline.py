@@ -1,126 +1,29 @@
-"""A book as a reader goes through it: its headings, and its text in stretches of a page each."""
-
-from dataclasses import dataclass, field
+"""Reading a book's outline, and a stretch of its text."""
 
 from glossary.errors import NotFound
+from kb._model.outline import Heading, Outline, OutlineRow, Stretch
 from kb._model.views import Section
 from kb._queries.catalog import Catalog
 
-# Characters on a page of continuous text: some twenty minutes of reading.
-_STRETCH = 30_000
-# What a title and its markup weigh, so that a thousand bare headings are paged too.
-_TITLE_SIZE = 80
+
+def load_outline(catalog: Catalog, book: str) -> Outline:
+    if book not in catalog.books:
+        raise NotFound(f"There is no book {book!r}.")
+    rows = catalog.rows(
+        "select p.id, p.parent, position, p.title, p.kind, length(p.text), ref from passages p"
+        " join entries e on e.id = p.entry where p.book = ? order by position",
+        [book],
+    )
+    return Outline(catalog.books[book], map(OutlineRow._make, rows))
 
 
-@dataclass(eq=False, slots=True)
-class Heading:
-    """`size` is that of its text and run-in terms; `whole` adds all that stands beneath it."""
-
-    position: int
-    title: str
-    entry: str
-    parent: "Heading | None" = None
-    children: list["Heading"] = field(default_factory=list)
-    size: int = 0
-    whole: int = 0
-
-    @property
-    def ancestors(self) -> list["Heading"]:
-        """The top one first, without the book itself."""
-        above = self.parent
-        return [*above.ancestors, above] if above and above.parent else []
-
-
-@dataclass(frozen=True, slots=True)
-class Stretch:
-    """One page of a book's text. It is page `number` of the `total` that its chapter takes."""
-
-    chapter: Heading
-    number: int
-    total: int
-    sections: list[tuple[Heading, Section]]
-    previous: Heading | None
-    next: Heading | None
-
-
-class Outline:
-    """`root` stands for the book, at position 0."""
-
-    def __init__(self, catalog: Catalog, book: str) -> None:
-        if book not in catalog.books:
-            raise NotFound(f"There is no book {book!r}.")
-        self._catalog, self.book = catalog, catalog.books[book]
-        self.root = Heading(0, self.book["title"], "")
-        self._headings: list[Heading] = []
-        self._holders = {0: self.root}
-        by_id: dict[int, Heading] = {}
-        for number, parent, position, title, kind, size, ref in catalog.rows(
-            "select p.id, p.parent, position, p.title, p.kind, length(p.text), ref from passages p"
-            " join entries e on e.id = p.entry where p.book = ? order by position",
-            [book],
-        ):
-            holder = by_id.get(parent, self.root)
-            if kind != "run-in" or holder is self.root:
-                holder = Heading(position, title, ref, holder)
-                by_id.get(parent, self.root).children.append(holder)
-                self._headings.append(holder)
-            holder.size += size + _TITLE_SIZE
-            by_id[number] = self._holders[position] = holder
-        for heading in reversed(self._headings):
-            heading.whole += heading.size
-            (heading.parent or self.root).whole += heading.whole
-
-    @property
-    def top(self) -> Heading:
-        """What holds the chapters: a lone top heading is the book's title."""
-        tops = self.root.children
-        return tops[0] if len(tops) == 1 and tops[0].children else self.root
-
-    def at(self, position: int) -> Heading:
-        """The heading at a position, or the one that holds the run-in term there."""
-        if position not in self._holders:
-            raise NotFound(f"{self.book['title']} has no passage {position}.")
-        return self._holders[position]
-
-    def stretch(self, position: int) -> Stretch:
-        wanted = self.at(position or 1)
-        pages = self._pages()
-        at = next(number for number, page in enumerate(pages) if wanted in page)
-        chapter = self._chapter(pages[at][0])
-        own = [number for number, page in enumerate(pages) if self._chapter(page[0]) is chapter]
-        rows = self._catalog.rows(
+def load_stretch(catalog: Catalog, outline: Outline, position: int) -> Stretch:
+    def sections(headings: list[Heading]) -> list[Section]:
+        rows = catalog.rows(
             "select * from passages where book = ? and position between ? and ?",
-            [self.book["id"], pages[at][0].position, pages[at][-1].position],
+            [outline.book["id"], headings[0].position, headings[-1].position],
         )
         passages = {row["position"]: row for row in rows}
-        return Stretch(
-            chapter=chapter,
-            number=own.index(at) + 1,
-            total=len(own),
-            sections=[
-                (each, self._catalog.section(passages[each.position], each.entry))
-                for each in pages[at]
-            ],
-            previous=pages[at - 1][0] if at else None,
-            next=pages[at + 1][0] if at + 1 < len(pages) else None,
-        )
+        return [catalog.section(passages[each.position], each.entry) for each in headings]
 
-    def _chapter(self, heading: Heading) -> Heading:
-        """Top headings with nothing beneath them are too slight for chapters, and run together."""
-        top = self.top
-        line = [*heading.ancestors, heading]
-        return next((each for each in line if each.parent is top and each.children), top)
-
-    def _pages(self) -> list[list[Heading]]:
-        pages: list[list[Heading]] = []
-        size, chapter = 0, None
-        for heading in self._headings:
-            # What fits on one page, such as a stat block, is never parted.
-            coming = heading.whole if heading.whole <= _STRETCH else heading.size
-            is_full = size + coming > _STRETCH and pages and pages[-1][-1] is not heading.parent
-            if self._chapter(heading) is not chapter or is_full:
-                pages.append([])
-                size, chapter = 0, self._chapter(heading)
-            pages[-1].append(heading)
-            size += heading.size
-        return pages
+    return outline.stretch(position, sections)

@@ -2,18 +2,13 @@
 
 import re
 from difflib import SequenceMatcher
-from typing import Literal, NamedTuple
 
 from glossary.text.names import tokenizer
+from kb._model.views import Piece
 
 # The comparison grows with the square, so a longer text is compared sentence by sentence.
 _MOST_WORDS = 1500
 _SENTENCE = re.compile(r"[^.\n]+[.\n]*|[.\n]+")
-
-
-class Piece(NamedTuple):
-    change: Literal["same", "removed", "added"]
-    text: str
 
 
 def differences(old: str, new: str) -> list[Piece]:

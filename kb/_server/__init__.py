@@ -1,1 +1,1 @@
-"""What `rulebinder serve` puts around Datasette."""
+"""What `serve` puts around Datasette."""

@@ -1,36 +1,33 @@
-"""An excerpt in a temporary folder, which follows the binder that it was cut from."""
+"""A subset in a temporary folder, which follows the binder that it was cut from."""
 
 import asyncio
 import logging
-import sqlite3
 from collections.abc import Iterator, Sequence
 from contextlib import closing, contextmanager
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from glossary.errors import RulebinderError
-from kb._books.subset import chosen_books, write_excerpt
-from kb._queries.catalog import Catalog
-from kb._storage.connection import connect, explained, reading
+from glossary.model.ids import BookId
+from kb._service import BinderFile, Queries
 
 
 @contextmanager
-def live_excerpt(source: Path, books: Sequence[str], game: str | None) -> Iterator["LiveExcerpt"]:
+def live_subset(source: Path, books: Sequence[str], game: str | None) -> Iterator["LiveSubset"]:
     """Of the books named, or else of every book that the game has now or gets later."""
     with TemporaryDirectory(prefix="rulebinder-") as folder:
-        yield LiveExcerpt(source, Path(folder) / "excerpt.db", books, game)
+        yield LiveSubset(source, Path(folder) / "subset.db", books, game)
 
 
-class LiveExcerpt:
+class LiveSubset:
     def __init__(self, source: Path, path: Path, books: Sequence[str], game: str | None) -> None:
         self.path, self._source = path, source
         self._lock = asyncio.Lock()
         self._seen = self._stamp()
         self._cut_from: object = None
-        with self._reading() as conn:
-            catalog = Catalog(conn)
-            self.books = chosen_books(catalog, books, game)
-            self._whole_game = catalog.game(game)["id"] if game and not books else None
+        with self._reading() as queries:
+            self.books = queries.book_ids(books, game)
+            self._whole_game = queries.game(game)["id"] if game and not books else None
         self._cut()
 
     async def refresh(self) -> None:
@@ -54,21 +51,17 @@ class LiveExcerpt:
         return status.st_ino, status.st_size, status.st_mtime_ns
 
     @contextmanager
-    def _reading(self) -> Iterator[sqlite3.Connection]:
-        source = self._source
-        with explained(source), closing(connect(source)) as conn, reading(conn, source):
-            yield conn
+    def _reading(self) -> Iterator[Queries]:
+        # Opened afresh, since the file may have been replaced.
+        with closing(BinderFile(self._source)) as binder, binder.queries() as queries:
+            yield queries
 
     def _cut(self) -> None:
-        with self._reading() as conn:
-            catalog = Catalog(conn)
+        with self._reading() as queries:
             if self._whole_game:
-                self.books = [
-                    key for key in catalog.books if key.startswith(f"{self._whole_game}:")
-                ]
-            games = {book.partition(":")[0] for book in self.books}
-            digests = catalog.rows("select id, digest from games order by id")
-            state = [row["digest"] for row in digests if row["id"] in games]
+                self.books = [book["id"] for book in queries.books(self._whole_game)]
+            games = {BookId.parse(book).game for book in self.books}
+            state = [each for game, each in queries.state().items() if game in games]
             if state != self._cut_from:
-                write_excerpt(conn, self.books, self.path)
+                queries.write_subset(self.books, self.path)
                 self._cut_from = state

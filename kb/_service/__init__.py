@@ -1,1 +1,21 @@
-"""The queries and commands that every front end calls."""
+"""What every front end calls: `Queries` to read, `commands` to write, and `dice`.
+
+`commands` is imported where it is needed, since it takes longer to load than a search to run.
+"""
+
+from kb._search import MAX_QUERY
+from kb._service.binder_file import BinderFile, queries_on
+from kb._service.queries import Queries
+from kb._storage.connection import diagnosed, is_binder, undo_unfinished_write
+from kb._storage.tables import TABLES
+
+__all__ = [
+    "MAX_QUERY",
+    "TABLES",
+    "BinderFile",
+    "Queries",
+    "diagnosed",
+    "is_binder",
+    "queries_on",
+    "undo_unfinished_write",
+]

@@ -1,9 +1,11 @@
 """Rolls and odds as JSON: the same for the command line and the site."""
 
+from collections.abc import Mapping
 from fractions import Fraction
 from random import Random
 from typing import TypedDict
 
+from glossary.dice import attempt_at, check_of
 from glossary.dice.model import Attempt, Check
 
 
@@ -23,14 +25,14 @@ class RollOutcome(TypedDict):
     rule: str | None
 
 
-class Asked(TypedDict):
+class DiceQuestion(TypedDict):
     game: str | None
     expression: str
     against: int | None
     assumptions: list[str]
 
 
-class Rolled(Asked):
+class Rolled(DiceQuestion):
     """`lowest` and `highest` bound the expression as written, before a check's own rules."""
 
     dice: list[ThrownDie]
@@ -57,7 +59,7 @@ class Total(TypedDict):
     chance: float
 
 
-class Chances(Asked):
+class Chances(DiceQuestion):
     """If it is `open_ended`, the last of the `distribution` stands for that total or more."""
 
     success: float | None
@@ -68,7 +70,14 @@ class Chances(Asked):
     open_ended: bool
 
 
-def _asked(check: Check, attempt: Attempt) -> Asked:
+def attempt(
+    dice: str, game: str | None, options: Mapping[str, int | None]
+) -> tuple[Check, Attempt]:
+    check = check_of(game)
+    return check, attempt_at(check, dice, **options)
+
+
+def _question(check: Check, attempt: Attempt) -> DiceQuestion:
     return {
         "game": check.game or None,
         "expression": str(attempt.dice),
@@ -80,7 +89,7 @@ def _asked(check: Check, attempt: Attempt) -> Asked:
 def rolled(check: Check, attempt: Attempt, seed: int | None = None) -> Rolled:
     roll = check.roll(attempt, Random(seed))
     return {
-        **_asked(check, attempt),
+        **_question(check, attempt),
         "dice": [
             {"die": die, "face": face, "value": value, "kept": kept, "rule": rule}
             for die, face, value, kept, rule in roll.dice
@@ -100,7 +109,7 @@ def rolled(check: Check, attempt: Attempt, seed: int | None = None) -> Rolled:
 def chances(check: Check, attempt: Attempt) -> Chances:
     odds = check.odds(attempt)
     return {
-        **_asked(check, attempt),
+        **_question(check, attempt),
         "success": None if odds.success is None else float(odds.success),
         "success_fraction": None if odds.success is None else str(odds.success),
         "mean": float(odds.mean),

@@ -1,119 +1,209 @@
-"""The JSON that the HTTP API and `--json` share. Its addresses leave out any path prefix."""
+"""Every question that a front end can ask of a binder. Addresses leave out any path prefix."""
 
 import sqlite3
-from collections.abc import Sequence
-from typing import Literal, TypedDict
+from collections.abc import Iterator, Sequence
+from contextlib import closing, contextmanager
+from pathlib import Path
+from typing import Self
 from urllib.parse import quote, urlencode
 
+from glossary.errors import NotFound
 from kb import _search
-from kb._model.records import Entry, EntryRef, Game, Lookup, Results, ShelvedGame
+from kb._model.outline import Outline, Stretch
+from kb._model.records import (
+    Book,
+    Entry,
+    EntryRef,
+    Game,
+    GameSummary,
+    Lookup,
+    Passage,
+    Report,
+)
+from kb._model.responses import Answer, Answers, EntryList, EntryPage, SearchPage
 from kb._model.urls import ROOT, entry_path
-from kb._model.views import Backlink, EntryView
+from kb._model.views import Contents, EntryView
 from kb._queries import browsing
 from kb._queries.catalog import Catalog
+from kb._queries.entry_view import changed_entries, entry_view
+from kb._queries.outline import load_outline, load_stretch
+from kb._storage.connection import connect, snapshot
 
 
-class Shelf(TypedDict):
-    games: list[ShelvedGame]
+class Queries:
+    """Use one inside one read transaction: it remembers what it has read.
 
-
-class SearchPage(Results):
-    """One page of hits, best first. `next` is the address of the page after it."""
-
-    next: str | None
-
-
-class Answer(Lookup):
-    """`entry` is the first of `entries` in full. `suggestions` are given when there is none."""
-
-    entry: Entry | None
-
-
-class Answers(TypedDict):
-    """One result for each name, in the order asked."""
-
-    results: list[Answer]
-
-
-class EntryPage(Entry):
-    """An entry, with one page of the entries that mention it.
-
-    `backlinks_next` is the address of the page after it. `previous` and `next` are the entry's
-    neighbours in its book.
+    A `game` may be given by its id or its name where it is optional, and otherwise by its id.
     """
 
-    backlinks: list[Backlink]
-    backlinks_total: int
-    backlinks_next: str | None
-    previous: EntryRef | None
-    next: EntryRef | None
-    other_games: list[EntryRef]
+    def __init__(self, conn: sqlite3.Connection) -> None:
+        self._conn, self._catalog = conn, Catalog(conn)
+
+    # Games and books.
+
+    def state(self) -> dict[str, str]:
+        """For each game, a text that changes whenever the game does."""
+        return self._catalog.state()
+
+    def games(self) -> list[Game]:
+        return self._catalog.games()
+
+    def game(self, name: str) -> Game:
+        return self._catalog.game(name)
+
+    def game_summaries(self) -> list[GameSummary]:
+        return self._catalog.game_summaries()
+
+    def rule_counts(self) -> dict[str, int]:
+        return browsing.rule_counts(self._catalog)
+
+    def books(self, game: str | None = None) -> list[Book]:
+        return [book for book in self._catalog.books.values() if game in (None, book["game"])]
+
+    def book_ids(self, names: Sequence[str], game: str | None = None) -> list[str]:
+        game = self.game(game)["id"] if game else None
+        return list(dict.fromkeys(self._catalog.book(name, game)["id"] for name in names))
+
+    def languages(self) -> dict[str, str]:
+        return self._catalog.languages
+
+    def check(self, game: str | None = None) -> Report:
+        from kb._queries.check import check
+
+        return check(self._conn, game)
+
+    # Search.
+
+    def search(self, query: str, game: str | None, limit: int, offset: int = 0) -> SearchPage:
+        results = _search.search(self._conn, query, game, limit, offset)
+        if not results["more"]:
+            return {**results, "next": None}
+        asked = {"q": results["query"]} | ({"game": self.game(game)["id"]} if game else {})
+        return {**results, "next": _next_page(f"{ROOT}/search", limit, offset, asked)}
+
+    def lookup(self, name: str, game: str | None = None) -> Lookup:
+        return _search.lookup(self._conn, name, game)
+
+    def answers(self, names: Sequence[str], game: str | None) -> Answers:
+        def answer(name: str) -> Answer:
+            found = self.lookup(name, game)
+            entry = self.entry(found["entries"][0]["id"]) if found["entries"] else None
+            return {**found, "entry": entry}
+
+        by_name = {name: answer(name) for name in set(names)}
+        return {"results": [by_name[name] for name in names]}
+
+    def resolve(self, name: str, game: str | None = None) -> tuple[EntryView, list[EntryRef]]:
+        """The entry that an id or a name most likely means, and the others that it could mean."""
+        if view := self.view_if_any(name):
+            return view, []
+        found = self.lookup(name, game)
+        if found["entries"]:
+            return self.view(found["entries"][0]["id"]), found["entries"][1:]
+        remedy = did_you_mean(found["suggestions"]) or "Try: rulebinder search"
+        raise NotFound(f"No entry is named {name!r}. {remedy}")
+
+    # Entries.
+
+    def entry(self, entry_id: str) -> Entry:
+        return self._catalog.entry(entry_id)
+
+    def entries(self, game: str) -> Iterator[Entry]:
+        return self._catalog.entries(game)
+
+    def view(self, entry_id: str) -> EntryView:
+        return entry_view(self._catalog, entry_id)
+
+    def view_if_any(self, entry_id: str) -> EntryView | None:
+        try:
+            return self.view(entry_id)
+        except NotFound:
+            return None
+
+    def views(self, game: str) -> Iterator[EntryView]:
+        return map(self.view, self.standings(game))
+
+    def standings(self, game: str) -> dict[str, int]:
+        """By id, in the books' order: 0 for a general rule, 1 if local, 2 for a mere heading."""
+        return self._catalog.standings(game)
+
+    def other_games(self, entry_id: str) -> list[EntryRef]:
+        return browsing.in_other_games(self._catalog, entry_id)
+
+    def entry_page(self, view: EntryView, limit: int, offset: int = 0) -> EntryPage:
+        """`limit` and `offset` page the backlinks."""
+        entry_id = view.entry["id"]
+        backlinks = self._catalog.backlinks(entry_id, limit, offset)
+        has_more = offset + limit < backlinks.total
+        following = _next_page(entry_path(entry_id), limit, offset, {}) if has_more else None
+        before, after = browsing.neighbours(self._catalog, view)
+        return {
+            **view.entry,
+            "backlinks": backlinks.page,
+            "backlinks_total": backlinks.total,
+            "backlinks_next": following,
+            "previous": before,
+            "next": after,
+            "other_games": self.other_games(entry_id),
+        }
+
+    def entry_list(self, game: Game, limit: int, offset: int) -> EntryList:
+        entries, total = self._catalog.page_of_entries(game["id"], limit, offset)
+        path = f"{ROOT}/-/entries/{quote(game['id'])}"
+        following = _next_page(path, limit, offset, {}) if offset + limit < total else None
+        return {"game": game, "entries": entries, "total": total, "next": following}
+
+    # Browsing.
+
+    def listed(self, game: str) -> list[EntryRef]:
+        """A game's A–Z."""
+        return self._catalog.listed(game)
+
+    def letters(self, game: str) -> dict[str, list[EntryRef]]:
+        return browsing.by_initial(self.listed(game))
+
+    def contents(self, game: str) -> Contents:
+        return self._catalog.contents(game)
+
+    def outline(self, book: str) -> Outline:
+        return load_outline(self._catalog, book)
+
+    def stretch(self, outline: Outline, position: int) -> Stretch:
+        return load_stretch(self._catalog, outline, position)
+
+    def passages(self, book: str, start: int, stop: int | None) -> list[Passage]:
+        return self._catalog.passages(book, start, stop)
+
+    def changed_entries(self, book: Book) -> set[str]:
+        return changed_entries(self._catalog, book)
+
+    # Copies.
+
+    def write_subset(self, books: Sequence[str], path: Path) -> None:
+        """Make `path` a binder of just these books, which knows of no others."""
+        from kb._books.subset import write_subset
+
+        write_subset(self._conn, books, path)
+
+    @contextmanager
+    def copy(self, books: Sequence[str] = ()) -> Iterator[Self]:
+        """A temporary copy for a long read, of all or some books. Ends this read."""
+        with snapshot(self._conn) as whole:
+            if not books:
+                yield type(self)(whole)
+                return
+            from tempfile import TemporaryDirectory
+
+            with TemporaryDirectory() as folder:
+                path = Path(folder) / "subset.db"
+                type(self)(whole).write_subset(books, path)
+                with closing(connect(path)) as subset:
+                    yield type(self)(subset)
 
 
-class EntryList(TypedDict):
-    """One page of a game's entries. `next` is the address of the page after it."""
-
-    game: Game
-    entries: list[EntryRef]
-    total: int
-    next: str | None
-
-
-class Problem(TypedDict):
-    """`error` says what went wrong and what to do, for a person to read."""
-
-    ok: Literal[False]
-    status: int
-    title: str
-    error: str
-
-
-def search_page(
-    conn: sqlite3.Connection, query: str, game: str | None, limit: int, offset: int = 0
-) -> SearchPage:
-    results = _search.search(conn, query, game, limit, offset)
-    asked = {"q": results["query"]} | ({"game": Catalog(conn).game(game)["id"]} if game else {})
-    following = _next_page(f"{ROOT}/search", limit, offset, asked) if results["more"] else None
-    return {**results, "next": following}
-
-
-def answers(conn: sqlite3.Connection, names: Sequence[str], game: str | None) -> Answers:
-    catalog = Catalog(conn)
-
-    def answer(name: str) -> Answer:
-        found = _search.lookup(conn, name, game)
-        entry = catalog.entry(found["entries"][0]["id"]) if found["entries"] else None
-        return {**found, "entry": entry}
-
-    by_name = {name: answer(name) for name in set(names)}
-    return {"results": [by_name[name] for name in names]}
-
-
-def entry_page(catalog: Catalog, view: EntryView, limit: int, offset: int = 0) -> EntryPage:
-    entry_id = view.entry["id"]
-    backlinks = catalog.backlinks(entry_id, limit, offset)
-    has_more = offset + limit < backlinks.total
-    previous, following = browsing.neighbours(catalog, view)
-    return {
-        **view.entry,
-        "backlinks": backlinks.page,
-        "backlinks_total": backlinks.total,
-        "backlinks_next": _next_page(entry_path(entry_id), limit, offset, {}) if has_more else None,
-        "previous": previous,
-        "next": following,
-        "other_games": browsing.elsewhere(catalog, entry_id),
-    }
-
-
-def entry_list(catalog: Catalog, game: Game, limit: int, offset: int) -> EntryList:
-    total = catalog.rows("select count(*) from entries where game = ?", [game["id"]])[0][0]
-    path = f"{ROOT}/-/entries/{quote(game['id'])}"
-    return {
-        "game": game,
-        "entries": catalog.refs("game = ? order by id limit ? offset ?", game["id"], limit, offset),
-        "total": total,
-        "next": _next_page(path, limit, offset, {}) if offset + limit < total else None,
-    }
+def did_you_mean(suggestions: list[EntryRef]) -> str:
+    near = ", ".join(dict.fromkeys(each["title"] for each in suggestions))
+    return f"Did you mean: {near}?" if near else ""
 
 
 def _next_page(path: str, limit: int, offset: int, asked: dict[str, str]) -> str:

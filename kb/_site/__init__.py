@@ -5,36 +5,44 @@ from collections.abc import Mapping
 from functools import cache
 from pathlib import Path
 
-from jinja2 import Environment, FileSystemLoader
+from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
 from glossary.dice import CHECKS
+from glossary.notes import FINDING_TITLES
 from kb._service.dice import percent, signed_face
-from kb._site.dice_chart import check_explained_by
+from kb._site.dice import check_explained_by
 from kb._site.links import Links, marked, runs_of_titles
+from kb._site.pages import Page
+
+__all__ = ["Links", "assets", "fingerprint", "render"]
 
 _FOLDER = Path(__file__).parent
 
 
-def render(template: str, links: Links, context: Mapping[str, object]) -> str:
+def render(page: Page, links: Links) -> str:
     def asset(name: str) -> str:
         if not links.served:
             return links.asset(name)
         return f"{links.asset(name)}?v={fingerprint(name)}"
 
-    shared = {"links": links, "asset": asset, "game": None}
-    name = template if "." in template else f"{template}.html"
-    return _environment().get_template(name).render({**shared, **context})
+    return _environment().get_template(page.template).render(vars(page), links=links, asset=asset)
 
 
 @cache
 def _environment() -> Environment:
     loader = FileSystemLoader(_FOLDER / "templates")
     environment = Environment(
-        loader=loader, autoescape=True, auto_reload=False, trim_blocks=True, lstrip_blocks=True
+        loader=loader,
+        undefined=StrictUndefined,
+        autoescape=True,
+        auto_reload=False,
+        trim_blocks=True,
+        lstrip_blocks=True,
     )
     environment.globals.update(marked=marked, runs_of_titles=runs_of_titles)
     environment.globals.update(
         checks=CHECKS,
+        finding_titles=FINDING_TITLES,
         check_explained_by=check_explained_by,
         percent=percent,
         signed_face=signed_face,

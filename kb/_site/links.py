@@ -1,6 +1,6 @@
 """What the templates call: addresses and marked snippets."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
 from itertools import groupby
 from typing import ClassVar
@@ -8,6 +8,7 @@ from urllib.parse import quote, urlencode
 
 from markupsafe import Markup
 
+from glossary.model.ids import BookId
 from kb._model.records import EntryRef
 from kb._model.urls import ROOT, entry_path, game_path
 from kb._model.views import Section
@@ -21,6 +22,8 @@ class Links:
     path: Callable[[str], str]
     # An export has no server, so its templates leave out the links that need one.
     served: ClassVar[bool] = True
+    styles: ClassVar[tuple[str, ...]] = ("rulebinder.css", "table.css")
+    scripts: ClassVar[tuple[str, ...]] = ("kit.js", "pins.js", "preview.js", "search.js", "dice.js")
 
     def page(self, route: str = "", /, **arguments: object) -> str:
         """A path under /-/rules, with those of the arguments that have a value."""
@@ -41,11 +44,11 @@ class Links:
 
     def contents(self, book_id: str, position: int = 0) -> str:
         """The contents beneath a passage, or at 0 those of the whole book."""
-        return self.page(f"/-/contents/{quote(book_id.replace(':', '/'))}/{position}")
+        return self.page(f"/-/contents/{_book_path(book_id)}/{position}")
 
     def read(self, book_id: str, position: int) -> str:
         """The stretch of a book that holds a passage."""
-        return self.page(f"/-/read/{quote(book_id.replace(':', '/'))}/{position}")
+        return self.page(f"/-/read/{_book_path(book_id)}/{position}")
 
     def spot(self, book_id: str, position: int) -> str:
         """The same, scrolled to the passage and with it highlighted."""
@@ -60,6 +63,22 @@ class Links:
 
     def body(self, section: Section, *, ids: bool = False) -> Markup:
         return Markup(section_html(section, self.entry, ids=ids, dice=True))
+
+
+@dataclass(frozen=True, slots=True)
+class ServedLinks(Links):
+    """`tables` is the address of Datasette's pages, if the visitor may see the binder.
+
+    `downloads` are labels by format, and `absolute` puts the host before a path.
+    """
+
+    tables: str | None
+    downloads: Mapping[str, str]
+    absolute: Callable[[str], str]
+
+
+def _book_path(book_id: str) -> str:
+    return quote("/".join(BookId.parse(book_id)))
 
 
 def marked(text: str, marks: Iterable[list[int]]) -> Markup:

@@ -70,7 +70,9 @@ def connect(path: Path, *, create: bool = False) -> sqlite3.Connection:
     if not create and not path.exists():
         raise BinderError(f"There is no binder at {path}. Make one with: rulebinder add BOOK")
     address = f"{path.resolve().as_uri()}?mode={'rwc' if create else 'rw'}"
-    conn = sqlite3.connect(address, uri=True, timeout=_BUSY_SECONDS, isolation_level=None)
+    conn = sqlite3.connect(
+        address, uri=True, timeout=_BUSY_SECONDS, isolation_level=None, check_same_thread=False
+    )
     conn.execute("pragma trusted_schema = off")
     return conn
 
@@ -98,6 +100,10 @@ def stored_version(conn: sqlite3.Connection, name: object = "The binder") -> int
     return version
 
 
+def is_outdated(conn: sqlite3.Connection, name: object) -> bool:
+    return 0 < stored_version(conn, name) < FORMAT_VERSION
+
+
 @contextmanager
 def reading(conn: sqlite3.Connection, name: object = "The binder") -> Iterator[None]:
     """Reads inside this see one state of the binder, even while a book is being added."""
@@ -122,3 +128,17 @@ def snapshot(conn: sqlite3.Connection) -> Iterator[sqlite3.Connection]:
         conn.rollback()
         copy.row_factory, copy.text_factory = conn.row_factory, conn.text_factory
         yield copy
+
+
+def undo_unfinished_write(path: Path) -> None:
+    """Roll back the journal of a writer that was killed, if the file is a binder."""
+    uri = path.as_uri()
+    # A journal whose writer is alive is left alone by SQLite, and is no reason to wait.
+    with suppress(sqlite3.Error):
+        with closing(sqlite3.connect(f"{uri}?immutable=1", uri=True)) as as_it_lies:
+            # Lets the header be read although the file is shorter than it says.
+            as_it_lies.execute("pragma writable_schema = on")
+            if not is_binder(as_it_lies):
+                return
+        with closing(sqlite3.connect(f"{uri}?mode=rw", uri=True, timeout=0)) as connection:
+            connection.execute("pragma schema_version")

@@ -1,6 +1,5 @@
 """A game as the binder holds it, back in the form that the glossary is built from."""
 
-from glossary.model.ids import BookId, EntryId
 import json
 import sqlite3
 from dataclasses import fields
@@ -8,6 +7,7 @@ from dataclasses import fields
 from glossary.entries.previous_build import PreviousBuild
 from glossary.model.book import Book, ExportedState, Passage
 from glossary.model.corrections import Corrections
+from glossary.model.ids import BookId, EntryId
 from glossary.model.tree import Tree
 from glossary.notes import Note
 from kb._storage.body_json import load_body

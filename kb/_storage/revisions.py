@@ -1,11 +1,11 @@
 """The earlier wordings of entries, which outlast the rebuilding of their game."""
 
-from glossary.model.ids import BookId, EntryId
 import sqlite3
 from datetime import date
 
 from glossary.entries.revisions import Revision
 from glossary.model.glossary import Glossary
+from glossary.model.ids import BookId, EntryId
 
 
 def record(conn: sqlite3.Connection, book: BookId, revision: Revision) -> None:

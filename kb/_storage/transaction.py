@@ -47,6 +47,11 @@ def writing(path: Path) -> Iterator[Database]:
             _discard_if_empty(path)
 
 
+def upgrade(path: Path) -> None:
+    with writing(path):
+        pass
+
+
 def _identity(path: Path) -> int | None:
     try:
         return path.stat().st_ino

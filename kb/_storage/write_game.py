@@ -1,34 +1,24 @@
 """Writing a game to the binder, whole."""
 
-from dataclasses import dataclass
-from functools import cached_property
-from glossary.model.ids import BookId, EntryId
-from kb._storage.tables import TABLES
-from kb._storage.vectors import GameVectors, write_vectors
 import json
-import os
 import secrets
-import sqlite3
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
-from contextlib import closing, contextmanager, suppress
-from dataclasses import asdict, astuple
-from pathlib import Path
+from collections.abc import Iterable, Sequence
+from dataclasses import asdict, astuple, dataclass
+from functools import cached_property
 
 from sqlite_utils import Database
 
-from glossary.errors import BinderError
-from glossary.layers.whole_rule import rule_text
 from glossary.model.book import Book, Entry, Passage
 from glossary.model.glossary import Glossary
+from glossary.model.ids import BookId, EntryId
 from glossary.text.sentences import summarize
 from kb._model.records import Game
 from kb._storage.body_json import dump_layout
-from kb._storage.connection import connect, damaged, explained, stored_version
-from kb._storage.integrity import has_broken_pages
 from kb._storage.load_game import BOOK_COLUMNS, NOTE_COLUMNS
-from kb._storage.schema import migrate
 from kb._storage.search_index import name_rows, write_index
+from kb._storage.tables import TABLES
+from kb._storage.vectors import GameVectors, write_vectors
 
 
 @dataclass(frozen=True)
@@ -83,7 +73,9 @@ class _GameWriter:
             for passage, start, end, target, _ in glossary.links
         )
         self._insert("links", "passage target text start", links)
-        redirects = ((str(EntryId(game, slug)), ids[entry]) for slug, entry in glossary.redirects.items())
+        redirects = (
+            (str(EntryId(game, slug)), ids[entry]) for slug, entry in glossary.redirects.items()
+        )
         self._insert("redirects", "ref entry", redirects)
         self._insert("names", "key entry is_title", name_rows(ids))
         write_index(self._db.conn, game, glossary, ids, self._texts)
@@ -127,7 +119,12 @@ class _GameWriter:
         def row(entry: Entry) -> Sequence[object]:
             text, parent, home = self._texts[entry], glossary.parents.get(entry), entry.home
             return (
-                *(self._entry_ids[entry], str(EntryId(game, entry.slug)), entry.title, entry.qualifier),
+                *(
+                    self._entry_ids[entry],
+                    str(EntryId(game, entry.slug)),
+                    entry.title,
+                    entry.qualifier,
+                ),
                 *(summarize(text), text, game, self._book_id(glossary.tree.book_of[home])),
                 *(parent and self._entry_ids[parent], home.kind, _json(home.path)),
                 *(entry.listed, entry.local, mentions[entry], glossary.layer(entry)),

@@ -7,14 +7,14 @@ from weakref import WeakSet
 
 from datasette import Forbidden
 
-from kb._storage.connection import is_binder
+from kb._service import TABLES, is_binder
 
 Actor = dict[str, Any] | None
 
 PRIVATE = "You do not have permission to read these rules."
 
 # Every page mixes these, so one private table closes the whole site.
-_TABLES = ("games", "books", "entries", "passages", "aliases", "links", "notes")
+_TABLES = [name for name, table in TABLES.items() if not table.internal]
 
 # Saves a query a request. Every read checks the file again, and no permission is ever kept.
 _known_binders: WeakSet[Any] = WeakSet()

@@ -10,8 +10,8 @@ from typing import Any, TypeVar
 from datasette import Forbidden
 from datasette.utils import sqlite_timelimit
 
-from datasette_rulebinder.http import caching as _http
-from datasette_rulebinder.http.request import Asked
+from datasette_rulebinder.http import caching
+from datasette_rulebinder.http.request import RequestParams
 from datasette_rulebinder.http.responses import (
     attachment,
     not_modified,
@@ -19,14 +19,15 @@ from datasette_rulebinder.http.responses import (
     respond,
     static_file,
 )
-from datasette_rulebinder.http.results import Download, Later, Page, Reply, problem
+from datasette_rulebinder.http.results import Later, Reply
 from datasette_rulebinder.journal_recovery import recover
 from datasette_rulebinder.permissions import PRIVATE, visible_binder
 from datasette_rulebinder.views import books, dice, downloads, entries, fragments, openapi
-from glossary.errors import BinderError, NotFound, RulebinderError
+from kb import BinderError, NotFound, RulebinderError
+from kb._exports import Export
 from kb._model.urls import ROOT
-from kb._queries.catalog import Catalog
-from kb._storage.connection import reading
+from kb._service import Queries, queries_on
+from kb._site.pages import Page, ProblemPage
 
 Handler = Callable[[Any, Any], Awaitable[Any]]
 _Read = TypeVar("_Read")
@@ -98,37 +99,37 @@ async def _answer(datasette: Any, request: Any, view: entries.View) -> Any:
     database = await visible_binder(datasette, request.actor)
     if database is None:
         return await refuse(datasette, request, 404, _NO_BINDER)
-    asked = Asked.of(request, datasette.setting("base_url"))
-    address = (database.name, asked.base_url, request.url)
+    params = RequestParams.of(request, datasette.setting("base_url"))
+    address = (database.name, params.base_url, request.url)
     tag = None
 
-    def unless_held(connection: sqlite3.Connection) -> Reply | None:
+    def unless_held(queries: Queries) -> Reply | None:
         nonlocal tag
-        if dice.is_roll(view, asked):
-            return view(connection, asked)
-        tag = _http.page_tag(connection, address)
-        return None if _http.etag_matches(request, tag) else view(connection, asked)
+        if dice.is_roll(view, params):
+            return view(queries, params)
+        tag = caching.page_tag(queries, address)
+        return None if caching.etag_matches(request, tag) else view(queries, params)
 
     limit = datasette.setting("sql_time_limit_ms")
     reply = await database.execute_fn(
         lambda connection: _read(database, connection, unless_held, limit)
     )
-    if isinstance(reply, Download):
+    if isinstance(reply, Export):
         return await _download(datasette, request, database, reply, address)
     if isinstance(reply, Later):
         reply = await asyncio.to_thread(reply.page)
     response = await respond(datasette, request, reply, database.name) if reply else not_modified()
-    caching = _http.page_caching(datasette, request) if tag else _http.NEVER
-    return _http.finished(request, response, caching, tag)
+    policy = caching.page_caching(datasette, request) if tag else caching.NEVER
+    return caching.finished(request, response, policy, tag)
 
 
 async def _download(
-    datasette: Any, request: Any, database: Any, wanted: Download, address: object
+    datasette: Any, request: Any, database: Any, wanted: Export, address: object
 ) -> Any:
-    def write(connection: sqlite3.Connection) -> downloads.Spool:
+    def write(queries: Queries) -> downloads.Spool:
         # The tag is read again, since the binder may have changed while this waited its turn.
-        tag = _http.page_tag(connection, address)
-        spool = downloads.spooled(connection, wanted, compress=_http.accepts_gzip(request))
+        tag = caching.page_tag(queries, address)
+        spool = downloads.spooled(queries, wanted, compress=caching.accepts_gzip(request))
         return attachment(datasette, request, spool, tag)
 
     async with downloads.turn():
@@ -136,34 +137,36 @@ async def _download(
             lambda connection: _read(database, connection, write, None)
         )
     if isinstance(written, Page):
-        return _http.finished(request, await respond(datasette, request, written, database.name))
+        return caching.finished(request, await respond(datasette, request, written, database.name))
     return written
 
 
 def _read(
     database: Any,
     connection: sqlite3.Connection,
-    read: Callable[[sqlite3.Connection], _Read],
+    read: Callable[[Queries], _Read],
     limit: int | None,
     tries: int = 5,
 ) -> _Read | Page:
     in_time = nullcontext() if limit is None else sqlite_timelimit(connection, limit)
     try:
         # The limit is innermost, so that it cannot interrupt the transaction's rollback.
-        with reading(connection), in_time:
+        with queries_on(connection) as queries, in_time:
             try:
-                return read(connection)
+                return read(queries)
             except NotFound as error:
-                return problem(404, str(error), games=Catalog(connection).games())
+                return ProblemPage.of(404, str(error), queries.games())
     except BinderError as error:
-        return problem(503, str(error))
+        return ProblemPage.of(503, str(error))
     except RulebinderError as error:
-        return problem(400, str(error))
+        return ProblemPage.of(400, str(error))
     except sqlite3.DatabaseError as error:
         if tries and getattr(error, "sqlite_errorname", "") == "SQLITE_READONLY_ROLLBACK":
             # The writer died while this request was waiting for it.
             recover(database)
             return _read(database, connection, read, limit, tries - 1)
         if str(error) == "interrupted":
-            return problem(503, "That took too long. Try again, or raise sql_time_limit_ms.")
-        return problem(503, f"SQLite says: {error}. Try again, or add the books to a new binder.")
+            return ProblemPage.of(503, "That took too long. Try again, or raise sql_time_limit_ms.")
+        return ProblemPage.of(
+            503, f"SQLite says: {error}. Try again, or add the books to a new binder."
+        )

@@ -8,6 +8,7 @@ from markupsafe import Markup
 
 from datasette_rulebinder.permissions import Actor, binders, visible_binder
 from kb._model.urls import ROOT, entry_path
+from kb._service import TABLES
 
 _SETTINGS: dict[str, dict[str, object]] = {
     "books": {"facets": ["game", "layer"]},
@@ -15,13 +16,7 @@ _SETTINGS: dict[str, dict[str, object]] = {
     "entries": {"facets": ["game", "book", "kind"], "label_column": "title"},
     "passages": {"facets": ["book", "kind"]},
     "notes": {"facets": ["book", "code"]},
-    "lexicons": {"hidden": True},
-    "postings": {"hidden": True},
-    "stemmed": {"hidden": True},
-    "meanings": {"hidden": True},
-    "vectors": {"hidden": True},
-    "names": {"hidden": True},
-    "redirects": {"hidden": True},
+    **{name: {"hidden": True} for name, table in TABLES.items() if table.internal},
 }
 
 # The binders that each Datasette started with. Kept because the hooks that need them run for

@@ -18,7 +18,7 @@ from kb import Binder
 from kb._cli.addresses import announce
 from kb._server import network
 from kb._server.app import site
-from kb._server.live_subset import live_excerpt
+from kb._server.live_subset import live_subset
 from support.server import fetch, served
 from support.site import Site, ask, build_binder, hrefs
 
@@ -186,28 +186,28 @@ def campaign(tmp_path, write):
         yield binder
 
 
-def excerpt_site(excerpt):
-    return Site(datasette=site(excerpt.path, "127.0.0.1", refresh=excerpt.refresh))
+def subset_site(subset):
+    return Site(datasette=site(subset.path, "127.0.0.1", refresh=subset.refresh))
 
 
 def test_players_find_nothing_of_the_other_books(campaign):
     searches = [f"/-/rules/search.json?q={word}" for word in ("grue", "zorblex", "snare", "drum")]
     whole = crawl(Site(datasette=site(campaign.path, "127.0.0.1")), *searches)
     assert any("zorblax" in path and "snare" in path for path in whole)
-    with live_excerpt(campaign.path, ["rules"], None) as excerpt:
-        pages = crawl(excerpt_site(excerpt), *searches, "/-/rules/chess", "/-/rules/caves/gru")
-        stored = excerpt.path.read_bytes().lower()
+    with live_subset(campaign.path, ["rules"], None) as subset:
+        pages = crawl(subset_site(subset), *searches, "/-/rules/chess", "/-/rules/caves/gru")
+        stored = subset.path.read_bytes().lower()
     assert "loop of wire" in pages["/-/rules/caves/snare"]
     for secret in ("zorblax", "hungry", "rattles", "caves/grue"):
         assert [path for path, text in pages.items() if secret in text.lower()] == []
         assert secret.encode() not in stored
-    assert not excerpt.path.exists()
+    assert not subset.path.exists()
 
 
 @pytest.mark.parametrize(("books", "game", "extra"), [(["rules"], None, 404), ([], "Caves", 200)])
-def test_an_excerpt_follows_the_binder(campaign, write, books, game, extra):
-    with live_excerpt(campaign.path, books, game) as excerpt:
-        client = excerpt_site(excerpt)
+def test_an_subset_follows_the_binder(campaign, write, books, game, extra):
+    with live_subset(campaign.path, books, game) as subset:
+        client = subset_site(subset)
         campaign.add(write("rules.md", RULES.replace("eight", "nine")), game="Caves")
         campaign.add(write("extra.md", "# Torch\n\nIt burns."), game="Caves")
         assert "nine hours" in client.get("/-/rules/caves/rest").text
@@ -217,7 +217,7 @@ def test_an_excerpt_follows_the_binder(campaign, write, books, game, extra):
         assert client.get("/-/rules/caves/rest").status_code == 404
 
 
-def test_an_excerpt_keeps_the_vectors_of_its_own_text_alone(campaign):
+def test_an_subset_keeps_the_vectors_of_its_own_text_alone(campaign):
     from kb._search.embeddings.sync import _digest, chunks
 
     with closing(sqlite3.connect(campaign.path)) as conn, conn:
@@ -228,8 +228,8 @@ def test_an_excerpt_keeps_the_vectors_of_its_own_text_alone(campaign):
                 row = [entry, _digest(chunk), title.encode()]
                 conn.execute("insert into vectors values (null, 'caves', ?, ?, ?)", row)
     with (
-        live_excerpt(campaign.path, ["rules"], None) as excerpt,
-        closing(sqlite3.connect(excerpt.path)) as conn,
+        live_subset(campaign.path, ["rules"], None) as subset,
+        closing(sqlite3.connect(subset.path)) as conn,
     ):
         query = "select vector, title from vectors left join entries e on e.id = entry"
         kept = dict(conn.execute(query))

@@ -4,7 +4,7 @@ from collections import defaultdict
 from typing import TYPE_CHECKING, NamedTuple
 
 from glossary.model.book import Entry
-from glossary.notes import Note
+from glossary.notes import Note, make_note
 from ingest.options import Progress, no_progress
 from kb._search.embeddings.chunks import chunks
 from kb._search.embeddings.model_files import VARIABLE, at_hand
@@ -82,9 +82,9 @@ class Embedder:
         if not (plan := self._plans.get(game)):
             return []
         if any(key not in self._known[plan.model] for _, key in plan.keys):
-            return [NOTE_INCOMPLETE]
+            return [make_note("meaning-incomplete", file, model=plan.model_name)]
         if self._model and plan.is_added_to and not at_hand(plan.model):
-            return [NOTE_MODEL]
+            return [make_note("meaning-model", file, model=plan.model_name, variable=VARIABLE)]
         return []
 
     def _model_for(self, digest: str) -> "Model | None":

@@ -3,5 +3,5 @@
   <ShortName>Rulebinder</ShortName>
   <Description>Search the rules in this binder</Description>
   <InputEncoding>UTF-8</InputEncoding>
-  <Url type="text/html" template="{{ absolute(links.page('/search')) }}?q={searchTerms}"/>
+  <Url type="text/html" template="{{ links.absolute(links.page('/search')) }}?q={searchTerms}"/>
 </OpenSearchDescription>

@@ -6,11 +6,11 @@ import re
 from functools import cache
 from importlib.metadata import version
 from pathlib import Path
-from sqlite3 import Connection
 from typing import Any
 
 import glossary
 import kb
+from kb._service import Queries
 
 FOR_GOOD = "public, max-age=31536000, immutable"
 ASK_FIRST = "public, no-cache"
@@ -33,12 +33,9 @@ def release() -> str:
     return digest.hexdigest()
 
 
-def page_tag(connection: Connection, address: object) -> str:
+def page_tag(queries: Queries, address: object) -> str:
     """The ETag of whatever is at `address`. Weak, since it serves for gzip and plain alike."""
-    states = connection.execute(
-        "select id, digest from games union all select game, state from meanings order by 1, 2"
-    )
-    whole = ascii((release(), address, [tuple(state) for state in states]))
+    whole = ascii((release(), address, queries.state()))
     return f'W/"{hashlib.sha256(whole.encode()).hexdigest()[:20]}"'
 
 

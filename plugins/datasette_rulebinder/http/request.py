@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import Any, NamedTuple, Self
 from urllib.parse import parse_qs, unquote
 
-from glossary.errors import RulebinderError
+from kb import RulebinderError
 
 # Few enough digits that the number always fits an SQLite integer.
 _NUMBER = re.compile(r"[0-9]{1,9}")
@@ -23,7 +23,7 @@ MOST_NAMES = 200
 
 
 @dataclass(frozen=True, slots=True)
-class Asked:
+class RequestParams:
     parts: dict[str, str]
     arguments: dict[str, list[str]]
     json: bool

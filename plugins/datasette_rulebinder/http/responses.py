@@ -1,16 +1,18 @@
 """Replies as HTTP responses: HTML or JSON, with `base_url` and the security headers."""
 
 import mimetypes
+from functools import partial
 from typing import Any
 
 from datasette import Response
 
 from datasette_rulebinder.http import caching
-from datasette_rulebinder.http.results import Data, Page, Redirect, problem
+from datasette_rulebinder.http.results import Data, Redirect
 from datasette_rulebinder.views.downloads import DOWNLOADS, Spool
 from kb._model.urls import ROOT
 from kb._site import assets, fingerprint, render
-from kb._site.links import Links
+from kb._site.links import Links, ServedLinks
+from kb._site.pages import Page, ProblemPage, Status
 
 _TYPES = {
     "css": "text/css; charset=utf-8",
@@ -35,7 +37,12 @@ async def respond(
     datasette: Any, request: Any, reply: Page | Redirect | Data, database: str | None = None
 ) -> Any:
     """`database` is the binder's name, given only when the visitor may see it."""
-    links = Links(datasette.urls.path)
+    links = ServedLinks(
+        datasette.urls.path,
+        tables=datasette.urls.database(database) if database else None,
+        downloads={name: form.label for name, form in DOWNLOADS.items()},
+        absolute=partial(datasette.absolute_url, request),
+    )
     as_json = request.path.endswith(".json")
     headers = dict(_HEADERS)
     if isinstance(reply, Redirect):
@@ -49,16 +56,7 @@ async def respond(
         return Response.json(data, 200, headers)
     if as_json or ("error" in reply.data and _prefers_json(request)):
         return Response.json(_prefixed(reply.data, links), reply.status, headers)
-    tables_url = datasette.urls.database(database) if database else None
-    context = {
-        "data": reply.data,
-        "tables_url": tables_url,
-        "downloads": DOWNLOADS,
-        **reply.context,
-    }
-    context["absolute"] = lambda path: datasette.absolute_url(request, path)
-    body = render(reply.template, links, context)
-    return Response(body, reply.status, headers, reply.content_type)
+    return Response(render(reply, links), reply.status, headers, reply.content_type)
 
 
 def _prefers_json(request: Any) -> bool:
@@ -94,8 +92,10 @@ class _Untyped(Response):  # type: ignore[misc]
         await send({"type": "http.response.body", "body": b""})
 
 
-async def refuse(datasette: Any, request: Any, status: int, message: str) -> Any:
-    return caching.finished(request, await respond(datasette, request, problem(status, message)))
+async def refuse(datasette: Any, request: Any, status: Status, message: str) -> Any:
+    return caching.finished(
+        request, await respond(datasette, request, ProblemPage.of(status, message))
+    )
 
 
 async def static_file(datasette: Any, request: Any) -> Any:

@@ -2,20 +2,19 @@
 
 import re
 import secrets
-from collections.abc import Mapping
+from dataclasses import replace
 from functools import partial
-from sqlite3 import Connection
 
-from datasette_rulebinder.http.request import Asked
-from datasette_rulebinder.http.results import Later, Page, Reply, problem
+from datasette_rulebinder.http.request import RequestParams
+from datasette_rulebinder.http.results import Later, Reply
 from glossary.dice import BOUNDS, CHECKS, DEFAULTS, attempt_at, check_of
 from glossary.dice.expression import DiceError
 from glossary.dice.model import Check
-from glossary.errors import NotFound, RulebinderError
-from kb import _search
-from kb._queries.catalog import Catalog
+from kb import NotFound, RulebinderError
+from kb._service import Queries
 from kb._service.dice import Chances, Rolled, chances, rolled
-from kb._site.dice_chart import LABELS, chart_of
+from kb._site.dice import DicePage, chart_of
+from kb._site.pages import problem
 
 _WHOLE_NUMBER = re.compile(r"[-+]?[0-9]{1,9}")
 _YES, _NO = ("1", "on", "true"), ("0", "off", "false")
@@ -24,68 +23,69 @@ _SEEDS = 10**9
 _LONGEST_KEPT = 250
 
 
-class DicePage(Chances):
+class DiceReply(Chances):
     """The odds. `roll` and its `seed` are null unless a roll was asked for."""
 
     roll: Rolled | None
     seed: int | None
 
 
-def dice(connection: Connection, asked: Asked) -> Reply:
-    return _page(connection, asked, check_of(None))
+def dice(queries: Queries, params: RequestParams) -> Reply:
+    return _page(queries, params, check_of(None))
 
 
-def game_dice(connection: Connection, asked: Asked) -> Reply:
+def game_dice(queries: Queries, params: RequestParams) -> Reply:
     try:
-        check = check_of(asked.parts["check"])
+        check = check_of(params.parts["check"])
     except DiceError as error:
         raise NotFound(str(error)) from error
-    return _page(connection, asked, check)
+    return _page(queries, params, check)
 
 
-def is_roll(view: object, asked: Asked) -> bool:
-    return view in (dice, game_dice) and _wants_roll(asked)
+def is_roll(view: object, params: RequestParams) -> bool:
+    return view in (dice, game_dice) and _wants_roll(params)
 
 
-def _wants_roll(asked: Asked) -> bool:
-    return bool(asked.text("seed")) or asked.text("roll").lower() not in ("", *_NO)
+def _wants_roll(params: RequestParams) -> bool:
+    return bool(params.text("seed")) or params.text("roll").lower() not in ("", *_NO)
 
 
-def _page(connection: Connection, asked: Asked, check: Check) -> Later:
-    games = {game["id"]: game for game in Catalog(connection).games()}
+def _page(queries: Queries, params: RequestParams, check: Check) -> Later:
+    games = {game["id"]: game for game in queries.games()}
     rules = {
         name: found[0]
-        for name in (check.rules if check.game in games and not asked.json else ())
-        if (found := _search.lookup(connection, name, check.game)["entries"])
+        for name in (check.rules if check.game in games and not params.json else ())
+        if (found := queries.lookup(name, check.game)["entries"])
     }
-    context = {
-        "check": check,
-        "game": games.get(check.game),
-        "offered": [(games[key], each) for key, each in CHECKS.items() if key in games],
-        "rules": rules,
-    }
-    return Later(partial(_worked_out, check, asked, context))
-
-
-def _worked_out(check: Check, asked: Asked, context: Mapping[str, object]) -> Page:
-    written = asked.text("dice").strip() or check.example
-    form = {key: asked.text(key)[:_LONGEST_KEPT] for key in ("against", *check.options)}
+    form = {key: params.text(key)[:_LONGEST_KEPT] for key in ("against", *check.options)}
     form |= {key: "1" * (form[key].lower() in _YES) for key in form if key not in BOUNDS}
-    form["dice"] = written[:_LONGEST_KEPT]
-    context = {**context, "form": form, "labels": LABELS, "bounds": BOUNDS, "defaults": DEFAULTS}
+    form["dice"] = _written(check, params)[:_LONGEST_KEPT]
+    offered = [(games[key], each) for key, each in CHECKS.items() if key in games]
+    page = DicePage(
+        check=check, game=games.get(check.game), offered=offered, rules=rules, form=form
+    )
+    return Later(partial(_worked_out, page, params))
+
+
+def _written(check: Check, params: RequestParams) -> str:
+    return params.text("dice").strip() or check.example
+
+
+def _worked_out(page: DicePage, params: RequestParams) -> DicePage:
+    check, written = page.check, _written(page.check, params)
     try:
-        attempt = attempt_at(check, written, **{key: _option(asked, key) for key in DEFAULTS})
-        seed = asked.number("seed", secrets.randbelow(_SEEDS)) if _wants_roll(asked) else None
+        attempt = attempt_at(check, written, **{key: _option(params, key) for key in DEFAULTS})
+        seed = params.number("seed", secrets.randbelow(_SEEDS)) if _wants_roll(params) else None
         odds = chances(check, attempt)
         roll = None if seed is None else rolled(check, attempt, seed)
     except RulebinderError as error:
-        return Page("dice", problem(400, str(error)).data, context, 400)
-    data: DicePage = {**odds, "roll": roll, "seed": seed}
-    return Page("dice", data, {**context, "chart": chart_of(odds)})
+        return replace(page, data=problem(400, str(error)), status=400)
+    data: DiceReply = {**odds, "roll": roll, "seed": seed}
+    return replace(page, data=data, chart=chart_of(odds))
 
 
-def _option(asked: Asked, key: str) -> int | bool | None:
-    given, words = asked.text(key).strip().lower(), key.replace("_", " ")
+def _option(params: RequestParams, key: str) -> int | bool | None:
+    given, words = params.text(key).strip().lower(), key.replace("_", " ")
     if not given:
         return None
     if key not in BOUNDS:

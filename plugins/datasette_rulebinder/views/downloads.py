@@ -5,18 +5,16 @@ import gzip
 import re
 from contextlib import ExitStack
 from dataclasses import dataclass
-from sqlite3 import Connection
 from tempfile import SpooledTemporaryFile
 from typing import IO, Any
 from urllib.parse import quote
 from weakref import WeakKeyDictionary
 
-from datasette_rulebinder.http.request import Asked
-from datasette_rulebinder.http.results import Download, Reply
-from glossary.errors import NotFound
-from kb._exports import FORMATS, chosen, chunks_of
-from kb._queries.catalog import Catalog
-from kb._storage.connection import snapshot
+from datasette_rulebinder.http.request import RequestParams
+from datasette_rulebinder.http.results import Reply
+from kb import NotFound
+from kb._exports import FORMATS, Export
+from kb._service import Queries
 
 DOWNLOADS = {name: form for name, form in FORMATS.items() if form.suffix}
 
@@ -28,11 +26,11 @@ _LONGEST_STEM = 50
 _turns: WeakKeyDictionary[asyncio.AbstractEventLoop, asyncio.Lock] = WeakKeyDictionary()
 
 
-def download(connection: Connection, asked: Asked) -> Reply:
-    game, form = Catalog(connection).game(asked.parts["game"]), asked.parts["format"]
+def download(queries: Queries, params: RequestParams) -> Reply:
+    game, form = queries.game(params.parts["game"]), params.parts["format"]
     if form not in DOWNLOADS:
         raise NotFound(f"There is no download {form!r}. Choose from: {', '.join(DOWNLOADS)}.")
-    return Download(game["id"], form, asked.arguments.get("book", []))
+    return Export(form, game["id"], params.arguments.get("book", []))
 
 
 def turn() -> asyncio.Lock:
@@ -60,20 +58,18 @@ class Spool:
         """Datasette clears its messages through this. A download shows none, so they stay."""
 
 
-def spooled(connection: Connection, wanted: Download, *, compress: bool) -> Spool:
+def spooled(queries: Queries, wanted: Export, *, compress: bool) -> Spool:
     form = DOWNLOADS[wanted.format]
     with ExitStack() as on_failure:
         file = on_failure.enter_context(SpooledTemporaryFile(_KEPT_IN_MEMORY))
         with ExitStack() as stack:
-            copy = stack.enter_context(snapshot(connection))
-            export = stack.enter_context(chosen(copy, wanted.game, wanted.books))
             packed = compress and stack.enter_context(gzip.GzipFile("", "wb", 5, file, mtime=0))
-            for chunk in chunks_of(wanted.format)(*export):
+            for chunk in wanted.chunks(queries):
                 (packed or file).write(chunk.encode())
         headers = {
             "Content-Type": f"{form.media_type}; charset=utf-8",
             "Content-Length": str(file.tell()),
-            "Content-Disposition": _attachment(wanted.game[:_LONGEST_STEM], form.suffix),
+            "Content-Disposition": _attachment((wanted.game or "")[:_LONGEST_STEM], form.suffix),
         }
         file.seek(0)
         on_failure.pop_all()

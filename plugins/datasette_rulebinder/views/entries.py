@@ -1,112 +1,86 @@
 """One function a page. Each runs in a database thread, inside one read transaction."""
 
 from collections.abc import Callable
-from sqlite3 import Connection
 
-from datasette_rulebinder.http.request import BACKLINKS, ENTRIES, HITS, MOST_NAMES, Asked
-from datasette_rulebinder.http.results import Data, Page, Redirect, Reply, problem
-from glossary.errors import NotFound, RulebinderError
-from glossary.notes import FINDING_TITLES
-from kb import _search
-from kb._books import check as _check
+from datasette_rulebinder.http.request import BACKLINKS, ENTRIES, HITS, MOST_NAMES, RequestParams
+from datasette_rulebinder.http.results import Data, Redirect, Reply
+from glossary.model.ids import EntryId
+from kb import NotFound, RulebinderError
 from kb._model.records import Game
 from kb._model.urls import entry_path
-from kb._queries import browsing
-from kb._queries.catalog import Catalog
-from kb._service import queries
+from kb._service import Queries
+from kb._site import pages
 
-View = Callable[[Connection, Asked], Reply]
-
-
-def home(connection: Connection, asked: Asked) -> Reply:
-    catalog = Catalog(connection)
-    return Page("home", {"games": catalog.shelf()}, {"rules": browsing.rule_counts(catalog)})
+View = Callable[[Queries, RequestParams], Reply]
 
 
-def search(connection: Connection, asked: Asked) -> Reply:
-    catalog = Catalog(connection)
-    game = _chosen_game(catalog, asked)
-    limit = asked.limit(HITS)
-    offset = asked.number("offset", 0)
-    game_id = game["id"] if game else None
-    results = queries.search_page(connection, asked.text("q"), game_id, limit, offset)
+def home(queries: Queries, params: RequestParams) -> Reply:
+    return pages.HomePage.of(queries)
+
+
+def search(queries: Queries, params: RequestParams) -> Reply:
+    game = _chosen_game(queries, params)
+    limit, offset = params.limit(HITS), params.number("offset", 0)
+    results = queries.search(params.text("q"), game["id"] if game else None, limit, offset)
+    if params.json:
+        return Data(results)
     # A mere mention of an undefined term is no answer to show in full.
-    has_answer = results["hits"] and not (offset or asked.json or results["undefined"])
-    top = catalog.view(results["hits"][0]["id"]) if has_answer else None
-    context = _context(catalog, game) | {"limit": limit, "offset": offset, "top": top}
-    return Page("search", results, context)
+    has_answer = results["hits"] and not (offset or results["undefined"])
+    top = queries.view(results["hits"][0]["id"]) if has_answer else None
+    around = pages.frame(queries, game)
+    return pages.SearchPage(data=results, limit=limit, offset=offset, top=top, **around)
 
 
-def lookup(connection: Connection, asked: Asked) -> Reply:
-    catalog = Catalog(connection)
-    game = _chosen_game(catalog, asked)
+def lookup(queries: Queries, params: RequestParams) -> Reply:
+    game = _chosen_game(queries, params)
     game_id = game["id"] if game else None
-    names = asked.arguments.get("name", [])
+    names = params.arguments.get("name", [])
     if not any(names):
         raise RulebinderError("Say which rule to look up: add ?name= and its name to the address.")
     if len(names) > MOST_NAMES:
         raise RulebinderError(f"Look up at most {MOST_NAMES} names in one request.")
-    if asked.json:
-        return Data(queries.answers(connection, names, game_id))
-    found = _search.lookup(connection, names[0], game_id)
+    if params.json:
+        return Data(queries.answers(names, game_id))
+    found = queries.lookup(names[0], game_id)
     if len(found["entries"]) == 1:
         return Redirect(found["entries"][0]["url"], keep_query=False)
-    return Page("lookup", found, _context(catalog, game), 200 if found["entries"] else 404)
+    status = 200 if found["entries"] else 404
+    return pages.LookupPage(data=found, status=status, **pages.frame(queries, game))
 
 
-def entry(connection: Connection, asked: Asked) -> Reply:
-    catalog = Catalog(connection)
-    entry_id = f"{asked.parts['game']}/{asked.parts['slug']}"
-    try:
-        view = catalog.view(entry_id)
-    except NotFound:
-        return _missing_entry(connection, catalog.game(asked.parts["game"]), asked.parts["slug"])
-    if view.entry["id"] != entry_id:
+def entry(queries: Queries, params: RequestParams) -> Reply:
+    wanted = _entry_id(params)
+    if not (view := queries.view_if_any(str(wanted))):
+        return pages.ProblemPage.no_entry(queries, queries.game(wanted.game), wanted.slug)
+    if view.entry["id"] != str(wanted):
         return Redirect(entry_path(view.entry["id"]))
-    offset = asked.number("offset", 0)
-    limit = asked.limit(BACKLINKS) if asked.json else BACKLINKS.usual
-    data = queries.entry_page(catalog, view, limit, offset)
-    home = browsing.home_section(view)
-    context = {"view": view, "home": home, "limit": limit, "offset": offset}
-    return Page("entry", data, _context(catalog, view.game) | context)
+    offset = params.number("offset", 0)
+    limit = params.limit(BACKLINKS) if params.json else BACKLINKS.usual
+    return pages.EntryPage.of(queries, pages.frame(queries, view.game), view, limit, offset)
 
 
-def entries(connection: Connection, asked: Asked) -> Reply:
-    catalog = Catalog(connection)
-    game = catalog.game(asked.parts["game"])
-    return Data(queries.entry_list(catalog, game, asked.limit(ENTRIES), asked.number("offset", 0)))
+def entries(queries: Queries, params: RequestParams) -> Reply:
+    game = queries.game(params.parts["game"])
+    return Data(queries.entry_list(game, params.limit(ENTRIES), params.number("offset", 0)))
 
 
-def compare(connection: Connection, asked: Asked) -> Reply:
-    catalog = Catalog(connection)
-    own = catalog.view(f"{asked.parts['game']}/{asked.parts['slug']}")
-    others = browsing.elsewhere(catalog, own.entry["id"])
-    views = [own, *(catalog.view(other["id"]) for other in others)]
-    data = {"name": own.entry["title"], "entries": [view.entry for view in views]}
-    return Page("compare", data, _context(catalog, None) | {"views": views})
+def compare(queries: Queries, params: RequestParams) -> Reply:
+    return pages.ComparePage.of(queries, str(_entry_id(params)))
 
 
-def check(connection: Connection, asked: Asked) -> Reply:
-    catalog = Catalog(connection)
-    game = _chosen_game(catalog, asked)
-    report = _check.check(connection, game["id"] if game else None)
-    context = {"game": game, "games": catalog.games(), "titles": FINDING_TITLES}
-    return Page("check", report, context)
+def check(queries: Queries, params: RequestParams) -> Reply:
+    game = _chosen_game(queries, params)
+    around = pages.frame(queries, game)
+    return pages.CheckPage(data=queries.check(game["id"] if game else None), **around)
 
 
-def unknown(connection: Connection, asked: Asked) -> Reply:
+def unknown(queries: Queries, params: RequestParams) -> Reply:
     raise NotFound("There is no page at this address.")
 
 
-def _context(catalog: Catalog, game: Game | None) -> dict[str, object]:
-    return {"game": game, "games": catalog.games(), "languages": catalog.languages}
+def _entry_id(params: RequestParams) -> EntryId:
+    return EntryId(params.parts["game"], params.parts["slug"])
 
 
-def _chosen_game(catalog: Catalog, asked: Asked) -> Game | None:
-    return catalog.game(asked.text("game")) if asked.text("game") else None
-
-
-def _missing_entry(connection: Connection, game: Game, slug: str) -> Page:
-    near = _search.lookup(connection, slug.replace("-", " "), game["id"])
-    message = f"{game['name']} has no entry “{slug}”."
-    return problem(404, message, game=game, suggestions=near["entries"] + near["suggestions"])
+def _chosen_game(queries: Queries, params: RequestParams) -> Game | None:
+    return queries.game(params.text("game")) if params.text("game") else None

@@ -1,21 +1,27 @@
 """The OpenAPI description of the routes that programs may rely on."""
 
 from importlib.metadata import version
-from sqlite3 import Connection
 from typing import NamedTuple
 
-from datasette_rulebinder.http.request import BACKLINKS, ENTRIES, HITS, MOST_NAMES, Asked, PageSize
+from datasette_rulebinder.http.request import (
+    BACKLINKS,
+    ENTRIES,
+    HITS,
+    MOST_NAMES,
+    PageSize,
+    RequestParams,
+)
 from datasette_rulebinder.http.results import Data, Reply
-from datasette_rulebinder.views.dice import DicePage
+from datasette_rulebinder.views.dice import DiceReply
 from datasette_rulebinder.views.downloads import DOWNLOADS
 from datasette_rulebinder.views.json_schema import Schema, schema_of
 from glossary.dice import BOUNDS, CHECKS
 from kb._model.records import Report
+from kb._model.responses import Answers, EntryList, EntryPage, GameList, Problem, SearchPage
 from kb._model.urls import ROOT
 from kb._model.views import Contents
-from kb._search import MAX_QUERY
-from kb._service.queries import Answers, EntryList, EntryPage, Problem, SearchPage, Shelf
-from kb._site.dice_chart import LABELS
+from kb._service import MAX_QUERY, Queries
+from kb._site.dice import LABELS
 
 _TEXT = {"type": "string"}
 _ABOUT = (
@@ -93,7 +99,7 @@ _NAMES = _query(
     required=True,
 )
 _OPERATIONS = (
-    _Operation("listGames", ".json", "The games and their books", Shelf),
+    _Operation("listGames", ".json", "The games and their books", GameList),
     _Operation(
         "search",
         "/search.json",
@@ -126,12 +132,12 @@ _OPERATIONS = (
         (_GAME, *_paging("entries", ENTRIES)),
     ),
     _Operation("check", "/-/check.json", "What the books lack", Report, (_ONLY_GAME,)),
-    _Operation("dice", "/-/dice.json", "The odds of plain dice, and a roll", DicePage, _DICE),
+    _Operation("dice", "/-/dice.json", "The odds of plain dice, and a roll", DiceReply, _DICE),
     _Operation(
         "gameDice",
         "/-/dice/{game}.json",
         "The odds of a game's check, and a roll",
-        DicePage,
+        DiceReply,
         (
             _part("game", "The game whose check it is.", _TEXT | {"enum": list(CHECKS)}),
             *_DICE,
@@ -152,7 +158,7 @@ _OPERATIONS = (
 )
 
 
-def openapi(connection: Connection, asked: Asked) -> Reply:
+def openapi(queries: Queries, params: RequestParams) -> Reply:
     named: dict[str, Schema] = {}
     paths = {ROOT + each.path: {"get": _described(each, named)} for each in _OPERATIONS}
     problem = {"application/json": {"schema": schema_of(Problem, named)}}
@@ -160,7 +166,7 @@ def openapi(connection: Connection, asked: Asked) -> Reply:
     description = {
         "openapi": "3.1.0",
         "info": {"title": "Rulebinder", "version": version("rulebinder"), "description": _ABOUT},
-        "servers": [{"url": asked.base_url.rstrip("/") or "/"}],
+        "servers": [{"url": params.base_url.rstrip("/") or "/"}],
         "paths": paths,
         "components": {"schemas": named, "responses": errors},
     }

@@ -1,14 +1,16 @@
-"""What the dice pages draw: a check's fields, its chart, and the entries that lead to it."""
+"""The dice page: a check's form, its chart, and the entries that lead to it."""
 
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, field
 from math import ceil
 from typing import NamedTuple
 
-from glossary.dice import CHECKS
+from glossary.dice import BOUNDS, CHECKS, DEFAULTS
 from glossary.dice.model import Check
 from glossary.text.names import name_key
-from kb._model.records import Entry
+from kb._model.records import Entry, EntryRef, Game
 from kb._service.dice import Chances
+from kb._site.pages import Page
 
 LABELS = {
     "advantage": "Advantages",
@@ -42,6 +44,24 @@ class Chart:
     bars: list[Bar]
     bar_width: float
     threshold: float | None
+
+
+@dataclass(frozen=True, kw_only=True)
+class DicePage(Page):
+    """With no `chart`, the `form` was refused, and `data` says why.
+
+    `offered` are the binder's games that have a check, and `rules` this check's entries by name.
+    """
+
+    template = "dice.html"
+    check: Check
+    offered: list[tuple[Game, Check]]
+    rules: dict[str, EntryRef]
+    form: dict[str, str]
+    chart: Chart | None = None
+    labels: Mapping[str, str] = field(default_factory=lambda: LABELS)
+    bounds: Mapping[str, tuple[int, int]] = field(default_factory=lambda: BOUNDS)
+    defaults: Mapping[str, object] = field(default_factory=lambda: DEFAULTS)
 
 
 def chart_of(odds: Chances) -> Chart:
