@@ -5,14 +5,14 @@ from dataclasses import asdict
 from pathlib import Path
 from typing import NamedTuple, cast
 
+from glossary.entries.identity import check_identity
 from glossary.errors import RulebinderError
-from glossary.identity import check_identity
 from glossary.layers.errata_lists import split_changes
 from glossary.model.book import Layer
 from glossary.model.ids import BookId, EntryId
 from glossary.notes import Note
 from glossary.text.names import slugify
-from ingest.pipeline import Found
+from ingest.found import Found
 from kb._books.draft import Draft, GameDraft, apply_change
 from kb._books.placement import book_id, in_place_of, placed, wrong_guesses
 from kb._model import records
@@ -110,7 +110,7 @@ def _report(addition: _Addition, embedder: Embedder) -> Iterator[records.Added]:
         yield {
             "book": records.book_record(game_id, book),
             "game": game.game,
-            "game_from": str(each.game_from),
+            "game_from": each.game_from.value,
             "passages": len(book.passages),
             "replaced": changes is not None,
             "changes": changes,

@@ -10,8 +10,8 @@ from typing import TypeVar
 from sqlite_utils import Database
 
 from glossary.build import build_glossary
+from glossary.entries.previous_build import PreviousBuild
 from glossary.entries.revisions import Revision, revision
-from glossary.entries.slugs import PreviousBuild
 from glossary.model.book import Book
 from glossary.model.ids import BookId
 from kb._model.records import Game
@@ -66,7 +66,7 @@ class Draft:
         """A game that the binder lacks starts with no books, and its id for a name."""
         if game_id not in self.games:
             stored = (game for game in self.catalog.games() if game["id"] == game_id)
-            game: Game = next(stored, {"id": game_id, "name": game_id})
+            game = next(stored, Game(id=game_id, name=game_id))
             self.games[game_id] = GameDraft(game, load_game(self._conn, game_id))
         return self.games[game_id]
 

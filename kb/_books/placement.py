@@ -9,26 +9,26 @@ from typing import cast
 from glossary.errors import RulebinderError
 from glossary.model.book import OVERLAYS, Layer
 from glossary.model.ids import BookId, game_id
-from ingest.pipeline import Found
+from ingest.found import Found, GameFrom
 from kb._queries.catalog import Catalog
 
 
 def in_place_of(catalog: Catalog, found: Found, book: str) -> Found:
     """The book to replace settles the game too, unless the user named one."""
-    target = catalog.book(book, game_id(found.game) if found.game_from == "given" else None)
+    target = catalog.book(book, game_id(found.game) if found.game_from is GameFrom.GIVEN else None)
     found.book.slug = BookId.parse(target["id"]).slug
     if game_id(found.game) == target["game"]:
         return found
-    return Found(found.book, target["game"], "the book it replaces", found.source)
+    return Found(found.book, target["game"], GameFrom.REPLACED_BOOK, found.source)
 
 
 def placed(catalog: Catalog, found: Found, layer: Layer | None) -> Found:
     """A book that is added again stays in its game and its layer."""
     games = [game["id"] for game in catalog.games()]
     earlier = catalog.books_from(found.book.origin)
-    is_guess = found.game_from not in ("given", "front matter")
+    is_guess = found.game_from not in (GameFrom.GIVEN, GameFrom.FRONT_MATTER)
     if is_guess and len(earlier) == 1 and game_id(found.game) != earlier[0].game:
-        found = replace(found, game=earlier[0].game, game_from="the binder")
+        found = replace(found, game=earlier[0].game, game_from=GameFrom.BINDER)
     elif layer in OVERLAYS and game_id(found.game) not in games:
         found = _game_to_lay_over(found, games, is_guess)
     stored = catalog.books.get(str(book_id(found)))
@@ -44,7 +44,7 @@ def book_id(found: Found) -> BookId:
 def _game_to_lay_over(found: Found, games: list[str], is_guess: bool) -> Found:
     """Errata may come before their book, but not under a guessed name or a mistyped one."""
     if is_guess and len(games) == 1:
-        return replace(found, game=games[0], game_from="the binder")
+        return replace(found, game=games[0], game_from=GameFrom.BINDER)
     if is_guess or get_close_matches(game_id(found.game), games):
         known = f" The binder has: {', '.join(games)}." if games else ""
         fault = (
@@ -60,7 +60,7 @@ def wrong_guesses(catalog: Catalog, found: list[Found]) -> Iterator[BookId]:
     """Adding a source again with its game named moves it out of the games that were guessed."""
     files: dict[str, set[str]] = defaultdict(set)
     for each in found:
-        if each.game_from == "given":
+        if each.game_from is GameFrom.GIVEN:
             files[each.source] |= {passage.file for passage in each.book.passages}
     staying = set(map(book_id, found))
     for source, added in files.items():

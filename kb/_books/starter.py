@@ -3,7 +3,8 @@
 from pathlib import Path
 
 import glossary
-from ingest.pipeline import Found, read_source
+from ingest import read_source
+from ingest.found import Found
 
 STARTER_BOOK = "starter-summary"
 

@@ -87,8 +87,8 @@ def _report(binder: Binder, added: list[Added], db: Path | None) -> None:
     games = binder.games()
     entries, links = (sum(game[key] for game in games) for key in ("entries", "links"))
     say(f"{binder.path} holds {counted(len(games), 'game')}, {_size(entries, links)}:")
-    for each in games:
-        say(f"  {_game_line(each)}")
+    for summary in games:
+        say(f"  {_game_line(summary)}")
 
 
 def _report_changes(added: Added) -> None:

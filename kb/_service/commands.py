@@ -6,9 +6,9 @@ from pathlib import Path
 
 from glossary.errors import RulebinderError
 from glossary.model.book import Layer
+from ingest import read_source
 from ingest.gc_tuning import relaxed_gc
 from ingest.options import Options, Progress
-from ingest.pipeline import read_source
 from kb._books.add_remove import add_books, remove_book
 from kb._books.starter import starter_books
 from kb._model.records import Added, Book

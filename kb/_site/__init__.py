@@ -1,7 +1,6 @@
 """The pages' templates, styles and scripts. The plugin serves them, and exports write them out."""
 
 import hashlib
-from collections.abc import Mapping
 from functools import cache
 from pathlib import Path
 

@@ -9,6 +9,7 @@ from functools import cached_property
 
 from sqlite_utils import Database
 
+from glossary.layers.whole_rule import rule_text
 from glossary.model.book import Book, Entry, Passage
 from glossary.model.glossary import Glossary
 from glossary.model.ids import BookId, EntryId
@@ -28,7 +29,7 @@ class BuiltGame:
 
     @cached_property
     def texts(self) -> dict[Entry, str]:
-        return {entry: self.glossary.text(entry) for entry in self.glossary.entries}
+        return {entry: rule_text(self.glossary, entry) for entry in self.glossary.entries}
 
 
 def write_game(db: Database, built: BuiltGame, vectors: GameVectors | None) -> None:

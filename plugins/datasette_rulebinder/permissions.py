@@ -14,7 +14,7 @@ Actor = dict[str, Any] | None
 PRIVATE = "You do not have permission to read these rules."
 
 # Every page mixes these, so one private table closes the whole site.
-_TABLES = [name for name, table in TABLES.items() if not table.internal]
+_TABLES = [name for name, table in TABLES.items() if table.of_game and not table.internal]
 
 # Saves a query a request. Every read checks the file again, and no permission is ever kept.
 _known_binders: WeakSet[Any] = WeakSet()

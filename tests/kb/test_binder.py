@@ -145,8 +145,7 @@ def test_the_format_version_counts_the_migrations():
 def next_format(monkeypatch):
     def install(migration):
         monkeypatch.setattr(schema, "MIGRATIONS", (*schema.MIGRATIONS, migration))
-        for module in ("kb._storage.connection", "kb._binder"):
-            monkeypatch.setattr(f"{module}.FORMAT_VERSION", len(schema.MIGRATIONS))
+        monkeypatch.setattr(connection, "FORMAT_VERSION", len(schema.MIGRATIONS))
 
     return install
 

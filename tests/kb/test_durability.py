@@ -14,7 +14,7 @@ import pytest
 
 from glossary.errors import BinderError
 from kb import Binder
-from kb._storage import write_game
+from kb._storage import transaction
 from support.server import fetch, served
 
 pytestmark = [
@@ -150,14 +150,14 @@ def test_writers_that_all_make_the_binder_all_succeed(binder, write):
 
 
 def test_a_writer_that_waits_too_long_is_told_to_retry(binder_path):
-    with write_game.writing(binder_path):
+    with transaction.writing(binder_path):
         first = "import kb._storage.connection as c; c._BUSY_SECONDS = 0.1\n"
         status, errors = finish(start(binder_path, "remove", "sea", first=first))
     assert (status, "Try again" in errors) == (1, True)
 
 
 def test_a_failed_first_add_does_not_take_another_writers_book_with_it(binder, write):
-    with pytest.raises(BinderError, match="refused"), write_game.writing(binder.path) as db:
+    with pytest.raises(BinderError, match="refused"), transaction.writing(binder.path) as db:
         # The other writer gets in after the lock is released and before the file is cleared away.
         db.conn.rollback()
         assert finish(start(binder.path, "add", book(write)))[0] == 0
@@ -167,7 +167,7 @@ def test_a_failed_first_add_does_not_take_another_writers_book_with_it(binder, w
 
 def test_a_writer_that_waited_for_a_failed_first_add_is_told_to_retry(binder, write):
     source = book(write)
-    with pytest.raises(BinderError, match="refused"), write_game.writing(binder.path):
+    with pytest.raises(BinderError, match="refused"), transaction.writing(binder.path):
         second = start(binder.path, "add", source, first=STOP_BEFORE_LOCKING)
         assert os.WIFSTOPPED(os.waitpid(second.pid, os.WUNTRACED)[1])
         raise BinderError("refused")

@@ -218,14 +218,15 @@ def test_an_subset_follows_the_binder(campaign, write, books, game, extra):
 
 
 def test_an_subset_keeps_the_vectors_of_its_own_text_alone(campaign):
-    from kb._search.embeddings.sync import _digest, chunks
+    from kb._search.embeddings.chunks import chunks
+    from kb._storage.vectors import chunk_key
 
     with closing(sqlite3.connect(campaign.path)) as conn, conn:
         conn.execute("insert into meanings values ('caves', 'absent', 'A model', 'state')")
         entries = conn.execute("select id, title, path, text from entries where game = 'caves'")
         for entry, title, path, text in entries.fetchall():
             for chunk in chunks(title, json.loads(path), text):
-                row = [entry, _digest(chunk), title.encode()]
+                row = [entry, chunk_key(chunk), title.encode()]
                 conn.execute("insert into vectors values (null, 'caves', ?, ?, ?)", row)
     with (
         live_subset(campaign.path, ["rules"], None) as subset,

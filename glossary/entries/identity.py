@@ -1,8 +1,8 @@
 """Whether an added book is a new version of one that its game already has."""
 
+from glossary.entries.similarity import mostly_shared, phrases
 from glossary.errors import BookConflict
 from glossary.model.book import Book
-from glossary.text.similarity import mostly_shared, phrases
 
 
 def check_identity(book: Book, books: dict[str, Book], game: str, named: bool) -> None:
