@@ -34,6 +34,8 @@ def check_of(game: str | None) -> Check:
 
 def attempt_at(check: Check, dice: str, **options: int | bool | None) -> Attempt:
     """An option that the check lacks is refused, since ignoring it would give the wrong odds."""
+    if unknown := sorted(options.keys() - DEFAULTS.keys()):
+        raise DiceError(f"There is no option {unknown[0]!r}. Choose from: {', '.join(DEFAULTS)}.")
     given = {
         key: value for key, value in options.items() if value is not None and value != DEFAULTS[key]
     }

@@ -1,4 +1,8 @@
+import json
 import sqlite3
+import subprocess
+import sys
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 
 import pytest
@@ -7,6 +11,7 @@ from sqlite_utils import Database
 from kb import Binder, BinderError, BookConflict, NotFound, SourceError
 from kb._storage import connection, schema
 from support.samples import LANTERNS, TIDES
+from support.server import fetch
 
 
 def books(binder):
@@ -168,3 +173,58 @@ def test_a_migration_that_fails_changes_nothing(binder, binder_path, next_format
     with pytest.raises(KeyboardInterrupt):
         binder.games()
     assert binder_path.read_bytes() == before
+
+
+def test_one_binder_serves_many_threads(binder, binder_path, write):
+    def work(number):
+        if number % 10 == 0:
+            binder.add(write(f"{number}.md", f"# Knot\n\nTie {number} loops."), game=f"G{number}")
+        return binder.search("squall")[0]["id"]
+
+    assert binder.games()
+    with ThreadPoolExecutor(8) as pool:
+        assert set(pool.map(work, range(40))) == {"tides/squall"}
+    assert len(binder.games()) == 6
+
+
+@pytest.mark.parametrize(
+    ("command", "call"),
+    [
+        ("search stumbel", lambda binder: binder.search_page("stumbel", limit=10)),
+        ("search zzzz", lambda binder: binder.search_page("zzzz", limit=10)),
+        ("show move --game tides", lambda binder: binder.show("move", game="tides")),
+        ("roll 2d6 --against 7 --seed 3", lambda binder: binder.roll("2d6", against=7, seed=3)),
+        (
+            "odds 1d20 --game cosmere-rpg --plot-die",
+            lambda binder: binder.odds("1d20", game="cosmere-rpg", plot_die=True),
+        ),
+    ],
+)
+def test_a_method_returns_what_its_command_prints(binder, binder_path, run, command, call):
+    assert call(binder) == json.loads(run(*command.split(), "--json").stdout)
+
+
+def test_history_gives_the_earlier_wordings(binder, write):
+    for reach in ("one room", "two rooms"):
+        binder.add(write("core.md", f"# Move\n\nOn your turn you may cross {reach}."), game="G")
+    assert [each["text"] for each in binder.history("g/move")] == [
+        "On your turn you may cross one room."
+    ]
+
+
+def test_the_encoding_can_be_named(binder, tmp_path, run):
+    (tmp_path / "core.md").write_bytes("# Koszt\n\nPłacisz 5 zł.".encode("iso-8859-2"))
+    assert run("add", "core.md", "--game", "G", "--encoding", "iso-8859-2").exit_code == 0
+    assert binder.entry("g/koszt")["text"] == "Płacisz 5 zł."
+
+
+@pytest.mark.slow
+def test_serve_runs_until_it_is_stopped(binder_path):
+    code = "import sys, kb; kb.Binder(sys.argv[1]).serve(port=0, game='tides', ready=print)"
+    command = [sys.executable, "-uc", code, binder_path]
+    with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as server:
+        try:
+            games = json.loads(fetch(f"{server.stdout.readline().strip()}-/rules.json"))["games"]
+        finally:
+            server.terminate()
+    assert [game["id"] for game in games] == ["tides"]

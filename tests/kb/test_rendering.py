@@ -1,13 +1,13 @@
 import pytest
 from sqlite_utils import Database
 
-from kb._queries.catalog import Catalog
 from kb._render.html import section_html
+from kb._service import Queries
 
 
 def rendered(binder, entry_id):
     with Database(binder.path) as db:
-        (section,) = Catalog(db.conn).view(entry_id).sections
+        (section,) = Queries(db.conn).view(entry_id).sections
     return section_html(section, lambda entry: f"/{entry}")
 
 

@@ -3,7 +3,6 @@ from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
 from kb import RulebinderError
-from kb._search import search
 
 RULES = """
     # Free Action
@@ -151,8 +150,7 @@ def game(binder, write):
 
 
 def results(binder, query, **options):
-    with binder._reading() as conn:
-        return search(conn, query, **options)
+    return binder.search_page(query, **options)
 
 
 def titles(binder, query):

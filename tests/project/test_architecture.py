@@ -2,7 +2,8 @@ import ast
 import re
 
 import pytest
-from support.project import ROOT
+
+from support.environment import ROOT
 
 PACKAGES = {
     "glossary": ROOT / "glossary",

@@ -8,8 +8,8 @@ from jsonschema import Draft202012Validator
 from openapi_spec_validator import OpenAPIV31SpecValidator
 
 from datasette_rulebinder.routes import _PAGES, routes
-from kb._queries.catalog import Catalog
 from kb._server import app
+from kb._service import Queries
 from support.site import Site, ask, build_binder
 
 DESCRIPTION = "/-/rules/-/openapi.json"
@@ -113,7 +113,7 @@ def test_refusals_are_as_described(path, site, described, monkeypatch, name, add
     described(name, site.request("POST", address, actor="with a cookie"), 405)
     described(name, Site([path], metadata={"allow": {"id": "gm"}}).get(address), 403)
     described(name, Site([]).get(address), 404)
-    monkeypatch.setattr(Catalog, "__init__", lambda *_: 1 / 0)
+    monkeypatch.setattr(Queries, "__init__", lambda *_: 1 / 0)
     described(name, site.get(address), 500)
     monkeypatch.setattr("kb._storage.connection.FORMAT_VERSION", 0)
     described(name, site.get(address), 503)

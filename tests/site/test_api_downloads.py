@@ -60,7 +60,7 @@ def test_the_time_limit_does_not_cut_a_download(binder_path, monkeypatch):
         counting = "with n(i) as (select 1 union all select i + 1 from n limit 3000000)"
         yield str(catalog.rows(f"{counting} select max(i) from n")[0][0])
 
-    monkeypatch.setattr(downloads, "chunks_of", lambda name: chunks)
+    monkeypatch.setattr("kb._exports.json.chunks", chunks)
     site = Site([binder_path], settings={"sql_time_limit_ms": 50})
     assert site.get(f"{LANTERNS}/json").text == "3000000"
 
@@ -70,7 +70,7 @@ def test_an_export_that_fails_midway_is_an_error_not_half_a_file(binder_path, mo
         yield "{"
         catalog.rows("select * from nowhere")
 
-    monkeypatch.setattr(downloads, "chunks_of", lambda name: chunks)
+    monkeypatch.setattr("kb._exports.json.chunks", chunks)
     reply = Site([binder_path]).get(f"{LANTERNS}/json")
     assert (reply.status_code, reply.json()["ok"]) == (503, False)
 

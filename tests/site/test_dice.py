@@ -7,7 +7,7 @@ import threading
 import pytest
 
 from datasette_rulebinder.http import caching
-from datasette_rulebinder.views import dice as _dice_pages
+from datasette_rulebinder.views import dice as dice_views
 from support.site import Site, ask, build_dice_binder, hrefs, text_of
 
 DICE = "/-/rules/-/dice"
@@ -87,13 +87,13 @@ def test_a_roll_is_never_cached_and_its_seed_repeats_it(site, monkeypatch):
 
 
 def test_odds_are_worked_out_off_the_event_loop_and_the_database_threads(site, monkeypatch):
-    threads, chances = [], _dice_pages.chances
+    threads, chances = [], dice_views.chances
 
     def watched(*arguments):
         threads.append(threading.current_thread().name)
         return chances(*arguments)
 
-    monkeypatch.setattr(_dice_pages, "chances", watched)
+    monkeypatch.setattr(dice_views, "chances", watched)
     site.get(DICE)
     assert [name.partition("_")[0] for name in threads] == ["asyncio"]
 

@@ -2,9 +2,9 @@
 
 import pytest
 
-from datasette_rulebinder.http import caching as _http
+from datasette_rulebinder.http import caching
 from kb import Binder
-from kb._queries.catalog import Catalog
+from kb._service import Queries
 from kb._site import fingerprint
 from support.site import Site, ask, build_binder
 
@@ -23,7 +23,7 @@ def break_pages(monkeypatch):
     def fail(*_):
         raise KeyError("an internal detail")
 
-    return lambda: monkeypatch.setattr(Catalog, "view", fail)
+    return lambda: monkeypatch.setattr(Queries, "view", fail)
 
 
 @pytest.mark.parametrize("path", KINDS)
@@ -65,8 +65,8 @@ def test_an_etag_lasts_until_the_binder_or_the_release_changes(tmp_path, write, 
     with Binder(path) as binder:
         binder.add(write("sea.md", "# Capsize\n\nOver she goes."), game="Sea")
     tags.append(ask(site, ENTRY, if_none_match=tags[0]).headers["etag"])
-    monkeypatch.setattr(_http, "_PACKAGES", [write("assets/site.css", "a {}").parent])
-    monkeypatch.setattr(_http, "release", _http.release.__wrapped__)
+    monkeypatch.setattr(caching, "_PACKAGES", [write("assets/site.css", "a {}").parent])
+    monkeypatch.setattr(caching, "release", caching.release.__wrapped__)
     tags.append(site.get(ENTRY).headers["etag"])
     write("assets/site.css", "b {}")
     tags.append(site.get(ENTRY).headers["etag"])
