@@ -12,6 +12,7 @@ from glossary.text.language import detect_language, language_code
 from glossary.text.names import slugify
 from ingest.blocks import Document
 from ingest.found import Found, GameFrom
+from ingest.grouping.volumes import Volume, games_of, volumes_of
 from ingest.limits import MAX_UNPACKED_BYTES
 from ingest.options import Options
 from ingest.readers import FORMATS, read_file
@@ -19,7 +20,6 @@ from ingest.readers.input import Input
 from ingest.readers.rulebinder_export import is_export, read_export
 from ingest.sources.discover import File, Source, find_files, skipped_file, tidy_name
 from ingest.sources.encoding import check_encoding
-from ingest.sources.volumes import Volume, games_of, volumes_of
 from ingest.structure.boilerplate import without_boilerplate
 from ingest.structure.outline import outline
 from ingest.structure.overrides import Overrides

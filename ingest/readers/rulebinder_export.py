@@ -9,6 +9,7 @@ from typing import Any, TypeVar, get_args
 from glossary.errors import SourceError
 from glossary.model.body import Body, Paragraph, readable_text
 from glossary.model.book import LAYERS, Book, Effect, ExportedState, Kind, Passage
+from glossary.model.ids import BookId, EntryId
 from glossary.model.rich_text import Rich
 from glossary.text.language import detect_language, language_code
 from glossary.text.names import slugify
@@ -98,7 +99,7 @@ def _books(export: _Record, file: File) -> list[tuple[str, Book]]:
         )
         language = language_code(_optional(about, "language", str) or "") or detect_language(sample)
         book = Book(
-            slug=slugify(about["id"].partition(":")[2]) or "book",
+            slug=slugify(BookId.parse(about["id"]).slug) or "book",
             title=_checked(about, "title", str),
             passages=passages,
             layer=LAYERS[LAYERS.index(about["as"])],
@@ -142,7 +143,7 @@ def _passages(records: list[tuple[_Record, _Record]], file: str) -> list[Passage
 
 
 def _slug(entry_id: str) -> str:
-    return "-".join(filter(None, map(slugify, entry_id.partition("/")[2].split("-")))) or "entry"
+    return "-".join(filter(None, map(slugify, EntryId.parse(entry_id).slug.split("-")))) or "entry"
 
 
 def _body(markdown: str, text: str, file: str) -> Body:

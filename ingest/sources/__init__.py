@@ -1,1 +1,1 @@
-"""Finding a source's files, and what they say about their encoding, settings and game."""
+"""Finding a source's files, their encoding and their settings."""

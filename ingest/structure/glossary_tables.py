@@ -7,7 +7,7 @@ from glossary.model.body import Table
 from glossary.model.rich_text import Rich
 from glossary.text.names import name_key
 from ingest.blocks import Block, TermReason
-from ingest.readers.tabular.columns import DEFINITIONS, TERMS
+from ingest.structure.column_names import DEFINITIONS, TERMS
 from ingest.structure.text_predicates import is_fragment, is_phrase, is_sentence
 
 # In prose, `Name | Description` heads tables of every kind, so only the plainest names count.

@@ -16,7 +16,7 @@ from ingest.found import Found
 from kb._books.draft import Draft, GameDraft, apply_change
 from kb._books.placement import book_id, in_place_of, placed, wrong_guesses
 from kb._model import records
-from kb._queries.catalog import Place
+from kb._queries.repository import Place
 from kb._search.embeddings.sync import Embedder
 
 
@@ -50,9 +50,9 @@ def add_books(
         found[0].book.slug = _book_slug(book)
 
     def plan(draft: Draft) -> list[_Addition]:
-        aimed = found if replace is None else [in_place_of(draft.catalog, found[0], replace)]
-        books = [placed(draft.catalog, each, layer) for each in aimed]
-        for wrong in wrong_guesses(draft.catalog, books):
+        aimed = found if replace is None else [in_place_of(draft.repo, found[0], replace)]
+        books = [placed(draft.repo, each, layer) for each in aimed]
+        for wrong in wrong_guesses(draft.repo, books):
             del draft.edit(wrong.game).books[wrong.slug]
         return _add(draft, books, is_named=book is not None, is_replacing=replace is not None)
 
@@ -62,7 +62,7 @@ def add_books(
 
 def remove_book(path: Path, name: str) -> records.Book:
     def plan(draft: Draft) -> records.Book:
-        removed = draft.catalog.book(name)
+        removed = draft.repo.book(name)
         game, slug = BookId.parse(removed["id"])
         del draft.edit(game).books[slug]
         return removed
@@ -82,7 +82,7 @@ def _add(draft: Draft, found: list[Found], is_named: bool, is_replacing: bool) -
         game_id = book_id(each).game
         game = draft.edit(game_id)
         if game_id not in additions:
-            additions[game_id] = _Addition(game, [], draft.catalog.laid_places(game_id))
+            additions[game_id] = _Addition(game, [], draft.repo.laid_places(game_id))
         if not game.books:
             game.game["name"] = " ".join(each.game.split())
         if each.book.is_overlay:

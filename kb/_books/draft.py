@@ -15,7 +15,7 @@ from glossary.entries.revisions import Revision, revision
 from glossary.model.book import Book
 from glossary.model.ids import BookId
 from kb._model.records import Game
-from kb._queries.catalog import Catalog
+from kb._queries.repository import Repository
 from kb._search.embeddings.sync import Embedder
 from kb._storage import revisions
 from kb._storage.load_game import load_game
@@ -56,16 +56,16 @@ class GameDraft:
 
 
 class Draft:
-    """`catalog` reads the binder as it stands, and `games` are those that will be written."""
+    """`repo` reads the binder as it stands, and `games` are those that will be written."""
 
     def __init__(self, conn: sqlite3.Connection) -> None:
-        self._conn, self.catalog = conn, Catalog(conn)
+        self._conn, self.repo = conn, Repository(conn)
         self.games: dict[str, GameDraft] = {}
 
     def edit(self, game_id: str) -> GameDraft:
         """A game that the binder lacks starts with no books, and its id for a name."""
         if game_id not in self.games:
-            stored = (game for game in self.catalog.games() if game["id"] == game_id)
+            stored = (game for game in self.repo.games() if game["id"] == game_id)
             game = next(stored, Game(id=game_id, name=game_id))
             self.games[game_id] = GameDraft(game, load_game(self._conn, game_id))
         return self.games[game_id]
@@ -80,7 +80,7 @@ def apply_change(path: Path, plan: Callable[[Draft], _Result], embedder: Embedde
     planned_on = None
     while True:
         with writing(path) as db:
-            if (state := Catalog(db.conn).state()) != planned_on:
+            if (state := Repository(db.conn).state()) != planned_on:
                 planned_on, draft = state, Draft(db.conn)
                 result = plan(draft)
                 for game_id, each in draft.games.items():

@@ -11,7 +11,7 @@ from glossary.model.book import Book, Passage
 from glossary.model.ids import BookId
 from glossary.model.tree import Tree
 from glossary.text.names import slugify
-from kb._queries.catalog import Catalog
+from kb._queries.repository import Repository
 from kb._search.embeddings.sync import Embedder
 from kb._storage.load_game import load_game
 from kb._storage.transaction import writing
@@ -23,7 +23,7 @@ def write_subset(conn: sqlite3.Connection, books: Sequence[str], path: Path) -> 
     """Make `path` hold just those of `books` that the binder has. Entries keep their ids."""
     chosen = set(map(BookId.parse, books))
     embedder, games = Embedder(), []
-    for game in Catalog(conn).games():
+    for game in Repository(conn).games():
         if not any(book.game == game["id"] for book in chosen):
             continue
         whole = load_game(conn, game["id"])
@@ -33,7 +33,7 @@ def write_subset(conn: sqlite3.Connection, books: Sequence[str], path: Path) -> 
             embedder.prepare(games[-1], load_vectors(conn, game["id"]))
     embedder.embed()
     with writing(path) as db:
-        for stale in Catalog(db.conn).games():
+        for stale in Repository(db.conn).games():
             delete_game(db, stale["id"])
         for built in games:
             write_game(db, built, embedder.vectors(built.game["id"]))

@@ -35,6 +35,7 @@ FORMATS = {
     "html": Format("One HTML file", "kb._exports.single_html:chunks", ".html", "text/html"),
     "site": Format("Static site", "kb._exports.static_site:files"),
 }
+DOWNLOADS = {name: form for name, form in FORMATS.items() if form.suffix}
 
 
 @dataclass(frozen=True, slots=True)

@@ -5,20 +5,20 @@ from collections.abc import Iterable
 
 from kb._model.records import EntryRef
 from kb._model.views import EntryView
-from kb._queries.catalog import Catalog
+from kb._queries.repository import Repository
 
 # The A–Z's group for digits, signs and ideographs.
 OTHER = "other"
 
 
-def neighbours(catalog: Catalog, view: EntryView) -> tuple[EntryRef | None, EntryRef | None]:
+def neighbours(repo: Repository, view: EntryView) -> tuple[EntryRef | None, EntryRef | None]:
     """The entries before and after one in its book, stepping over their sub-rules."""
     home = view.home
     book = home.book["id"]
-    ((number, entry),) = catalog.rows(
+    ((number, entry),) = repo.rows(
         "select id, entry from passages where book = ? and position = ?", [book, home.position]
     )
-    own = catalog.rows("select id, parent from passages where entry = ? order by id desc", [entry])
+    own = repo.rows("select id, parent from passages where entry = ? order by id desc", [entry])
     # A heading may stand inside another of the same entry: the outer one has the neighbours.
     parent = number
     for passage, above in own:
@@ -27,7 +27,7 @@ def neighbours(catalog: Catalog, view: EntryView) -> tuple[EntryRef | None, Entr
 
     def nearest(where: str) -> EntryRef | None:
         passages = "select entry from passages where book = ?1 and entry != ?2"
-        found = catalog.refs(
+        found = repo.refs(
             f"id = ({passages} and {where} limit 1)", book, entry, number, parent or 0
         )
         return found[0] if found else None
@@ -38,12 +38,12 @@ def neighbours(catalog: Catalog, view: EntryView) -> tuple[EntryRef | None, Entr
     )
 
 
-def in_other_games(catalog: Catalog, entry: str) -> list[EntryRef]:
+def in_other_games(repo: Repository, entry: str) -> list[EntryRef]:
     """From each other game, the general rule that shares a name with this one.
 
     The name must be the title of one of the two: equal abbreviations are mostly chance.
     """
-    rows = catalog.rows(
+    rows = repo.rows(
         "select e.game, e.id from entries own join names mine on mine.entry = own.id"
         " join names theirs on theirs.key = mine.key join entries e on e.id = theirs.entry"
         " where own.ref = ? and own.listed and not own.local and e.listed and not e.local"
@@ -54,12 +54,12 @@ def in_other_games(catalog: Catalog, entry: str) -> list[EntryRef]:
     best: dict[str, int] = {}
     for game, number in rows:
         best.setdefault(game, number)
-    return [ref for number in best.values() for ref in catalog.refs("id = ?", number)]
+    return [ref for number in best.values() for ref in repo.refs("id = ?", number)]
 
 
-def rule_counts(catalog: Catalog) -> dict[str, int]:
+def rule_counts(repo: Repository) -> dict[str, int]:
     """How many entries each game's A–Z lists."""
-    rows = catalog.rows("select game, sum(listed) from entries group by game")
+    rows = repo.rows("select game, sum(listed) from entries group by game")
     return {row[0]: row[1] for row in rows}
 
 

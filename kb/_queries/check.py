@@ -11,15 +11,15 @@ from glossary.lint.undefined_terms import MOST_FINDINGS
 from glossary.model.ids import BookId
 from glossary.notes import Severity, severity_of
 from kb._model.records import Finding, Report
-from kb._queries.catalog import Catalog
+from kb._queries.repository import Repository
 from kb._storage.load_game import load_game
 
 
 def check(conn: sqlite3.Connection, game: str | None = None) -> Report:
     """Findings depend on all of a game's books, so they are worked out when asked for."""
-    catalog = Catalog(conn)
+    repo = Repository(conn)
     report: Report = {"findings": [], "more": 0, "left_out": []}
-    games = [catalog.game(game)] if game else catalog.games()
+    games = [repo.game(game)] if game else repo.games()
     # All the reading comes first, since a caller may have put a time limit on the database.
     for each, previous in [(each, load_game(conn, each["id"])) for each in games]:
         glossary = build_glossary(previous.tree.books, previous)

@@ -11,24 +11,24 @@ from glossary.model.tree import interleaved, run_in_lead
 from glossary.text.names import name_key
 from kb._model.records import Book
 from kb._model.views import EntryView, Piece, Section, Wording
-from kb._queries.catalog import REF_COLUMNS, Catalog, entry_ref
+from kb._queries.repository import REF_COLUMNS, Repository, entry_ref
 from kb._render.diff import differences
 
 # A heading with more children than this is a chapter, and does not show them as its own parts.
 _MOST_PARTS = 8
 
 
-def entry_view(catalog: Catalog, ref: str) -> EntryView:
-    row = catalog.entry_row(ref)
-    passages = catalog.passages_of(row)
+def entry_view(repo: Repository, ref: str) -> EntryView:
+    row = repo.entry_row(ref)
+    passages = repo.passages_of(row)
     in_force = [passage for passage in passages if passage["in_force"]]
-    sections = [_layered(catalog, each) for each in _sections(catalog, in_force or passages, row)]
+    sections = [_layered(repo, each) for each in _sections(repo, in_force or passages, row)]
     shown = {run_in.entry for section in sections for run_in in section.run_ins}
     at_home = [each for each in passages if each["book"] == row["book"]]
     home = min(
         at_home or passages, key=lambda each: (each["kind"] != "heading", not each["in_force"])
     )
-    owners = dict.fromkeys(owner["entry"] for owner in catalog.lineage(home["parent"]))
+    owners = dict.fromkeys(owner["entry"] for owner in repo.lineage(home["parent"]))
     owners.pop(row["id"], None)
     # The sections under a rule that is replaced stay in force. Its run-ins go with it.
     beneath = (
@@ -37,84 +37,82 @@ def entry_view(catalog: Catalog, ref: str) -> EntryView:
         " and (own.in_force or own.book = ?2 and p.kind != 'run-in')"
     )
     within = [row["id"], row["book"]]
-    rows = catalog.rows(f"select {REF_COLUMNS} {beneath} group by e.id order by min(p.id)", within)
+    rows = repo.rows(f"select {REF_COLUMNS} {beneath} group by e.id order by min(p.id)", within)
     children = [entry_ref(child) for child in rows if child["ref"] not in shown]
-    parts = catalog.rows(
+    parts = repo.rows(
         f"select p.*, e.ref {beneath} and p.kind = 'heading' and (e.local or not e.listed)"
         " and exists (select 1 from passages where parent = p.id and kind = 'run-in')"
         " and p.in_force and ?3 order by p.id",
         [*within, len(children) <= _MOST_PARTS],
     )
-    replaced = _replaced(catalog, passages, row)
+    replaced = _replaced(repo, passages, row)
     return EntryView(
-        entry=catalog.entry(row["ref"]),
-        game=catalog.game(row["game"]),
+        entry=repo.entry(row["ref"]),
+        game=repo.game(row["game"]),
         sections=sections,
-        parts=[_layered(catalog, catalog.section(part, part["ref"])) for part in parts],
-        breadcrumbs=[crumb for owner in owners for crumb in catalog.refs("id = ?", owner)],
+        parts=[_layered(repo, repo.section(part, part["ref"])) for part in parts],
+        breadcrumbs=[crumb for owner in owners for crumb in repo.refs("id = ?", owner)],
         children=children,
-        namesakes=catalog.refs(
+        namesakes=repo.refs(
             "id in (select entry from names where key = ?) and +game = ? and id != ?"
             " and listed order by local, id",
             *(name_key(row["title"]), row["game"], row["id"]),
         ),
         replaced=replaced,
         changes=_changes(replaced, sections),
-        earlier=_earlier(catalog, row, passages),
+        earlier=_earlier(repo, row, passages),
     )
 
 
-def changed_entries(catalog: Catalog, book: Book) -> set[str]:
+def changed_entries(repo: Repository, book: Book) -> set[str]:
     """The entries of a book's game that errata or house rules in other books change."""
-    if not catalog.has_overlays:
+    if not repo.has_overlays:
         return set()
     query = (
         "select e.ref from entries e join passages p on p.entry = e.id where e.game = ?"
         " and e.layer != ? and p.book != ? and p.in_force and p.effect is not null"
     )
-    return {ref for (ref,) in catalog.rows(query, [book["game"], book["as"], book["id"]])}
+    return {ref for (ref,) in repo.rows(query, [book["game"], book["as"], book["id"]])}
 
 
-def _sections(catalog: Catalog, passages: list[sqlite3.Row], entry: sqlite3.Row) -> list[Section]:
+def _sections(repo: Repository, passages: list[sqlite3.Row], entry: sqlite3.Row) -> list[Section]:
     shown = shown_passages(passages, itemgetter("id", "parent", "kind"))
-    sections = [catalog.section(passage, entry["ref"]) for passage in shown]
+    sections = [repo.section(passage, entry["ref"]) for passage in shown]
     return [each for each in sections if each.body.blocks or each.run_ins] or sections[:1]
 
 
-def _layered(catalog: Catalog, section: Section) -> Section:
+def _layered(repo: Repository, section: Section) -> Section:
     """Within its parent's rule too, a run-in leads with whatever is laid over it."""
-    if not (section.run_ins and catalog.has_overlays):
+    if not (section.run_ins and repo.has_overlays):
         return section
     run_ins: list[Section] = []
     for run_in in section.run_ins:
-        laid = catalog.rows(
+        laid = repo.rows(
             "select p.* from passages p join entries e on e.id = p.entry"
             " where e.ref = ? and p.in_force and p.effect is not null order by rank",
             [run_in.entry],
         )
         changes = [
-            replace(
-                catalog.section(passage, run_in.entry), title=run_in.title, anchor=run_in.anchor
-            )
+            replace(repo.section(passage, run_in.entry), title=run_in.title, anchor=run_in.anchor)
             for passage in laid
         ]
         run_ins += in_place_of(run_in, changes, in_force=run_in.in_force)
     return replace(section, run_ins=run_ins)
 
 
-def _replaced(catalog: Catalog, passages: list[sqlite3.Row], entry: sqlite3.Row) -> list[Section]:
+def _replaced(repo: Repository, passages: list[sqlite3.Row], entry: sqlite3.Row) -> list[Section]:
     """What errata or house rules have put out of force, the most recent layer first."""
     if not any(each["in_force"] and each["effect"] == "replaces" for each in passages):
         return []
     covered = [each for each in passages if not each["in_force"]]
-    layers = [catalog.books[each["book"]]["as"] for each in covered]
+    layers = [repo.books[each["book"]]["as"] for each in covered]
     shown = [
         each
         for each, layer in zip(covered, layers, strict=True)
         if (each["effect"] or layer not in OVERLAYS or each["text"])
         and (layer != "summary" or "rules" not in layers)
     ]
-    return _sections(catalog, shown, entry)
+    return _sections(repo, shown, entry)
 
 
 def _changes(replaced: list[Section], sections: list[Section]) -> list[Piece]:
@@ -130,18 +128,16 @@ def _changes(replaced: list[Section], sections: list[Section]) -> list[Piece]:
     )
 
 
-def _earlier(catalog: Catalog, entry: sqlite3.Row, passages: list[sqlite3.Row]) -> list[Wording]:
+def _earlier(repo: Repository, entry: sqlite3.Row, passages: list[sqlite3.Row]) -> list[Wording]:
     """Newest first, each compared with the wording that followed it in its book."""
     wordings: list[Wording] = []
     following: dict[str, str] = {}
     query = "select book, replaced, text from revisions where ref = ? order by id desc"
-    for book, date, text in catalog.rows(query, [entry["ref"]]):
+    for book, date, text in repo.rows(query, [entry["ref"]]):
         if book not in following:
-            own = _sections(catalog, [each for each in passages if each["book"] == book], entry)
+            own = _sections(repo, [each for each in passages if each["book"] == book], entry)
             following[book] = "\n\n".join(map(whole_text, own))
-        wordings.append(
-            Wording(catalog.books[book], date, text, differences(text, following[book]))
-        )
+        wordings.append(Wording(repo.books[book], date, text, differences(text, following[book])))
         following[book] = text
     return wordings
 

@@ -7,7 +7,7 @@ from glossary.errors import RulebinderError
 from glossary.text.names import UNSPACED, WORD, bare_title, fold, name_key
 from kb._model.records import EntryRef, Hit, Lookup, Results
 from kb._model.urls import entry_path
-from kb._queries.catalog import Catalog, storable
+from kb._queries.repository import Repository, storable
 from kb._search import sql
 from kb._search.index_cache import GameIndex, game_indexes
 from kb._search.name_match import MatchKind, matching_names, similar_names
@@ -30,7 +30,7 @@ def search(
 ) -> Results:
     if limit < 1 or offset < 0:
         raise RulebinderError("A search needs a limit of 1 or more, and an offset of 0 or more.")
-    query, catalog = storable(query), Catalog(conn)
+    query, repo = storable(query), Repository(conn)
     found = rank(conn, _checked(query), game)
     start = min(offset, _MAX_POSITION)
     page = list(islice(in_order(found), start, start + min(limit, _MAX_POSITION) + 1))
@@ -39,13 +39,13 @@ def search(
     is_text_hit = bool(best and hits and not best.name_matches)
     return {
         "query": query,
-        "corrected": _corrected(catalog, best, query) if best and best.scores else None,
+        "corrected": _corrected(repo, best, query) if best and best.scores else None,
         "hits": hits,
         "more": len(page) > limit,
         "undefined": is_text_hit and _is_used_as_a_term(conn, page[0][0], query),
         "suggestions": []
         if hits or offset
-        else _suggestions(catalog, [each.index for each in found], query),
+        else _suggestions(repo, [each.index for each in found], query),
     }
 
 
@@ -56,8 +56,8 @@ def ranked(conn: sqlite3.Connection, query: str, game: str | None, limit: int) -
 
 def lookup(conn: sqlite3.Connection, name: str, game: str | None = None) -> Lookup:
     """The entries with that name or alias, or a plural of it, the general rule first."""
-    catalog, name = Catalog(conn), storable(name)
-    indexes = game_indexes(conn, catalog.game(game)["id"] if game else None)
+    repo, name = Repository(conn), storable(name)
+    indexes = game_indexes(conn, repo.game(game)["id"] if game else None)
     key = name_key(name[:MAX_QUERY])
     named = [(index, number) for index in indexes for number in index.named(key, name)] or [
         (index, number)
@@ -69,11 +69,11 @@ def lookup(conn: sqlite3.Connection, name: str, game: str | None = None) -> Look
     # A heading that only holds other passages is no choice beside a rule of its name.
     named = [each for each in named if each[0].entries[each[1]].listed] or named
     named.sort(key=lambda each: each[0].entries[each[1]].local)
-    entries = catalog.refs_by_row_id([number for _, number in named])
+    entries = repo.refs_by_row_id([number for _, number in named])
     return {
         "name": name,
         "entries": entries,
-        "suggestions": [] if entries else _suggestions(catalog, indexes, name),
+        "suggestions": [] if entries else _suggestions(repo, indexes, name),
     }
 
 
@@ -116,10 +116,10 @@ def _spellings(hits: GameHits) -> list[list[str]]:
     return [[w for stem in t.stems for w in spelt(stem)] for t in hits.terms.terms if t.retrieves]
 
 
-def _corrected(catalog: Catalog, best: GameHits, query: str) -> str | None:
+def _corrected(repo: Repository, best: GameHits, query: str) -> str | None:
     if best.match_kind == MatchKind.TYPO:
         key = best.name_matches[0].keys[0]
-        entry = catalog.entry(catalog.refs_by_row_id(best.index.names[key][:1])[0]["id"])
+        entry = repo.entry(repo.refs_by_row_id(best.index.names[key][:1])[0]["id"])
         names = [bare_title(entry["title"]), entry["title"], *entry["aliases"]]
         return next((name for name in names if name_key(name) == key), key)
     corrections = {} if best.name_matches else best.terms.corrections
@@ -136,7 +136,7 @@ def _is_used_as_a_term(conn: sqlite3.Connection, number: int, query: str) -> boo
     return at > 0 and text[at - 1] not in ".!?\n" and words[0][0].isalpha()
 
 
-def _suggestions(catalog: Catalog, indexes: list[GameIndex], name: str) -> list[EntryRef]:
+def _suggestions(repo: Repository, indexes: list[GameIndex], name: str) -> list[EntryRef]:
     key = name_key(name[:MAX_QUERY])
     scored: list[tuple[float, int]] = []
     for index in indexes if key else ():
@@ -144,4 +144,4 @@ def _suggestions(catalog: Catalog, indexes: list[GameIndex], name: str) -> list[
             scored += ((_MATCH_SIMILARITY + match.kind, index.names[k][0]) for k in match.keys)
         scored += ((similarity, index.names[k][0]) for similarity, k in similar_names(index, key))
     scored.sort(key=lambda each: -each[0])
-    return catalog.refs_by_row_id([number for _, number in scored])[:_SUGGESTIONS]
+    return repo.refs_by_row_id([number for _, number in scored])[:_SUGGESTIONS]

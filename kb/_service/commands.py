@@ -12,7 +12,7 @@ from ingest.options import Options, Progress
 from kb._books.add_remove import add_books, remove_book
 from kb._books.starter import starter_books
 from kb._model.records import Added, Book
-from kb._queries.catalog import storable
+from kb._queries.repository import storable
 from kb._search.embeddings.model_files import obtain
 from kb._search.embeddings.sync import Embedder
 from kb._service.binder_file import BinderFile

@@ -24,9 +24,9 @@ from kb._model.responses import Answer, Answers, EntryList, EntryPage, SearchPag
 from kb._model.urls import ROOT, entry_path
 from kb._model.views import Contents, EntryView
 from kb._queries import browsing
-from kb._queries.catalog import Catalog
 from kb._queries.entry_view import changed_entries, entry_view
 from kb._queries.outline import load_outline, load_stretch
+from kb._queries.repository import Repository
 from kb._storage.connection import connect, snapshot
 
 
@@ -37,35 +37,35 @@ class Queries:
     """
 
     def __init__(self, conn: sqlite3.Connection) -> None:
-        self._conn, self._catalog = conn, Catalog(conn)
+        self._conn, self._repo = conn, Repository(conn)
 
     # Games and books.
 
     def state(self) -> dict[str, str]:
         """For each game, a text that changes whenever the game does."""
-        return self._catalog.state()
+        return self._repo.state()
 
     def games(self) -> list[Game]:
-        return self._catalog.games()
+        return self._repo.games()
 
     def game(self, name: str) -> Game:
-        return self._catalog.game(name)
+        return self._repo.game(name)
 
     def game_summaries(self) -> list[GameSummary]:
-        return self._catalog.game_summaries()
+        return self._repo.game_summaries()
 
     def rule_counts(self) -> dict[str, int]:
-        return browsing.rule_counts(self._catalog)
+        return browsing.rule_counts(self._repo)
 
     def books(self, game: str | None = None) -> list[Book]:
-        return [book for book in self._catalog.books.values() if game in (None, book["game"])]
+        return [book for book in self._repo.books.values() if game in (None, book["game"])]
 
     def book_ids(self, names: Sequence[str], game: str | None = None) -> list[str]:
         game = self.game(game)["id"] if game else None
-        return list(dict.fromkeys(self._catalog.book(name, game)["id"] for name in names))
+        return list(dict.fromkeys(self._repo.book(name, game)["id"] for name in names))
 
     def languages(self) -> dict[str, str]:
-        return self._catalog.languages
+        return self._repo.languages
 
     def check(self, game: str | None = None) -> Report:
         from kb._queries.check import check
@@ -106,13 +106,13 @@ class Queries:
     # Entries.
 
     def entry(self, entry_id: str) -> Entry:
-        return self._catalog.entry(entry_id)
+        return self._repo.entry(entry_id)
 
     def entries(self, game: str) -> Iterator[Entry]:
-        return self._catalog.entries(game)
+        return self._repo.entries(game)
 
     def view(self, entry_id: str) -> EntryView:
-        return entry_view(self._catalog, entry_id)
+        return entry_view(self._repo, entry_id)
 
     def view_if_any(self, entry_id: str) -> EntryView | None:
         try:
@@ -125,18 +125,18 @@ class Queries:
 
     def standings(self, game: str) -> dict[str, int]:
         """By id, in the books' order: 0 for a general rule, 1 if local, 2 for a mere heading."""
-        return self._catalog.standings(game)
+        return self._repo.standings(game)
 
     def other_games(self, entry_id: str) -> list[EntryRef]:
-        return browsing.in_other_games(self._catalog, entry_id)
+        return browsing.in_other_games(self._repo, entry_id)
 
     def entry_page(self, view: EntryView, limit: int, offset: int = 0) -> EntryPage:
         """`limit` and `offset` page the backlinks."""
         entry_id = view.entry["id"]
-        backlinks = self._catalog.backlinks(entry_id, limit, offset)
+        backlinks = self._repo.backlinks(entry_id, limit, offset)
         has_more = offset + limit < backlinks.total
         following = _next_page(entry_path(entry_id), limit, offset, {}) if has_more else None
-        before, after = browsing.neighbours(self._catalog, view)
+        before, after = browsing.neighbours(self._repo, view)
         return {
             **view.entry,
             "backlinks": backlinks.page,
@@ -148,7 +148,7 @@ class Queries:
         }
 
     def entry_list(self, game: Game, limit: int, offset: int) -> EntryList:
-        entries, total = self._catalog.page_of_entries(game["id"], limit, offset)
+        entries, total = self._repo.page_of_entries(game["id"], limit, offset)
         path = f"{ROOT}/-/entries/{quote(game['id'])}"
         following = _next_page(path, limit, offset, {}) if offset + limit < total else None
         return {"game": game, "entries": entries, "total": total, "next": following}
@@ -157,25 +157,25 @@ class Queries:
 
     def listed(self, game: str) -> list[EntryRef]:
         """A game's A–Z."""
-        return self._catalog.listed(game)
+        return self._repo.listed(game)
 
     def letters(self, game: str) -> dict[str, list[EntryRef]]:
         return browsing.by_initial(self.listed(game))
 
     def contents(self, game: str) -> Contents:
-        return self._catalog.contents(game)
+        return self._repo.contents(game)
 
     def outline(self, book: str) -> Outline:
-        return load_outline(self._catalog, book)
+        return load_outline(self._repo, book)
 
     def stretch(self, outline: Outline, position: int) -> Stretch:
-        return load_stretch(self._catalog, outline, position)
+        return load_stretch(self._repo, outline, position)
 
     def passages(self, book: str, start: int, stop: int | None) -> list[Passage]:
-        return self._catalog.passages(book, start, stop)
+        return self._repo.passages(book, start, stop)
 
     def changed_entries(self, book: Book) -> set[str]:
-        return changed_entries(self._catalog, book)
+        return changed_entries(self._repo, book)
 
     # Copies.
 

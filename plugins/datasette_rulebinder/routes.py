@@ -20,6 +20,7 @@ from datasette_rulebinder.http.responses import (
     static_file,
 )
 from datasette_rulebinder.http.results import Later, Reply
+from datasette_rulebinder.http.spool import Spool, spooled, turn
 from datasette_rulebinder.journal_recovery import recover
 from datasette_rulebinder.permissions import PRIVATE, visible_binder
 from datasette_rulebinder.views import books, dice, downloads, entries, fragments, openapi
@@ -126,13 +127,13 @@ async def _answer(datasette: Any, request: Any, view: entries.View) -> Any:
 async def _download(
     datasette: Any, request: Any, database: Any, wanted: Export, address: object
 ) -> Any:
-    def write(queries: Queries) -> downloads.Spool:
+    def write(queries: Queries) -> Spool:
         # The tag is read again, since the binder may have changed while this waited its turn.
         tag = caching.page_tag(queries, address)
-        spool = downloads.spooled(queries, wanted, compress=caching.accepts_gzip(request))
+        spool = spooled(queries, wanted, compress=caching.accepts_gzip(request))
         return attachment(datasette, request, spool, tag)
 
-    async with downloads.turn():
+    async with turn():
         written = await database.execute_fn(
             lambda connection: _read(database, connection, write, None)
         )

@@ -21,8 +21,8 @@ MAY_IMPORT = {
 ORDER = {
     "glossary": [
         "errors notes",
-        "text dice",
-        "model",
+        "text",
+        "dice model",
         "entries",
         "layers linking",
         "lint",
@@ -33,6 +33,7 @@ ORDER = {
         "sources",
         "structure",
         "readers",
+        "grouping",
         "pipeline",
     ],
     "kb": [
@@ -132,7 +133,7 @@ def test_sql_stands_only_in_storage_queries_and_search():
         for node in ast.walk(tree)
         if isinstance(node, ast.Constant) and isinstance(node.value, str) and SQL.match(node.value)
     }
-    assert "kb._queries.catalog" in holders
+    assert "kb._queries.repository" in holders
     assert [module for module in holders if not module.startswith(MAY_HOLD_SQL)] == []
 
 

@@ -56,9 +56,9 @@ def test_any_game_has_a_safe_file_name(binder, write, name):
 
 
 def test_the_time_limit_does_not_cut_a_download(binder_path, monkeypatch):
-    def chunks(catalog, games):
+    def chunks(queries, games):
         counting = "with n(i) as (select 1 union all select i + 1 from n limit 3000000)"
-        yield str(catalog.rows(f"{counting} select max(i) from n")[0][0])
+        yield str(queries._conn.execute(f"{counting} select max(i) from n").fetchone()[0])
 
     monkeypatch.setattr("kb._exports.json.chunks", chunks)
     site = Site([binder_path], settings={"sql_time_limit_ms": 50})
@@ -66,9 +66,9 @@ def test_the_time_limit_does_not_cut_a_download(binder_path, monkeypatch):
 
 
 def test_an_export_that_fails_midway_is_an_error_not_half_a_file(binder_path, monkeypatch):
-    def chunks(catalog, games):
+    def chunks(queries, games):
         yield "{"
-        catalog.rows("select * from nowhere")
+        queries._conn.execute("select * from nowhere")
 
     monkeypatch.setattr("kb._exports.json.chunks", chunks)
     reply = Site([binder_path]).get(f"{LANTERNS}/json")

@@ -12,7 +12,7 @@ from ingest.readers.html.blocks import Found, Walker
 from ingest.readers.html.boilerplate import prune_boilerplate
 from ingest.readers.html.dom import Element, clean, parse
 from ingest.readers.html.styles import Styles
-from ingest.structure.plain_text_fallback import with_inferred_structure
+from ingest.readers.plain_text_fallback import with_inferred_structure
 
 _TITLE_BREAK = re.compile(r" (?:[|–—·•»«-]|::) ")
 _LANGUAGE = re.compile(r"([a-z]{2,3})(?:[-_].*)?", re.IGNORECASE)

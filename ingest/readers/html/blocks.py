@@ -10,7 +10,7 @@ from glossary.model.rich_text import Rich, joined
 from ingest.blocks import Block, Heading, Term
 from ingest.readers.html.dom import BLOCKS, HEADINGS, LISTS, UNREAD, Element
 from ingest.readers.html.inline import Run, description, is_icon, picture_label
-from ingest.readers.html.styles import Look, Styles
+from ingest.readers.html.styles import Styles, TextStyle
 from ingest.readers.html.tables import is_layout, table_blocks
 
 _BOX = re.compile(r"(?:^|[\s_-])(?:admonition|callout|sidebar|infobox|boxed|note)(?:\s|$)")
@@ -28,7 +28,7 @@ class Found(NamedTuple):
 
 
 class _Place(NamedTuple):
-    look: Look = Look()
+    text_style: TextStyle = TextStyle()
     kind: Literal["text", "caption", "code"] = "text"
     depth: int = 0
     quoted: bool = False
@@ -55,7 +55,7 @@ class Walker:
         """The blocks inside an element."""
         place = place or _Place()
         outer, self._found, self._line = self._found, [], element.line
-        place = place._replace(look=self._styles.look(element, place.look))
+        place = place._replace(text_style=self._styles.text_style(element, place.text_style))
         self._children(element, place)
         self._flush(place)
         found, self._found = self._found, outer
@@ -65,7 +65,7 @@ class Walker:
         amid_text = any(isinstance(child, str) and child.strip() for child in element.children)
         for child in element.children:
             if isinstance(child, str):
-                self._run.add(child, place.look, self._line)
+                self._run.add(child, place.text_style, self._line)
                 self._line += child.count("\n")
             elif child.tag in _PICTURES:
                 self._picture(child, place, amid_text)
@@ -86,15 +86,15 @@ class Walker:
             self._inline(element, place)
 
     def _inline(self, element: Element, place: _Place) -> None:
-        look = self._styles.look(element, place.look)
+        text_style = self._styles.text_style(element, place.text_style)
         href = element.get("href").strip() if element.tag == "a" else ""
         if href and href != "#" and not href.lower().startswith(("javascript:", "data:")):
-            look = look._replace(link=self._address(href))
-        edge = "" if place.look.struck else _tildes(element, look)
+            text_style = text_style._replace(link=self._address(href))
+        edge = "" if place.text_style.struck else _tildes(element, text_style)
         opening, closing = ("“", "”") if element.tag == "q" else (edge, edge)
-        self._run.add(opening, look, self._line)
-        self._children(element, place._replace(look=look))
-        self._run.add(closing, look, self._line)
+        self._run.add(opening, text_style, self._line)
+        self._children(element, place._replace(text_style=text_style))
+        self._run.add(closing, text_style, self._line)
 
     def _block(self, element: Element, place: _Place) -> None:
         tag = element.tag
@@ -115,18 +115,18 @@ class Walker:
             self._container(element, place)
 
     def _container(self, element: Element, place: _Place) -> None:
-        look = self._styles.look(element, place.look)
-        edge = _tildes(element, look)
-        look = look._replace(bold=look.bold or element.tag == "summary")
-        place = place._replace(look=look)
-        self._run.add(edge, look, self._line)
+        text_style = self._styles.text_style(element, place.text_style)
+        edge = _tildes(element, text_style)
+        text_style = text_style._replace(bold=text_style.bold or element.tag == "summary")
+        place = place._replace(text_style=text_style)
+        self._run.add(edge, text_style, self._line)
         self._children(element, place)
-        self._run.add(edge, look, self._line)
+        self._run.add(edge, text_style, self._line)
         self._flush(place)
 
     def _list(self, element: Element, place: _Place) -> None:
         number = _number(element.get("start"), 1)
-        place = place._replace(look=self._styles.look(element, place.look))
+        place = place._replace(text_style=self._styles.text_style(element, place.text_style))
         for child in element.children:
             is_item = isinstance(child, Element) and child.tag == "li"
             if isinstance(child, Element) and is_item:
@@ -173,7 +173,7 @@ class Walker:
         else:
             # Wikis write a small heading as a term with no definition.
             for name, self._line in names:
-                self._run.add(name, Look(bold=True), self._line)
+                self._run.add(name, TextStyle(bold=True), self._line)
                 self._flush(_Place())
         self._found += found[len(content) :]
 
@@ -183,7 +183,7 @@ class Walker:
         if captions and not rest.text and (picture := rest.find(*_PICTURES)):
             caption, shown = captions[0].text, description(picture)
             label = caption if shown.casefold() in caption.casefold() else f"{caption} ({shown})"
-            self._run.add(picture_label(label), place.look, element.line, picture=True)
+            self._run.add(picture_label(label), place.text_style, element.line, picture=True)
             self._flush(place)
         else:
             self._container(replace(element, children=[*captions[:1], *rest.children]), place)
@@ -191,9 +191,9 @@ class Walker:
     def _picture(self, element: Element, place: _Place, amid_text: bool) -> None:
         words = description(element)
         if not is_icon(element, amid_text):
-            self._run.add(f" {picture_label(words)} ", place.look, element.line, picture=True)
+            self._run.add(f" {picture_label(words)} ", place.text_style, element.line, picture=True)
         elif words:
-            self._run.add(f"[{words}]", place.look, element.line)
+            self._run.add(f"[{words}]", place.text_style, element.line)
 
     def _rich(self, element: Element) -> Rich:
         """All that an element holds, as one piece of text."""
@@ -225,9 +225,9 @@ class Walker:
         self._found.append(Found(block, size, style))
 
 
-def _tildes(element: Element, look: Look) -> str:
+def _tildes(element: Element, text_style: TextStyle) -> str:
     """Without them, struck-out text would read as a rule in force. Inner blocks get their own."""
-    return "~~" if look.struck and not element.find(*BLOCKS) and element.text else ""
+    return "~~" if text_style.struck and not element.find(*BLOCKS) and element.text else ""
 
 
 def _inside(element: Element, place: _Place) -> _Place:

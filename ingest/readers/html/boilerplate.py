@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from glossary.notes import Note, make_note
 from glossary.text.names import name_key
+from glossary.text.sentences import has_sentence_end
 from ingest.readers.html.dom import BLOCKS, HEADINGS, LISTS, UNREAD, Element
 from ingest.readers.html.styles import Styles
 
@@ -41,7 +42,7 @@ _SITE_TALK = re.compile(
     re.IGNORECASE,
 )
 _LICENCE = re.compile(r"licen[cs]|creative commons|\bCC[ -]BY", re.IGNORECASE)
-_SENTENCE_END = re.compile(r"[.!?。！？](?:\s|$)")
+
 _SHORTEST_MENU = 3  # links; one or two may be a rule's "see also"
 _SMALL_PRINT = 300  # letters of prose; a footer or a banner seldom has more than a few sentences
 _MENU_LINK_SHARE = 0.6  # of its letters, which leaves room for a menu's unlinked labels
@@ -114,7 +115,7 @@ class _Pruner:
         linked = linked or is_link
         own = "".join(child for child in element.children if isinstance(child, str))
         letters = sum(map(str.isalnum, own))
-        prose = letters if not linked and _SENTENCE_END.search(own) else 0
+        prose = letters if not linked and has_sentence_end(own) else 0
         kinds = element.tag in HEADINGS, element.tag == "th"
         parts = [_Counts(letters, letters * linked, is_link, prose, *kinds)]
         parts += [self._count(e, linked) for e in element.elements if e.tag not in UNREAD]

@@ -5,7 +5,7 @@ from collections import Counter
 
 from glossary.model.rich_text import Mark, Rich, Style
 from ingest.readers.html.dom import Element, clean
-from ingest.readers.html.styles import Look
+from ingest.readers.html.styles import TextStyle
 from ingest.readers.superscripts import scripted
 
 _FILE_NAME = re.compile(r"\.(?:png|jpe?g|gif|svg|webp)$", re.IGNORECASE)
@@ -25,10 +25,10 @@ class Run:
         self._open: dict[tuple[Style, str], int] = {}  # indexes of the last words' marks
         self._sizes: Counter[float] = Counter()
 
-    def add(self, text: str, look: Look, line: int, picture: bool = False) -> None:
+    def add(self, text: str, text_style: TextStyle, line: int, picture: bool = False) -> None:
         if text[:1].isspace():
             self._gap = self._gap or " "
-        if not (words := " ".join(scripted(text, look.script).split())):
+        if not (words := " ".join(scripted(text, text_style.script).split())):
             return
         if self._parts:
             self._parts.append(self._gap)
@@ -37,8 +37,8 @@ class Run:
             self.line = line + text.count("\n", 0, len(text) - len(text.lstrip()))
         start, self._length = self._length, self._length + len(words)
         self._parts.append(words)
-        self._sizes[look.size] += len(words)
-        self._mark(start, [("picture", "")] if picture else _styles(look))
+        self._sizes[text_style.size] += len(words)
+        self._mark(start, [("picture", "")] if picture else _styles(text_style))
         self._gap = " " if text[-1].isspace() else ""
 
     def _mark(self, start: int, styles: list[tuple[Style, str]]) -> None:
@@ -68,10 +68,14 @@ class Run:
         return Rich("".join(self._parts), tuple(self._marks))
 
 
-def _styles(look: Look) -> list[tuple[Style, str]]:
-    flags: dict[Style, bool] = {"bold": look.bold, "italic": look.italic, "code": look.code}
+def _styles(text_style: TextStyle) -> list[tuple[Style, str]]:
+    flags: dict[Style, bool] = {
+        "bold": text_style.bold,
+        "italic": text_style.italic,
+        "code": text_style.code,
+    }
     styles: list[tuple[Style, str]] = [(style, "") for style, on in flags.items() if on]
-    return [*styles, ("link", look.link)] if look.link else styles
+    return [*styles, ("link", text_style.link)] if text_style.link else styles
 
 
 def description(picture: Element) -> str:

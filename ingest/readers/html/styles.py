@@ -32,7 +32,7 @@ _BY_TAG = {
 }
 
 
-class Look(NamedTuple):
+class TextStyle(NamedTuple):
     bold: bool = False
     italic: bool = False
     code: bool = False
@@ -70,7 +70,7 @@ class Styles:
             found.update(self._rules.get(selector, ()))
         return found | _declarations(element.get("style"))
 
-    def look(self, element: Element, outer: Look) -> Look:
+    def text_style(self, element: Element, outer: TextStyle) -> TextStyle:
         if element.tag in ("code", "kbd", "samp", "tt"):
             outer = outer._replace(code=True)
         if not (declared := self.declared(element)):

@@ -12,8 +12,8 @@ from ingest.readers.markdown.blocks import Walker, with_linked_bars_escaped
 from ingest.readers.markdown.inline import InlineReader
 from ingest.readers.markdown.parser import WIKILINK, block_parser
 from ingest.readers.markdown.preprocess import Source, plain_markdown, refuse_tangled_quotes
+from ingest.readers.plain_text_fallback import with_inferred_terms
 from ingest.readers.text import text_blocks
-from ingest.structure.plain_text_fallback import with_inferred_terms
 from ingest.structure.run_ins import emphasis_end
 from ingest.structure.text_predicates import is_fragment, is_short
 

@@ -11,10 +11,10 @@ from glossary.notes import Note, make_note
 from ingest.blocks import Block, Document, Heading
 from ingest.readers.office.runs import Run, rich_text, usual_size
 from ingest.readers.office.text_boxes import with_titled_boxes
+from ingest.readers.plain_text_fallback import with_inferred_structure
 from ingest.sources.archive import Archive
 from ingest.sources.encoding import cleaned
 from ingest.structure.headings_by_style import Styled, is_wholly, with_headings
-from ingest.structure.plain_text_fallback import with_inferred_structure
 from ingest.structure.text_predicates import is_fragment, is_sentence, is_short
 
 MAX_COLUMNS = 256  # far more than fit a page; it stops repeated cells from filling memory

@@ -18,7 +18,7 @@ from ingest.readers.pdf.page_numbers import printed_numbers
 from ingest.readers.pdf.paragraphs import joined, learn_setting
 from ingest.readers.pdf.sidebars import units_in_order, with_sidebars_last
 from ingest.readers.pdf.symbols import name_symbols
-from ingest.structure.plain_text_fallback import with_inferred_structure
+from ingest.readers.plain_text_fallback import with_inferred_structure
 from ingest.structure.run_ins import with_bold_terms
 
 _OCR = "Run it through OCR, for example with ocrmypdf, and add the result."

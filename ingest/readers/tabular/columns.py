@@ -6,43 +6,10 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from glossary.errors import SourceError
-from glossary.text.names import name_key
+from glossary.text.names import UNSPACED_OR_THAI, name_key
+from ingest.structure.column_names import DEFINITIONS, TERMS, Names, vocabulary
 from ingest.structure.text_predicates import is_sentence, is_short
 
-
-def vocabulary(names: str) -> frozenset[str]:
-    return frozenset(map(name_key, names.split(",")))
-
-
-# Names for each column, surest first. A name may serve both: `Rule, Text` and `Name, Rule`.
-Names = tuple[frozenset[str], ...]
-TERMS: Names = (
-    vocabulary(
-        "term, terms, keyword, keywords, key word, headword, word, concept, begriff, stichwort,"
-        "schlüsselwort, terme, mot, mot-clé, término, palabra, concepto, termo, palavra, conceito,"
-        "termine, parola, voce, begrip, trefwoord, termin, pojęcie, hasło, pojem, begrepp, begreb,"
-        "begrep, termi, käsite, fogalom, термин, термін, понятие, όρος"
-    ),
-    vocabulary("name, nom, nombre, nome, naam, nazwa, název, namn, navn, nimi, название"),
-    vocabulary("title, titel, titre, título, titolo, tytuł, bezeichnung, heading, label"),
-    vocabulary("rule, entry, regel, règle, regla, regra, regola, eintrag, zasada, правило"),
-)
-DEFINITIONS: Names = (
-    vocabulary(
-        "definition, definitions, def, meaning, bedeutung, erklärung, signification, definición,"
-        "significado, definição, definizione, significato, definitie, betekenis, definicja,"
-        "znaczenie, definice, význam, betydelse, definisjon, määritelmä, meghatározás,"
-        "определение, значение, визначення, ορισμός"
-    ),
-    vocabulary(
-        "description, desc, explanation, beschreibung, explication, descripción, descrição,"
-        "descrizione, beschrijving, omschrijving, uitleg, opis, popis, beskrivning, beskrivelse,"
-        "kuvaus, leírás, описание, опис"
-    ),
-    vocabulary("text, rules text, rule text, body, regeltext, texte, texto, testo, tekst, текст"),
-    vocabulary("effect, effects, wirkung, effekt, effet, efecto, efeito, effetto, content"),
-    vocabulary("summary, details, zusammenfassung, résumé, resumen, rule, rules, entries"),
-)
 ALIASES = vocabulary(
     "alias, aliases, aka, a.k.a., also known as, also called, synonym, synonyms, other names,"
     "alternative names, alternate names, abbreviation, abbreviations, abbr, acronym, synonyme,"
@@ -57,7 +24,7 @@ CATEGORIES = vocabulary(
 
 _CAMEL_JOINT = re.compile(r"(?<=[a-z])(?=[A-Z])|_")
 _LETTER = re.compile(r"[^\W\d_]")
-_UNSPACED = re.compile("[\u0e00-\u0e7f\u3040-\u9fff]")
+
 # A column of terms may have some odd or repeated cells, but fewer if no header names it.
 _NAME_SHARE = 0.8
 _NAME_SHARE_IF_HEADED = 0.5
@@ -114,7 +81,7 @@ def names_both(headers: Sequence[str]) -> bool:
 
 
 def word_count(text: str) -> float:
-    return len(text.split()) + len(_UNSPACED.findall(text)) / 2
+    return len(text.split()) + len(UNSPACED_OR_THAI.findall(text)) / 2
 
 
 def mean_words(values: Sequence[str]) -> float:

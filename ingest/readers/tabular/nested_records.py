@@ -2,8 +2,9 @@
 
 from collections.abc import Iterator
 
-from ingest.readers.tabular.columns import DEFINITIONS, TERMS, header_key, surest
+from ingest.readers.tabular.columns import header_key, surest
 from ingest.readers.tabular.json_yaml import Node
+from ingest.structure.column_names import DEFINITIONS, TERMS
 
 _HOLDERS = ("system", "data", "fields", "attributes", "properties")
 _WRAPPED_TEXT = ("value", "html", "text")

@@ -8,8 +8,6 @@ from glossary.notes import Note, make_note
 from ingest.readers.tabular.columns import (
     ALIASES,
     CATEGORIES,
-    DEFINITIONS,
-    TERMS,
     Column,
     NoGlossary,
     Wanted,
@@ -17,12 +15,12 @@ from ingest.readers.tabular.columns import (
     header_key,
     rank,
     surest,
-    vocabulary,
     word_count,
 )
 from ingest.readers.tabular.json_yaml import Node
 from ingest.readers.tabular.rows import GridRow, grid_entries
 from ingest.readers.tabular.terms import Entry, aliases_of, content_of, labelled, title_of
+from ingest.structure.column_names import DEFINITIONS, TERMS, vocabulary
 from ingest.structure.text_predicates import is_sentence, is_short, opens_with_capital
 
 _WRAPPERS = vocabulary(

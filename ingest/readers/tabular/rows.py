@@ -10,9 +10,7 @@ from glossary.text.sentences import ends_sentence
 from ingest.readers.tabular.columns import (
     ALIASES,
     CATEGORIES,
-    DEFINITIONS,
     FEWEST_PROSE_WORDS,
-    TERMS,
     Column,
     NoGlossary,
     Wanted,
@@ -24,6 +22,7 @@ from ingest.readers.tabular.columns import (
     word_count,
 )
 from ingest.readers.tabular.terms import Entry, aliases_of, labelled, title_of
+from ingest.structure.column_names import DEFINITIONS, TERMS
 from ingest.structure.text_predicates import is_short
 
 _HEADER_REACH = 30  # rows, which allows for a title and a preface above the header

@@ -2,7 +2,7 @@
 
 import sqlite3
 
-from kb._queries.catalog import Catalog
+from kb._queries.repository import Repository
 from kb._search.filters import allowed_books
 from kb._search.index_cache import game_indexes
 from kb._search.query_syntax import parse
@@ -19,11 +19,11 @@ def rank(
     conn: sqlite3.Connection, typed: str, game: str | None, weights: Weights = WEIGHTS
 ) -> list[GameHits]:
     """The scored hits of each game that is searched, which `in_order` merges."""
-    catalog, query = Catalog(conn), parse(typed)
-    indexes = game_indexes(conn, catalog.game(game)["id"] if game else None)
-    books = allowed_books(catalog, query.filters) if query.filters else []
+    repo, query = Repository(conn), parse(typed)
+    indexes = game_indexes(conn, repo.game(game)["id"] if game else None)
+    books = allowed_books(repo, query.filters) if query.filters else []
     if query.filters:
-        games = {catalog.books[book]["game"] for book in books}
+        games = {repo.books[book]["game"] for book in books}
         indexes = [index for index in indexes if index.game in games]
     # Whole games need no list of books, unless there is nothing else to search by.
     if query.text and not any(each.kind == "book" for each in query.filters):

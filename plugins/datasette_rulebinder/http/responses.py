@@ -8,7 +8,8 @@ from datasette import Response
 
 from datasette_rulebinder.http import caching
 from datasette_rulebinder.http.results import Data, Redirect
-from datasette_rulebinder.views.downloads import DOWNLOADS, Spool
+from datasette_rulebinder.http.spool import Spool
+from kb._exports import DOWNLOADS
 from kb._model.urls import ROOT
 from kb._site import assets, fingerprint, render
 from kb._site.links import Links, ServedLinks

@@ -13,9 +13,9 @@ from datasette_rulebinder.http.request import (
 )
 from datasette_rulebinder.http.results import Data, Reply
 from datasette_rulebinder.views.dice import DiceReply
-from datasette_rulebinder.views.downloads import DOWNLOADS
 from datasette_rulebinder.views.json_schema import Schema, schema_of
 from glossary.dice import BOUNDS, CHECKS
+from kb._exports import DOWNLOADS
 from kb._model.records import Report
 from kb._model.responses import Answers, EntryList, EntryPage, GameList, Problem, SearchPage
 from kb._model.urls import ROOT

@@ -48,7 +48,7 @@ class Place(NamedTuple):
     page: int | None
 
 
-class Catalog:
+class Repository:
     """Use one inside one transaction: it remembers what it has read."""
 
     def __init__(self, conn: sqlite3.Connection) -> None:

@@ -6,8 +6,8 @@ from dataclasses import dataclass
 from glossary.text.names import slugify
 from ingest.blocks import Document, Heading
 from ingest.found import GameFrom
+from ingest.grouping.game_detection import games_apart, games_of_books
 from ingest.sources.discover import File, Source, tidy_name
-from ingest.sources.game_detection import games_apart, games_of_books
 from ingest.sources.settings import Settings
 from ingest.structure.boilerplate import without_boilerplate
 

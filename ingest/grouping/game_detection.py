@@ -8,6 +8,7 @@ from itertools import compress, islice
 
 from glossary.model.body import Paragraph
 from glossary.text.names import name_key
+from glossary.text.sentences import split_sentences
 from ingest.blocks import Document, Heading
 from ingest.structure.text_predicates import is_sentence
 
@@ -34,7 +35,7 @@ _CREDIT = re.compile(
     r"|compatible|convert\w*|borrow\w*|unlike|such as|taken from)\b",
     re.IGNORECASE,
 )
-_SENTENCE_BREAK = re.compile(r"(?<=[.!?])\s+")
+
 _SUFFIX = re.compile(rf":? (?:{_GENRE}|SRD)$", re.IGNORECASE)
 # Words that stand before a name, or before "RPG", without being part of a name.
 _NOT_A_NAME = re.compile(
@@ -168,7 +169,7 @@ def _names_in(text: str) -> Iterator[tuple[str, int]]:
     """Each name with its weight. A sentence that gives credit speaks of some other game."""
     if not _ABOUT_GAMES.search(text):
         return
-    for sentence in _SENTENCE_BREAK.split(text):
+    for sentence in split_sentences(text, wrapped=True):
         credit = _CREDIT.search(sentence)
         weights: Counter[str] = Counter()
         for pattern, weight in ((_WITH_GENRE, 1), (_WITH_REFERENCE, 1), (_DEFINED, _PLAIN_WEIGHT)):

@@ -1,0 +1,1 @@
+"""Which documents make one book, and which game each book is of."""
