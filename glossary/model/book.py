@@ -132,7 +132,8 @@ class Book:
 
     `origin` is a digest of the source's full path. It recognises the same place again without
     putting anyone's folders into a file that gets shared. `guessed_from` is that of the file or
-    folder that was added, if the user did not name the game.
+    folder that was added, if the user did not name the game. `options` are those that the user
+    gave for it, which hold until they are changed. A `gm_only` book is hidden from players.
     """
 
     slug: str
@@ -146,6 +147,8 @@ class Book:
     origin: str = ""
     guessed_from: str | None = None
     corrections: Corrections = field(default_factory=Corrections)
+    options: dict[str, str] = field(default_factory=dict)
+    gm_only: bool = False
 
     @property
     def is_overlay(self) -> bool:

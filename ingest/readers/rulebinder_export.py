@@ -106,6 +106,7 @@ def _books(export: _Record, file: File) -> list[tuple[str, Book]]:
             language=language or "en",
             licence=_optional(about, "licence", str),
             credit=_optional(about, "credit", str),
+            gm_only=bool(_optional(about, "gm_only", bool)),
             origin=hashlib.sha256(f"{file.origin}/{about['id']}".encode()).hexdigest(),
         )
         books += [(names[about["game"]], book)] if passages else []

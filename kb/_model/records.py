@@ -22,6 +22,7 @@ Book = TypedDict(
         "licence": str | None,
         "credit": str | None,
         "language": str,
+        "gm_only": bool,
     },
 )
 
@@ -35,6 +36,7 @@ def book_record(game: str, book: model.Book) -> Book:
         "licence": book.licence,
         "credit": book.credit,
         "language": book.language,
+        "gm_only": book.gm_only,
     }
 
 

@@ -85,6 +85,7 @@ class Repository:
                 "licence": row["licence"],
                 "credit": row["credit"],
                 "language": row["language"],
+                "gm_only": bool(row["gm_only"]),
             }
             for row in self.rows("select * from books order by game, rowid")
         }

@@ -10,7 +10,7 @@ from kb._storage.integrity import flaw
 from kb._storage.tables import TABLES
 
 APPLICATION_ID = int.from_bytes(b"RBND")
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 _BUSY_SECONDS = 30
 _FROM_BAD_DATA = (
     *(TypeError, ValueError, LookupError, AttributeError, ArithmeticError, AssertionError),

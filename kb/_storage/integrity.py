@@ -7,6 +7,7 @@ from kb._storage.tables import TABLES
 # For each JSON column: its own type, and those of its members.
 _JSON = {
     ("books", "corrections"): ("object", "'array', 'object', 'text', 'true', 'integer'"),
+    ("books", "options"): ("object", "'text'"),
     ("entries", "path"): ("array", "'text'"),
     ("passages", "given_aliases"): ("array", "'text'"),
     ("passages", "pin"): ("array", "'text', 'array', 'null', 'integer', 'true', 'false'"),

@@ -19,9 +19,9 @@ NOTE_COLUMNS = " ".join(field.name for field in fields(Note))
 def load_game(conn: sqlite3.Connection, game: str) -> PreviousBuild:
     books: list[Book] = []
     slugs: dict[Passage, str] = {}
-    query = f"select id, corrections, {', '.join(BOOK_COLUMNS)} from books where game = ?"
-    query += " order by rowid"
-    for book_id, corrections, *about in conn.execute(query, [game]).fetchall():
+    query = f"select id, corrections, options, gm_only, {', '.join(BOOK_COLUMNS)} from books"
+    query += " where game = ? order by rowid"
+    for book_id, corrections, options, gm_only, *about in conn.execute(query, [game]).fetchall():
         notes = conn.execute(
             f"select {NOTE_COLUMNS.replace(' ', ', ')} from notes where book = ? order by id",
             [book_id],
@@ -33,6 +33,8 @@ def load_game(conn: sqlite3.Connection, game: str) -> PreviousBuild:
             passages=list(passages),
             notes=[Note(*row) for row in notes],
             corrections=Corrections(**json.loads(corrections)),
+            options=json.loads(options),
+            gm_only=bool(gm_only),
             **dict(zip(BOOK_COLUMNS, about, strict=True)),
         )
         books.append(book)

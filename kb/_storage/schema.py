@@ -81,7 +81,14 @@ def _first_format(db: Database) -> None:
     db.table("entries").enable_fts(["title", "text"], tokenize="porter")
 
 
-MIGRATIONS: tuple[Callable[[Database], None], ...] = (_first_format,)
+def _second_format(db: Database) -> None:
+    db.table("books").add_column("options", str, not_null_default="{}")
+    db.table("books").add_column("gm_only", int, not_null_default=0)
+    db.create_table("moves", {"old": str, "new": str}, pk="old", not_null=["old", "new"])
+    db.table("moves").create_index(["new"])
+
+
+MIGRATIONS: tuple[Callable[[Database], None], ...] = (_first_format, _second_format)
 
 
 def migrate(db: Database, version: int) -> None:

@@ -20,6 +20,7 @@ class Table(NamedTuple):
 # A table stands before those that it refers to, which is the order for deleting.
 TABLES = {
     "revisions": Table(None),
+    "moves": Table(None, internal=True),
     "vectors": Table(_OF_GAME, internal=True),
     "meanings": Table(_OF_GAME, internal=True),
     "lexicons": Table(_OF_GAME, internal=True),

@@ -108,6 +108,7 @@ class _GameWriter:
                 {"id": self._book_id(book), "game": self._game["id"]}
                 | {column: getattr(book, column) for column in BOOK_COLUMNS}
                 | {"corrections": json.dumps(corrections, ensure_ascii=False)}
+                | {"options": json.dumps(book.options, ensure_ascii=False), "gm_only": book.gm_only}
             )
             notes = ((self._book_id(book), *astuple(note)) for note in book.notes)
             self._insert("notes", f"book {NOTE_COLUMNS}", notes)
