@@ -7,7 +7,7 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from kb._service.queries import Queries
-from kb._storage.connection import connect, explained, is_outdated, reading
+from kb._storage.connection import UnwritableError, connect, explained, is_outdated, reading
 
 
 @contextmanager
@@ -22,17 +22,16 @@ class BinderFile:
 
     def __init__(self, path: Path) -> None:
         self.path = path
-        self._idle: deque[sqlite3.Connection] = deque()
+        self._idle: deque[_Reader] = deque()
 
     @contextmanager
     def queries(self) -> Iterator[Queries]:
-        with explained(self.path), self._connection() as conn:
-            if is_outdated(conn, self.path):
-                from kb._storage.transaction import upgrade
-
-                upgrade(self.path)
-            with queries_on(conn, self.path) as queries:
-                yield queries
+        with (
+            explained(self.path),
+            self._reader() as reader,
+            queries_on(reader.in_current_format(), self.path) as queries,
+        ):
+            yield queries
 
     def close(self) -> None:
         with suppress(IndexError):
@@ -40,12 +39,49 @@ class BinderFile:
                 self._idle.pop().close()
 
     @contextmanager
-    def _connection(self) -> Iterator[sqlite3.Connection]:
+    def _reader(self) -> Iterator["_Reader"]:
         try:
-            conn = self._idle.pop()
+            reader = self._idle.pop()
         except IndexError:
-            conn = connect(self.path)
+            reader = _Reader(self.path)
         try:
-            yield conn
+            yield reader
         finally:
-            self._idle.append(conn)
+            self._idle.append(reader)
+
+
+class _Reader:
+    """A connection, with an upgraded copy if the binder is older and cannot be written."""
+
+    def __init__(self, path: Path) -> None:
+        self._path = path
+        self._conn = connect(path)
+        self._copy: sqlite3.Connection | None = None
+        self._copied_at = 0
+
+    def in_current_format(self) -> sqlite3.Connection:
+        if self._copy and self._copied_at == self._data_version():
+            return self._copy
+        self._drop_copy()
+        if is_outdated(self._conn, self._path):
+            from kb._storage.transaction import upgrade, upgraded
+
+            try:
+                upgrade(self._path)
+            except UnwritableError:
+                self._copied_at = self._data_version()
+                self._copy = upgraded(self._conn)
+        return self._copy or self._conn
+
+    def close(self) -> None:
+        self._drop_copy()
+        self._conn.close()
+
+    def _data_version(self) -> int:
+        """Changes whenever another connection has written to the file."""
+        return int(self._conn.execute("pragma data_version").fetchone()[0])
+
+    def _drop_copy(self) -> None:
+        if self._copy:
+            self._copy.close()
+            self._copy = None

@@ -3,7 +3,7 @@
 import sqlite3
 from collections.abc import Iterator
 from contextlib import closing, contextmanager, suppress
-from pathlib import Path
+from pathlib import Path, PurePath
 
 from glossary.errors import BinderError, RulebinderError
 from kb._storage.integrity import flaw
@@ -29,6 +29,13 @@ _REMEDIES = {
 }
 
 
+_REFUSED_WRITES = {"SQLITE_READONLY", "SQLITE_CANTOPEN", "SQLITE_FULL"}
+
+
+class UnwritableError(BinderError):
+    """The file, its folder or its disk takes no writes."""
+
+
 @contextmanager
 def explained(path: Path) -> Iterator[None]:
     """Turn SQLite's errors into ones that name the file and the remedy."""
@@ -41,7 +48,8 @@ def explained(path: Path) -> Iterator[None]:
                 raise damaged(path, "text that is not UTF-8") from error
             if code not in _REMEDIES:
                 raise
-            raise BinderError(f"{path} {_REMEDIES[code]} (SQLite: {error})") from error
+            kind = UnwritableError if code in _REFUSED_WRITES else BinderError
+            raise kind(f"{path} {_REMEDIES[code]} (SQLite: {error})") from error
 
 
 @contextmanager
@@ -65,11 +73,17 @@ def damaged(name: object, cause: object) -> BinderError:
     return BinderError(f"{name} {_REMEDIES['SQLITE_CORRUPT']} (Found: {cause})")
 
 
+def sqlite_uri(path: PurePath, query: str) -> str:
+    """For an absolute path. SQLite takes no host, so a Windows share's goes into the path."""
+    rest = path.as_uri().removeprefix("file://")
+    return f"file://{'' if rest.startswith('/') else '//'}{rest}?{query}"
+
+
 def connect(path: Path, *, create: bool = False) -> sqlite3.Connection:
     """Readers ask for write access too: only that can undo the work of a writer that was killed."""
     if not create and not path.exists():
         raise BinderError(f"There is no binder at {path}. Make one with: rulebinder add BOOK")
-    address = f"{path.resolve().as_uri()}?mode={'rwc' if create else 'rw'}"
+    address = sqlite_uri(path.resolve(), "mode=rwc" if create else "mode=rw")
     conn = sqlite3.connect(
         address, uri=True, timeout=_BUSY_SECONDS, isolation_level=None, check_same_thread=False
     )
@@ -119,12 +133,22 @@ def reading(conn: sqlite3.Connection, name: object = "The binder") -> Iterator[N
         conn.rollback()
 
 
+def temporary_copy(conn: sqlite3.Connection) -> sqlite3.Connection:
+    """SQLite deletes the copy when it is closed, or when the process is killed."""
+    copy = sqlite3.connect("", isolation_level=None, check_same_thread=False)
+    try:
+        copy.execute("pragma trusted_schema = off")
+        conn.backup(copy)
+    except BaseException:
+        copy.close()
+        raise
+    return copy
+
+
 @contextmanager
 def snapshot(conn: sqlite3.Connection) -> Iterator[sqlite3.Connection]:
     """A temporary copy for a long read. Ends the read on `conn`, so that no writer waits for it."""
-    with closing(sqlite3.connect("", isolation_level=None)) as copy:
-        copy.execute("pragma trusted_schema = off")
-        conn.backup(copy)
+    with closing(temporary_copy(conn)) as copy:
         conn.rollback()
         copy.row_factory, copy.text_factory = conn.row_factory, conn.text_factory
         yield copy
@@ -132,13 +156,14 @@ def snapshot(conn: sqlite3.Connection) -> Iterator[sqlite3.Connection]:
 
 def undo_unfinished_write(path: Path) -> None:
     """Roll back the journal of a writer that was killed, if the file is a binder."""
-    uri = path.as_uri()
     # A journal whose writer is alive is left alone by SQLite, and is no reason to wait.
     with suppress(sqlite3.Error):
-        with closing(sqlite3.connect(f"{uri}?immutable=1", uri=True)) as as_it_lies:
+        with closing(sqlite3.connect(sqlite_uri(path, "immutable=1"), uri=True)) as as_it_lies:
             # Lets the header be read although the file is shorter than it says.
             as_it_lies.execute("pragma writable_schema = on")
             if not is_binder(as_it_lies):
                 return
-        with closing(sqlite3.connect(f"{uri}?mode=rw", uri=True, timeout=0)) as connection:
+        with closing(
+            sqlite3.connect(sqlite_uri(path, "mode=rw"), uri=True, timeout=0)
+        ) as connection:
             connection.execute("pragma schema_version")

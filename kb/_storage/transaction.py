@@ -9,7 +9,7 @@ from pathlib import Path
 from sqlite_utils import Database
 
 from glossary.errors import BinderError
-from kb._storage.connection import connect, damaged, explained, stored_version
+from kb._storage.connection import connect, damaged, explained, stored_version, temporary_copy
 from kb._storage.integrity import has_broken_pages
 from kb._storage.schema import migrate
 
@@ -33,13 +33,7 @@ def writing(path: Path) -> Iterator[Database]:
             finally:
                 if opened is None or opened != _identity(path):
                     raise BinderError(f"{path} was removed by another program. Try again.")
-            conn.execute("pragma defer_foreign_keys = on")
-            version = stored_version(conn, path)
-            if conn.execute("select 1 from sqlite_master where type = 'trigger'").fetchone():
-                raise damaged(path, "a trigger, which could change what is written")
-            if version and has_broken_pages(conn):
-                raise damaged(path, "broken pages")
-            migrate(db, version)
+            _check_and_migrate(db, path)
             yield db
             conn.commit()
     finally:
@@ -50,6 +44,38 @@ def writing(path: Path) -> Iterator[Database]:
 def upgrade(path: Path) -> None:
     with writing(path):
         pass
+
+
+def upgraded(conn: sqlite3.Connection) -> sqlite3.Connection:
+    """A temporary copy of an open binder, in the current format. The binder is only read."""
+    name = conn.execute("pragma database_list").fetchone()[2] or "The binder"
+    copy = temporary_copy(conn)
+    try:
+        db = Database(copy, execute_plugins=False)
+        copy.execute("begin")
+        _check_and_migrate(db, name)
+        copy.commit()
+    except BaseException:
+        copy.close()
+        raise
+    return copy
+
+
+def upgraded_copy(conn: sqlite3.Connection, target_path: Path) -> None:
+    """Write `upgraded(conn)` to a file, whose readers see its old content or the new, whole."""
+    with closing(upgraded(conn)) as copy, closing(connect(target_path, create=True)) as target:
+        copy.backup(target)
+
+
+def _check_and_migrate(db: Database, name: object) -> None:
+    conn = db.conn
+    conn.execute("pragma defer_foreign_keys = on")
+    version = stored_version(conn, name)
+    if conn.execute("select 1 from sqlite_master where type = 'trigger'").fetchone():
+        raise damaged(name, "a trigger, which could change what is written")
+    if version and has_broken_pages(conn):
+        raise damaged(name, "broken pages")
+    migrate(db, version)
 
 
 def _identity(path: Path) -> int | None:
