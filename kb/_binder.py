@@ -145,12 +145,16 @@ class Binder:
         format: str = "json",
         game: str | None = None,
         books: Sequence[str] = (),
+        players: bool = False,
     ) -> None:
-        """Write the binder, one game or some books to a path, or to an open text file."""
+        """Write the binder, one game or some books to a path, or to an open text file.
+
+        `players` leaves out the game-master-only books, and the changes to their rules.
+        """
         from kb._exports import Export
         from kb._exports.output import write_export
 
-        export = Export(format, game, [books] if isinstance(books, str) else books)
+        export = Export(format, game, [books] if isinstance(books, str) else books, players)
         write_export(self._file, export, Path(to) if isinstance(to, str | os.PathLike) else to)
 
     def serve(
@@ -173,7 +177,7 @@ class Binder:
         options = ServeOptions(game, books, open_browser, cors, trust_network, (host, *allow_hosts))
         with listen(host, port) as listener:
             url = own_url(*listener.getsockname()[:2])
-            run(self.path, listener, options, lambda books: ready(url))
+            run(self.path, listener, options, lambda served: ready(url))
 
     @staticmethod
     def roll(

@@ -1,60 +1,63 @@
 """A binder of some books only, rebuilt so that no link, name or word of the rest is in it."""
 
 import sqlite3
-from collections import defaultdict
 from collections.abc import Sequence
 from pathlib import Path
 
-from glossary.build import build_glossary
-from glossary.entries.previous_build import PreviousBuild
-from glossary.model.book import Book, Passage
-from glossary.model.ids import BookId
-from glossary.model.tree import Tree
-from glossary.text.names import slugify
+from glossary.model.book import Book
+from glossary.model.ids import BookId, EntryId
+from glossary.subset import Secrets, build_subset
+from glossary.subset.overlays import Sight
+from kb._model.selection import Selection
 from kb._queries.repository import Repository
 from kb._search.embeddings.sync import Embedder
+from kb._storage import copies
 from kb._storage.load_game import load_game
 from kb._storage.transaction import writing
 from kb._storage.vectors import load_vectors
-from kb._storage.write_game import BuiltGame, delete_game, purge_indexes, write_game
+from kb._storage.write_game import BuiltGame, write_game
 
 
-def write_subset(conn: sqlite3.Connection, books: Sequence[str], path: Path) -> None:
-    """Make `path` hold just those of `books` that the binder has. Entries keep their ids."""
-    chosen = set(map(BookId.parse, books))
+def write_subset(conn: sqlite3.Connection, selection: Selection, path: Path) -> None:
+    """Make a new binder at `path`. What is in it keeps its ids and its earlier wordings."""
     embedder, games = Embedder(), []
+    revisions: list[copies.Row] = []
+    secrets, addresses = Secrets(), set()
     for game in Repository(conn).games():
-        if not any(book.game == game["id"] for book in chosen):
+        game_id = game["id"]
+        if not selection.has_game(game_id):
             continue
-        whole = load_game(conn, game["id"])
-        if kept := [book for book in whole.tree.books if (game["id"], book.slug) in chosen]:
-            previous = PreviousBuild(Tree(kept), _non_leaking_slugs(kept, whole.slugs))
-            games.append(BuiltGame(game, build_glossary(kept, previous)))
-            embedder.prepare(games[-1], load_vectors(conn, game["id"]))
+        whole, rows = load_game(conn, game_id), copies.revisions_of(conn, game_id)
+        earlier = [(BookId.parse(row["book"]).slug, row["text"]) for row in rows]
+        subset = build_subset(whole, _sight(selection, game_id, whole.tree.books), earlier)
+        secrets |= subset.secrets
+        if not subset.glossary.entries:
+            continue
+        games.append(BuiltGame(game, subset.glossary))
+        embedder.prepare(games[-1], load_vectors(conn, game_id))
+        for row in rows:
+            book, slug = BookId.parse(row["book"]).slug, EntryId.parse(row["ref"]).slug
+            if entry := subset.histories.get((book, slug)):
+                revisions.append(row | {"ref": str(EntryId(game_id, entry.slug))})
+        addresses.add(game_id)
+        addresses.update(str(BookId(game_id, book.slug)) for book in subset.glossary.tree.books)
+        addresses.update(str(EntryId(game_id, entry.slug)) for entry in subset.glossary.entries)
+    moves = [m for m in copies.moves(conn) if m["new"] in addresses and not secrets.in_(m["old"])]
     embedder.embed()
     with writing(path) as db:
-        for stale in Repository(db.conn).games():
-            delete_game(db, stale["id"])
         for built in games:
             write_game(db, built, embedder.vectors(built.game["id"]))
-        purge_indexes(db)
+        copies.insert(db.conn, "revisions", revisions)
+        copies.insert(db.conn, "moves", moves)
 
 
-def _non_leaking_slugs(books: Sequence[Book], slugs: dict[Passage, str]) -> dict[Passage, str]:
-    """A merged entry's slug may be qualified by a heading of a book that is left out."""
-    own_words: dict[str, set[str]] = defaultdict(set)
-    for book in books:
-        for passage in book.passages:
-            wording = " ".join([book.title, *passage.path, passage.title, passage.body.text])
-            own_words[slugs[passage]].update(map(slugify, wording.split()))
-
-    def is_own(slug: str) -> bool:
-        own = "-".join(own_words[slug]).split("-")
-        return {word for word in slug.split("-") if not word.isdigit()}.issubset(own)
-
-    kept = set(filter(is_own, own_words))
-    return {
-        passage: slugs[passage] if slugs[passage] in kept else slugify(passage.title) or "entry"
-        for book in books
-        for passage in book.passages
-    }
+def _sight(selection: Selection, game: str, books: Sequence[Book]) -> Sight:
+    allowed = [book for book in books if not (selection.for_players and book.gm_only)]
+    shown = [
+        b for b in allowed if not selection.books or str(BookId(game, b.slug)) in selection.books
+    ]
+    if all(book.is_overlay for book in shown):
+        # House rules that are asked for alone would otherwise come out empty.
+        return Sight(shown, [], unshown_but_open=[b for b in allowed if b not in shown])
+    changes = (book for book in allowed if book.is_overlay and book not in shown)
+    return Sight(shown, list(changes) if selection.with_changes else [], [])

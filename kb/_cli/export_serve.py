@@ -1,6 +1,8 @@
 """The commands that take a binder to its readers."""
 
 import sys
+from collections.abc import Sequence
+from contextlib import closing
 from pathlib import Path
 
 import click
@@ -9,6 +11,7 @@ from kb._cli.books import add_and_report
 from kb._cli.options import binder_or_starter, db_option, game_option
 from kb._cli.terminal import tell
 from kb._exports import FORMATS
+from kb._service import BinderFile
 
 
 @click.command()
@@ -17,10 +20,16 @@ from kb._exports import FORMATS
 )
 @game_option
 @click.option("--book", "books", metavar="ID", multiple=True, help="Only this book. Repeatable.")
+@click.option("--players", is_flag=True, help="Leave out the game-master-only books.")
 @click.option("-o", "--output", type=click.Path(path_type=Path), help="Default: standard output.")
 @db_option
 def export(
-    form: str, game: str | None, books: tuple[str, ...], output: Path | None, db: Path | None
+    form: str,
+    game: str | None,
+    books: tuple[str, ...],
+    players: bool,
+    output: Path | None,
+    db: Path | None,
 ) -> None:
     """Write the binder out for other tools."""
     to_file = output and str(output) != "-"
@@ -28,10 +37,27 @@ def export(
         raise click.UsageError(f"The {form} format is a folder. Name one with -o.")
     with binder_or_starter(db) as binder:
         binder.export(
-            output if output and to_file else sys.stdout, format=form, game=game, books=books
+            output if output and to_file else sys.stdout,
+            format=form,
+            game=game,
+            books=books,
+            players=players,
+        )
+        hidden = [] if players else _hidden_among(binder.path, game, books)
+    if hidden:
+        tell(
+            f"This export holds game-master-only books: {', '.join(hidden)}. "
+            "Add --players to leave them out."
         )
     if to_file:
         tell(f"Wrote {output}")
+
+
+def _hidden_among(path: Path, game: str | None, books: Sequence[str]) -> list[str]:
+    with closing(BinderFile(path)) as binder, binder.queries() as queries:
+        of_game = queries.books(queries.game(game)["id"] if game else None)
+        chosen = queries.book_ids(books, game) or [book["id"] for book in of_game]
+        return [book for book in queries.hidden_books() if book in chosen]
 
 
 @click.command()
@@ -62,14 +88,19 @@ def serve(
     """Serve the binder as a site, after adding any sources."""
     from kb._cli.addresses import announce
     from kb._server.network import listen
-    from kb._server.run import ServeOptions, run
+    from kb._server.run import Served, ServeOptions, run
 
     # First, so that nobody waits for a long book only to learn that the port is busy.
     with listen(host, port) as listener:
 
-        def ready(only: list[str]) -> None:
-            if only:
-                tell(f"Serving only: {', '.join(only)}")
+        def ready(served: Served) -> None:
+            for label, ids in (
+                ("Serving only", served.only),
+                ("With the errata and house rules on those, from", served.changes),
+                ("Hidden from everyone who visits, as game-master-only", served.hidden),
+            ):
+                if ids:
+                    tell(f"{label}: {', '.join(ids)}")
             announce(*listener.getsockname()[:2])
 
         if sources:

@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from glossary.errors import RulebinderError
 from kb._model.records import Game
+from kb._model.selection import Selection
 from kb._service import Queries
 
 
@@ -40,11 +41,15 @@ DOWNLOADS = {name: form for name, form in FORMATS.items() if form.suffix}
 
 @dataclass(frozen=True, slots=True)
 class Export:
-    """What to export: everything, one game, or some books, which then know of no others."""
+    """What to export: everything, one game, or some books, which then know of no others.
+
+    `players` leaves out the game-master-only books.
+    """
 
     format: str
     game: str | None = None
     books: Sequence[str] = ()
+    players: bool = False
 
     def __post_init__(self) -> None:
         if self.format not in FORMATS:
@@ -68,6 +73,15 @@ class Export:
     @contextmanager
     def _chosen(self, queries: Queries) -> Iterator[tuple[Queries, list[Game]]]:
         """From a copy, so that no writer waits for a long export."""
-        game = queries.game(self.game) if self.game else None
-        with queries.copy(queries.book_ids(self.books, self.game)) as copy:
-            yield copy, [game] if game else copy.games()
+        game = queries.game(self.game)["id"] if self.game else None
+        books = queries.book_ids(self.books, self.game)
+        hides = self.players and bool(queries.hidden_books())
+        # Games know nothing of each other, so choosing one needs no new build.
+        with queries.copy(Selection(books, game if hides else None, self.players)) as copy:
+            games = [each for each in copy.games() if game in (None, each["id"])]
+            if hides and not games:
+                raise RulebinderError(
+                    "Every book that you chose is game-master-only, so players would get nothing. "
+                    "Choose another, or leave out --players."
+                )
+            yield copy, games

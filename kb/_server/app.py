@@ -2,22 +2,23 @@
 
 import signal
 import socket
-import sqlite3
 import threading
 import webbrowser
-from collections.abc import Awaitable, Callable, Collection, Iterator
+from collections.abc import Callable, Collection, Iterator
 from contextlib import closing, contextmanager
 from pathlib import Path
 from typing import Any
 
 import uvicorn
 from datasette.app import Datasette
-from datasette.database import Database
 
+from kb._model.selection import Selection
 from kb._server.middleware import Gate
 from kb._server.network import is_loopback, own_url
+from kb._server.served_file import ServedFile
 
 _OFF_FOR_GUESTS = ("default_allow_sql", "allow_download", "allow_csv_stream")
+_FOR_PLAYERS = Selection(for_players=True)
 
 
 def serve(
@@ -44,7 +45,7 @@ def site(
     trust_network: bool = False,
     cors: bool = False,
     host_names: Collection[str] = (),
-    refresh: Callable[[], Awaitable[None]] | None = None,
+    selection: Selection = _FOR_PLAYERS,
 ) -> Any:
     """A Datasette for the binder, set up for the people who can reach that IP address."""
     for_guests = not (is_loopback(address) or trust_network)
@@ -57,10 +58,11 @@ def site(
     # Datasette 1.0 moves plugin settings from metadata to its config.
     metadata = {"title": "Rulebinder", "plugins": {"rulebinder": plugin}}
     names = {name.lower() for name in host_names} if is_loopback(address) else None
-    gate = Gate(names, for_guests, refresh)
+    gate = Gate(names, for_guests, lambda: served.refresh())
     datasette = _GatedDatasette(gate, settings=settings, metadata=metadata)
+    served: ServedFile = ServedFile(datasette, path, selection)
     # A fixed name, since a file's own may be one that Datasette keeps for itself.
-    datasette.add_database(_BinderFile(datasette, path), name="binder")
+    datasette.add_database(served, name="binder")
     datasette.remove_database("_memory")
     return datasette
 
@@ -72,26 +74,6 @@ class _GatedDatasette(Datasette):  # type: ignore[misc]
 
     def app(self) -> Any:
         return self._gate.around(super().app())
-
-
-class _BinderFile(Database):  # type: ignore[misc]
-    """Datasette puts a path into a URI unescaped, which breaks on `?`, `#` and `%`."""
-
-    def __init__(self, datasette: Any, path: Path) -> None:
-        super().__init__(datasette, str(path), is_mutable=True)
-        self._uri = f"{path.resolve().as_uri()}?mode=ro"
-        self._opened: list[sqlite3.Connection] = []
-
-    def connect(self, write: bool = False) -> sqlite3.Connection:
-        connection = sqlite3.connect(self._uri, uri=True, check_same_thread=False)
-        self._opened.append(connection)
-        return connection
-
-    def close(self) -> None:
-        super().close()
-        # Windows cannot delete a temporary binder while it is open.
-        for connection in self._opened:
-            connection.close()
 
 
 @contextmanager

@@ -18,15 +18,19 @@ _FOREIGN_HOST = (
 )
 _CLOSED = "This page is off on a network. The rules are at /."
 _BROKEN = "Something went wrong. The terminal that runs this server has the details."
+_NOT_KEPT = {"Cache-Control": "no-store"}
 
 
 @dataclass(frozen=True, slots=True)
 class Gate:
-    """`names` are the host names to answer to besides localhost, or None for any."""
+    """`names` are the host names to answer to besides localhost, or None for any.
+
+    `refresh` brings what is served up to date, and says whether it could.
+    """
 
     names: Collection[str] | None
     for_guests: bool
-    refresh: Callable[[], Awaitable[None]] | None = None
+    refresh: Callable[[], Awaitable[bool]]
 
     def around(self, app: Any) -> Any:
         async def gated(scope: Any, receive: Any, send: Any) -> None:
@@ -34,8 +38,9 @@ class Gate:
                 if refusal := self._refusal(scope):
                     await Response.text(refusal, 403).asgi_send(send)
                     return
-                if self.refresh:
-                    await self.refresh()
+                if not await self.refresh():
+                    await Response.text(_BROKEN, 503, _NOT_KEPT).asgi_send(send)
+                    return
                 if self.for_guests and not scope["path"].startswith("/-/rules"):
                     send = _without_error_text(send)
             await app(scope, receive, send)

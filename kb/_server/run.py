@@ -2,12 +2,13 @@
 
 import socket
 from collections.abc import Callable, Sequence
-from contextlib import ExitStack, closing
+from contextlib import closing
 from dataclasses import dataclass
 from pathlib import Path
+from typing import NamedTuple
 
+from kb._model.selection import Selection
 from kb._server import app
-from kb._server.live_subset import live_subset
 from kb._service import BinderFile
 
 
@@ -23,28 +24,39 @@ class ServeOptions:
     host_names: Sequence[str] = ()
 
 
+class Served(NamedTuple):
+    """Book ids: the `only` ones if not all, those that add their `changes`, and the `hidden`."""
+
+    only: list[str]
+    changes: list[str]
+    hidden: list[str]
+
+
 def run(
-    path: Path, listener: socket.socket, options: ServeOptions, ready: Callable[[list[str]], None]
+    path: Path, listener: socket.socket, options: ServeOptions, ready: Callable[[Served], None]
 ) -> None:
-    """`ready` is told the ids of the books, if only some are served."""
     # A file that is no binder is refused here, not page by page.
-    with closing(BinderFile(path)) as binder, binder.queries():
-        pass
-    with ExitStack() as stack:
-        subset = None
-        if options.books or options.game:
-            subset = stack.enter_context(live_subset(path, options.books, options.game))
-        datasette = app.site(
-            subset.path if subset else path,
-            listener.getsockname()[0],
-            trust_network=options.trust_network,
-            cors=options.cors,
-            host_names=options.host_names,
-            refresh=subset.refresh if subset else None,
-        )
-        app.serve(
-            datasette,
-            listener,
-            open_browser=options.open_browser,
-            announce=lambda: ready(subset.books if subset else []),
-        )
+    with closing(BinderFile(path)) as binder, binder.queries() as queries:
+        named = queries.book_ids(options.books, options.game)
+        game = queries.game(options.game)["id"] if options.game else None
+        hidden = queries.hidden_books()
+    datasette = app.site(
+        path,
+        listener.getsockname()[0],
+        selection=Selection(named, game, for_players=True, with_changes=True),
+        trust_network=options.trust_network,
+        cors=options.cors,
+        host_names=options.host_names,
+    )
+    served = Served([], [], hidden)
+    if named or game:
+        with (
+            closing(BinderFile(datasette.get_database("binder").file)) as copy,
+            copy.queries() as q,
+        ):
+            for book in q.books():
+                is_whole = not named or book["id"] in named
+                (served.only if is_whole else served.changes).append(book["id"])
+    app.serve(
+        datasette, listener, open_browser=options.open_browser, announce=lambda: ready(served)
+    )

@@ -3,6 +3,7 @@
 import sqlite3
 from collections.abc import Iterator, Sequence
 from contextlib import closing, contextmanager
+from dataclasses import replace
 from pathlib import Path
 from typing import Self
 from urllib.parse import quote, urlencode
@@ -21,6 +22,7 @@ from kb._model.records import (
     Report,
 )
 from kb._model.responses import Answer, Answers, EntryList, EntryPage, SearchPage
+from kb._model.selection import Selection
 from kb._model.urls import ROOT, entry_path
 from kb._model.views import Contents, EntryView
 from kb._queries import browsing
@@ -28,6 +30,7 @@ from kb._queries.entry_view import changed_entries, entry_view
 from kb._queries.outline import load_outline, load_stretch
 from kb._queries.repository import Repository
 from kb._storage.connection import connect, snapshot
+from kb._storage.copies import hidden_books
 
 
 class Queries:
@@ -36,8 +39,12 @@ class Queries:
     A `game` may be given by its id or its name where it is optional, and otherwise by its id.
     """
 
-    def __init__(self, conn: sqlite3.Connection) -> None:
-        self._conn, self._repo = conn, Repository(conn)
+    def __init__(self, conn: sqlite3.Connection, *, history: bool = True) -> None:
+        self._conn, self._repo, self._history = conn, Repository(conn), history
+
+    def showing(self, *, history: bool) -> Self:
+        """The same binder, with or without its earlier wordings."""
+        return type(self)(self._conn, history=history)
 
     # Games and books.
 
@@ -59,6 +66,10 @@ class Queries:
 
     def books(self, game: str | None = None) -> list[Book]:
         return [book for book in self._repo.books.values() if game in (None, book["game"])]
+
+    def hidden_books(self) -> list[str]:
+        """The ids of the game-master-only books."""
+        return hidden_books(self._conn)
 
     def book_ids(self, names: Sequence[str], game: str | None = None) -> list[str]:
         game = self.game(game)["id"] if game else None
@@ -112,7 +123,8 @@ class Queries:
         return self._repo.entries(game)
 
     def view(self, entry_id: str) -> EntryView:
-        return entry_view(self._repo, entry_id)
+        view = entry_view(self._repo, entry_id)
+        return view if self._history else replace(view, earlier=[])
 
     def view_if_any(self, entry_id: str) -> EntryView | None:
         try:
@@ -179,26 +191,26 @@ class Queries:
 
     # Copies.
 
-    def write_subset(self, books: Sequence[str], path: Path) -> None:
-        """Make `path` a binder of just these books, which knows of no others."""
+    def write_subset(self, selection: Selection, path: Path) -> None:
+        """Make a new binder of just these books, which knows of no others."""
         from kb._books.subset import write_subset
 
-        write_subset(self._conn, books, path)
+        write_subset(self._conn, selection, path)
 
     @contextmanager
-    def copy(self, books: Sequence[str] = ()) -> Iterator[Self]:
+    def copy(self, selection: Selection) -> Iterator[Self]:
         """A temporary copy for a long read, of all or some books. Ends this read."""
         with snapshot(self._conn) as whole:
-            if not books:
-                yield type(self)(whole)
+            if selection.is_everything(hidden_books(whole)):
+                yield type(self)(whole, history=self._history)
                 return
             from tempfile import TemporaryDirectory
 
             with TemporaryDirectory() as folder:
                 path = Path(folder) / "subset.db"
-                type(self)(whole).write_subset(books, path)
+                type(self)(whole).write_subset(selection, path)
                 with closing(connect(path)) as subset:
-                    yield type(self)(subset)
+                    yield type(self)(subset, history=self._history)
 
 
 def did_you_mean(suggestions: list[EntryRef]) -> str:

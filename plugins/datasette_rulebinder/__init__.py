@@ -6,7 +6,14 @@ from typing import Any
 
 import pluggy
 
-from datasette_rulebinder import journal_recovery, permissions, routes, table_metadata
+from datasette_rulebinder import (
+    copies,
+    journal_recovery,
+    permissions,
+    routes,
+    table_guard,
+    table_metadata,
+)
 from datasette_rulebinder.http import cors
 
 # Datasette's own marker is untyped, which would make every hook untyped too.
@@ -46,7 +53,34 @@ def prepare_connection(database: str, datasette: Any) -> None:
 
 @hookimpl
 def asgi_wrapper(datasette: Any) -> Callable[[Any], Any]:
-    return lambda app: cors.read_only(datasette, journal_recovery.recovering(datasette, app))
+    def wrap(app: Any) -> Any:
+        app = copies.removed_at_exit(datasette, app)
+        return cors.read_only(datasette, journal_recovery.recovering(datasette, app))
+
+    return wrap
+
+
+# Datasette 0.65, where the last answer counts.
+@hookimpl(optionalhook=True, trylast=True)
+def permission_allowed(
+    datasette: Any, actor: permissions.Actor, action: str, resource: Any
+) -> Later | None:
+    if not table_guard.concerns(action):
+        return None
+    return partial(table_guard.opinion, datasette, actor, action, resource)
+
+
+# This and the next are Datasette 1.0's.
+@hookimpl(optionalhook=True)
+def permission_resources_sql(datasette: Any, actor: permissions.Actor, action: str) -> Later | None:
+    if not table_guard.concerns(action):
+        return None
+    return partial(table_guard.rules, datasette, actor, action)
+
+
+@hookimpl(optionalhook=True)
+def register_actions() -> list[Any]:
+    return table_guard.actions()
 
 
 # Datasette 1.0 has no such hook.

@@ -2,7 +2,8 @@
 
 import sqlite3
 from collections.abc import AsyncIterator
-from typing import Any
+from contextvars import ContextVar
+from typing import Any, NamedTuple
 from weakref import WeakSet
 
 from datasette import Forbidden
@@ -12,12 +13,34 @@ from kb._service import TABLES, is_binder
 Actor = dict[str, Any] | None
 
 PRIVATE = "You do not have permission to read these rules."
+VIEW_GM_ONLY = "rulebinder-view-gm-only"
+
+# Set while the site asks for itself. Hidden books close the tables, but not the site.
+asking_for_site = ContextVar("asking_for_site", default=False)
 
 # Every page mixes these, so one private table closes the whole site.
 _TABLES = [name for name, table in TABLES.items() if table.of_game and not table.internal]
 
 # Saves a query a request. Every read checks the file again, and no permission is ever kept.
 _known_binders: WeakSet[Any] = WeakSet()
+
+
+class Access(NamedTuple):
+    """Whether a visitor sees game-master-only books, and earlier wordings."""
+
+    gm_only: bool
+    history: bool
+
+
+async def access_to(datasette: Any, actor: Actor, database: str) -> Access:
+    return Access(
+        await may_see_gm_only(datasette, actor, database),
+        await _allowed(datasette, actor, "view-table", database, "revisions"),
+    )
+
+
+async def may_see_gm_only(datasette: Any, actor: Actor, database: str) -> bool:
+    return await _allowed(datasette, actor, VIEW_GM_ONLY, database)
 
 
 async def binders(datasette: Any) -> AsyncIterator[Any]:
@@ -63,11 +86,20 @@ async def _may_read(datasette: Any, actor: Actor, database: str) -> bool:
 
 async def _allowed(datasette: Any, actor: Actor, action: str, *names: str) -> bool:
     """`names` is nothing for the instance, a database, or a database and a table."""
+    token = asking_for_site.set(True)
+    try:
+        return await _ask(datasette, actor, action, names)
+    finally:
+        asking_for_site.reset(token)
+
+
+async def _ask(datasette: Any, actor: Actor, action: str, names: tuple[str, ...]) -> bool:
     if not hasattr(datasette, "allowed"):  # Datasette 0.65
         if action == "view-table":
             return await _table_allowed(datasette, actor, names)
         resource = names[0] if names else None
-        return bool(await datasette.permission_allowed(actor, action, resource, default=True))
+        default = action != VIEW_GM_ONLY
+        return bool(await datasette.permission_allowed(actor, action, resource, default=default))
 
     from datasette.resources import DatabaseResource, TableResource
 

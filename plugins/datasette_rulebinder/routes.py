@@ -10,6 +10,7 @@ from typing import Any, TypeVar
 from datasette import Forbidden
 from datasette.utils import sqlite_timelimit
 
+from datasette_rulebinder.copies import visible_queries
 from datasette_rulebinder.http import caching
 from datasette_rulebinder.http.request import RequestParams
 from datasette_rulebinder.http.responses import (
@@ -22,12 +23,12 @@ from datasette_rulebinder.http.responses import (
 from datasette_rulebinder.http.results import Later, Reply
 from datasette_rulebinder.http.spool import Spool, spooled, turn
 from datasette_rulebinder.journal_recovery import recover
-from datasette_rulebinder.permissions import PRIVATE, visible_binder
+from datasette_rulebinder.permissions import PRIVATE, Access, access_to, visible_binder
 from datasette_rulebinder.views import books, dice, downloads, entries, fragments, openapi
 from kb import BinderError, NotFound, RulebinderError
 from kb._exports import Export
 from kb._model.urls import ROOT
-from kb._service import Queries, queries_on
+from kb._service import Queries
 from kb._site.pages import Page, ProblemPage
 
 Handler = Callable[[Any, Any], Awaitable[Any]]
@@ -101,7 +102,8 @@ async def _answer(datasette: Any, request: Any, view: entries.View) -> Any:
     if database is None:
         return await refuse(datasette, request, 404, _NO_BINDER)
     params = RequestParams.of(request, datasette.setting("base_url"))
-    address = (database.name, params.base_url, request.url)
+    access = await access_to(datasette, request.actor, database.name)
+    address = (database.name, access, params.base_url, request.url)
     tag = None
 
     def unless_held(queries: Queries) -> Reply | None:
@@ -113,10 +115,10 @@ async def _answer(datasette: Any, request: Any, view: entries.View) -> Any:
 
     limit = datasette.setting("sql_time_limit_ms")
     reply = await database.execute_fn(
-        lambda connection: _read(database, connection, unless_held, limit)
+        lambda connection: _read(database, connection, access, unless_held, limit)
     )
     if isinstance(reply, Export):
-        return await _download(datasette, request, database, reply, address)
+        return await _download(datasette, request, database, access, reply, address)
     if isinstance(reply, Later):
         reply = await asyncio.to_thread(reply.page)
     response = await respond(datasette, request, reply, database.name) if reply else not_modified()
@@ -125,7 +127,7 @@ async def _answer(datasette: Any, request: Any, view: entries.View) -> Any:
 
 
 async def _download(
-    datasette: Any, request: Any, database: Any, wanted: Export, address: object
+    datasette: Any, request: Any, database: Any, access: Access, wanted: Export, address: object
 ) -> Any:
     def write(queries: Queries) -> Spool:
         # The tag is read again, since the binder may have changed while this waited its turn.
@@ -135,7 +137,7 @@ async def _download(
 
     async with turn():
         written = await database.execute_fn(
-            lambda connection: _read(database, connection, write, None)
+            lambda connection: _read(database, connection, access, write, None)
         )
     if isinstance(written, Page):
         return caching.finished(request, await respond(datasette, request, written, database.name))
@@ -145,14 +147,17 @@ async def _download(
 def _read(
     database: Any,
     connection: sqlite3.Connection,
+    access: Access,
     read: Callable[[Queries], _Read],
     limit: int | None,
     tries: int = 5,
 ) -> _Read | Page:
-    in_time = nullcontext() if limit is None else sqlite_timelimit(connection, limit)
     try:
         # The limit is innermost, so that it cannot interrupt the transaction's rollback.
-        with queries_on(connection) as queries, in_time:
+        with (
+            visible_queries(database, connection, access) as (queries, used),
+            nullcontext() if limit is None else sqlite_timelimit(used, limit),
+        ):
             try:
                 return read(queries)
             except NotFound as error:
@@ -165,7 +170,7 @@ def _read(
         if tries and getattr(error, "sqlite_errorname", "") == "SQLITE_READONLY_ROLLBACK":
             # The writer died while this request was waiting for it.
             recover(database)
-            return _read(database, connection, read, limit, tries - 1)
+            return _read(database, connection, access, read, limit, tries - 1)
         if str(error) == "interrupted":
             return ProblemPage.of(503, "That took too long. Try again, or raise sql_time_limit_ms.")
         return ProblemPage.of(

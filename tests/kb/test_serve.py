@@ -8,7 +8,7 @@ import socket
 import sqlite3
 import subprocess
 import sys
-from contextlib import closing
+from contextlib import closing, contextmanager
 
 import pytest
 import segno
@@ -16,9 +16,9 @@ import segno
 from glossary.errors import RulebinderError
 from kb import Binder
 from kb._cli.addresses import announce
+from kb._model.selection import Selection
 from kb._server import network
 from kb._server.app import site
-from kb._server.live_subset import live_subset
 from support.server import fetch, served
 from support.site import Site, ask, build_binder, hrefs
 
@@ -186,8 +186,15 @@ def campaign(tmp_path, write):
         yield binder
 
 
+@contextmanager
+def live_subset(path, books, game):
+    selection = Selection([f"caves:{book}" for book in books], game and game.lower())
+    with closing(site(path, "127.0.0.1", selection=selection).get_database("binder")) as served:
+        yield served
+
+
 def subset_site(subset):
-    return Site(datasette=site(subset.path, "127.0.0.1", refresh=subset.refresh))
+    return Site(datasette=subset.ds)
 
 
 def test_players_find_nothing_of_the_other_books(campaign):
@@ -196,12 +203,12 @@ def test_players_find_nothing_of_the_other_books(campaign):
     assert any("zorblax" in path and "snare" in path for path in whole)
     with live_subset(campaign.path, ["rules"], None) as subset:
         pages = crawl(subset_site(subset), *searches, "/-/rules/chess", "/-/rules/caves/gru")
-        stored = subset.path.read_bytes().lower()
+        stored = subset.file.read_bytes().lower()
     assert "loop of wire" in pages["/-/rules/caves/snare"]
     for secret in ("zorblax", "hungry", "rattles", "caves/grue"):
         assert [path for path, text in pages.items() if secret in text.lower()] == []
         assert secret.encode() not in stored
-    assert not subset.path.exists()
+    assert not subset.file.exists()
 
 
 @pytest.mark.parametrize(("books", "game", "extra"), [(["rules"], None, 404), ([], "Caves", 200)])
@@ -230,7 +237,7 @@ def test_an_subset_keeps_the_vectors_of_its_own_text_alone(campaign):
                 conn.execute("insert into vectors values (null, 'caves', ?, ?, ?)", row)
     with (
         live_subset(campaign.path, ["rules"], None) as subset,
-        closing(sqlite3.connect(subset.path)) as conn,
+        closing(sqlite3.connect(subset.file)) as conn,
     ):
         query = "select vector, title from vectors left join entries e on e.id = entry"
         kept = dict(conn.execute(query))

@@ -27,6 +27,7 @@ ORDER = {
         "layers linking",
         "lint",
         "build",
+        "subset",
     ],
     "ingest": [
         "blocks found gc_tuning limits options",
@@ -50,7 +51,7 @@ ORDER = {
     ],
     "datasette_rulebinder": [
         "journal_recovery permissions",
-        "http table_metadata",
+        "copies http table_guard table_metadata",
         "views",
         "routes",
     ],
