@@ -1,16 +1,16 @@
 """From a game's books to its glossary, in the passes that `PASSES` lists."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from glossary.entries.aliases import find_aliases
 from glossary.entries.merge import merge
 from glossary.entries.passage_lookup import PassageLookup
-from glossary.entries.previous_build import PreviousBuild
-from glossary.entries.slugs import name_entries
+from glossary.entries.previous_build import PreviousBuild, former_targets, match_previous_passages
+from glossary.entries.slugs import local_passages_of, name_entries
 from glossary.layers.apply import lay_over
 from glossary.linking import find_links
-from glossary.model.book import Book, Entry
+from glossary.model.book import Book, Entry, Passage
 from glossary.model.glossary import Glossary
 from glossary.model.tree import Tree
 
@@ -20,6 +20,8 @@ class BuildState:
     glossary: Glossary
     previous: PreviousBuild
     lookup: PassageLookup
+    # The passage of the previous build that each of today's was.
+    earlier: dict[Passage, Passage] = field(default_factory=dict)
 
 
 def merge_passages(state: BuildState) -> None:
@@ -28,17 +30,26 @@ def merge_passages(state: BuildState) -> None:
         glossary.add(entry)
 
 
+def match_previous(state: BuildState) -> None:
+    local = local_passages_of(state.glossary.entries)
+    state.earlier.update(match_previous_passages(state.glossary.tree, local, state.previous))
+
+
 def apply_layers(state: BuildState) -> None:
     glossary = state.glossary
     if any(book.is_overlay for book in glossary.tree.books):
         # An erratum may use any name of its rule. Notes on aliases come from their own pass.
         find_aliases(glossary, state.lookup, notes=[])
-        lay_over(glossary, state.lookup)
+        lay_over(
+            glossary, state.lookup, former_targets(glossary.tree, state.previous, state.earlier)
+        )
 
 
 def assign_slugs(state: BuildState) -> None:
     glossary = state.glossary
-    glossary.redirects = name_entries(glossary.entries, glossary.tree, state.previous)
+    glossary.redirects = name_entries(
+        glossary.entries, glossary.tree, state.previous, state.earlier
+    )
 
 
 def assign_aliases(state: BuildState) -> None:
@@ -68,6 +79,7 @@ def assign_parents(state: BuildState) -> None:
 
 PASSES: tuple[Callable[[BuildState], None], ...] = (
     merge_passages,
+    match_previous,
     apply_layers,
     assign_slugs,
     assign_aliases,

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Literal, Self, TextIO
 from ingest.options import Options, Progress, no_progress
 from kb._model.records import Added, Book, Entry, GameSummary, Hit, Lookup, Report
 from kb._model.responses import EarlierWording, EntryPage, SearchPage
+from kb._render.markdown import body_markdown
 from kb._service import BinderFile
 
 if TYPE_CHECKING:
@@ -130,7 +131,15 @@ class Binder:
         with self._file.queries() as queries:
             earlier = queries.view(entry_id).earlier
         return [
-            {"book": each.book, "replaced": each.replaced, "text": each.text} for each in earlier
+            {
+                "book": each.book,
+                "replaced": each.replaced,
+                "text": each.text,
+                "book_title": each.book_title,
+                "title": each.section.title,
+                "markdown": body_markdown(each.section.body),
+            }
+            for each in earlier
         ]
 
     def check(self, *, game: str | None = None) -> Report:

@@ -2,14 +2,25 @@
 
 from collections import defaultdict
 from collections.abc import Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
 from glossary.entries.previous_build import PreviousBuild
+from glossary.model.body import Body, Content, Paragraph
 from glossary.model.book import Book, Passage
 from glossary.model.glossary import Glossary
-from glossary.model.tree import Tree
+from glossary.model.rich_text import Mark, Rich
+from glossary.model.tree import Tree, interleaved, run_in_lead
 from glossary.text.names import bare_title, title_tag
+
+
+class OldWording(NamedTuple):
+    """A rule as one version of a book had it. `text` opens with its title, if that changed."""
+
+    book_title: str
+    title: str
+    text: str
+    body: Body
 
 
 class Revision(NamedTuple):
@@ -17,7 +28,7 @@ class Revision(NamedTuple):
 
     added: list[str]
     removed: list[str]
-    changed: dict[str, str]
+    changed: dict[str, OldWording]
 
 
 def revision(old: Book, new: Book, previous: PreviousBuild, glossary: Glossary) -> Revision:
@@ -37,7 +48,9 @@ def revision(old: Book, new: Book, previous: PreviousBuild, glossary: Glossary) 
     for slug in dict.fromkeys([*after, *before]):
         was, now = before.get(slug, _Wording()), after.get(slug, _Wording())
         if slug in existed and slug in exists and was.compared != now.compared:
-            changed[slug] = was.text(titled=bool(now.titles) and was.compared[0] != now.compared[0])
+            text = was.text(titled=bool(now.titles) and was.compared[0] != now.compared[0])
+            body = Body(block for each in was.passages for block in _blocks(each, previous.tree))
+            changed[slug] = OldWording(old.title, next(iter(was.titles), ""), text, body)
     return Revision(
         added=[slug for slug in after if slug not in existed],
         removed=[slug for slug in before if slug not in exists],
@@ -49,6 +62,7 @@ def revision(old: Book, new: Book, previous: PreviousBuild, glossary: Glossary) 
 class _Wording:
     titles: list[str] = field(default_factory=list)
     texts: list[str] = field(default_factory=list)
+    passages: list[Passage] = field(default_factory=list)
 
     @property
     def compared(self) -> tuple[list[str], list[str]]:
@@ -65,4 +79,24 @@ def _wordings(slugs: dict[Passage, str], tree: Tree) -> dict[str, _Wording]:
     for passage, slug in slugs.items():
         wordings[slug].titles.append(passage.title)
         wordings[slug].texts.append(tree.whole_text(passage))
+        # A run-in with its parent's title is already among the parent's blocks.
+        if not (passage.kind == "run-in" and passage.parent and slugs[passage.parent] == slug):
+            wordings[slug].passages.append(passage)
     return dict(wordings)
+
+
+def _blocks(passage: Passage, tree: Tree) -> Iterator[Content]:
+    """A passage's content, with its run-in terms as paragraphs that open in bold."""
+    for part in interleaved(passage.body.blocks, tree.run_ins(passage)):
+        if not isinstance(part, Passage):
+            yield from part
+            continue
+        lead, blocks = run_in_lead(part.title), list(_blocks(part, tree))
+        bold, first = Mark(0, len(lead), "bold"), next(iter(blocks), None)
+        if isinstance(first, Paragraph) and first.kind == "text" and not first.depth:
+            by = len(lead) + 1
+            marks = (m._replace(start=m.start + by, end=m.end + by) for m in first.rich.marks)
+            blocks[0] = replace(first, rich=Rich(f"{lead} {first.rich.text}", (bold, *marks)))
+        else:
+            yield Paragraph(Rich(lead, (bold,)))
+        yield from blocks

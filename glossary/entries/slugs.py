@@ -2,10 +2,11 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterator
-from itertools import count
+from itertools import accumulate, count
 
-from glossary.entries.previous_build import PreviousBuild, match_previous_passages
-from glossary.model.book import Entry
+from glossary.entries.claims import Claims
+from glossary.entries.previous_build import PreviousBuild, is_part
+from glossary.model.book import Entry, LayerReason, Passage
 from glossary.model.tree import Tree
 from glossary.text.names import bare_title, slugify
 
@@ -14,39 +15,127 @@ _FEWEST_OPENING_WORDS, _MOST_OPENING_WORDS = 3, 10
 _OPENING_LENGTH = 300  # characters, which spares splitting a whole chapter into words
 
 
-def name_entries(entries: list[Entry], tree: Tree, previous: PreviousBuild) -> dict[str, Entry]:
-    """Set each entry's slug and qualifier. Returns the former slugs that now lead elsewhere."""
-    namesakes: dict[str, list[Entry]] = defaultdict(list)
-    for entry in entries:
-        namesakes[slugify(bare_title(entry.title)) or "entry"].append(entry)
-    wanted: dict[Entry, str] = {}
-    for base, group in namesakes.items():
-        general = min(group, key=generality)
-        if len(group) > 1:
-            _qualify(group, tree)
-        for entry in group:
-            plain = len(group) == 1 or (entry is general and not entry.local)
-            wanted[entry] = base if plain else _qualified_slug(base, entry)
+def local_passages_of(entries: list[Entry]) -> set[Passage]:
+    return {passage for entry in entries if entry.local for passage in entry.every_passage}
 
-    wanted |= {entry: exported.slug for entry in entries if (exported := entry.exported)}
-    successors = _successors(entries, tree, previous, wanted)
+
+def name_entries(
+    entries: list[Entry], tree: Tree, previous: PreviousBuild, earlier: dict[Passage, Passage]
+) -> dict[str, Entry]:
+    """Set each entry's slug and qualifier. Returns the former slugs that now lead elsewhere.
+
+    `earlier` has the passage of the previous build that each of today's was.
+    """
+    local = local_passages_of(entries)
+    printed = {
+        entry
+        for entry in entries
+        if any(tree.book_of[passage].layer == "rules" for passage in entry.every_passage)
+    }
+    wanted = _wanted_slugs(entries, printed, tree)
+    successors = _successors(entries, tree, previous, earlier, wanted)
+    settled = {s for p, s in previous.slugs.items() if previous.tree.book_of[p].layer == "rules"}
     # An entry with several former slugs keeps the one it would get today, else the shortest.
+    # A printed rule takes none from a house rule or a summary that was there before it.
     for slug in sorted(
         successors, key=lambda slug: (slug != wanted[successors[slug]], len(slug), slug)
     ):
-        successors[slug].slug = successors[slug].slug or slug
-    taken = set(successors)
-    # Plain names choose first: "Attack Roll" outranks the "Attack" that is qualified by "Roll".
-    for entry in sorted(entries, key=lambda entry: (not entry.exported, bool(entry.qualifier))):
-        if not entry.slug:
-            entry.slug = next(slug for slug in _choices(wanted[entry], entry) if slug not in taken)
-            taken.add(entry.slug)
+        if slug in settled or successors[slug] not in printed:
+            successors[slug].slug = successors[slug].slug or slug
 
-    current = {entry.slug: entry for entry in entries}
+    def stood_in(holder: Entry) -> bool:
+        """A trait of a home-made creature is a rule of its own, and stands in for no other."""
+        is_unplaced = LayerReason.AMBIGUOUS_NAME in holder.reasons.values()
+        is_summary = tree.book_of[holder.home].layer == "summary" and not holder.local
+        return (
+            holder in printed or is_unplaced or is_summary or not is_part(holder.home, tree, local)
+        )
+
+    for entry in entries:
+        slug = wanted[entry]
+        holder = successors.get(slug)
+        if entry in printed and not entry.slug and holder and slug not in settled:
+            if not stood_in(holder) or (holder in printed and holder.slug == slug):
+                continue
+            if holder.slug == slug:
+                holder.slug = ""
+            entry.slug, successors[slug] = slug, entry
+
     leads = {
         old: successors[new] for old, new in previous.redirects.items() if new in successors
     } | successors
+    # Plain names choose first: "Attack Roll" outranks the "Attack" that is qualified by "Roll".
+    unnamed = sorted(
+        (entry for entry in entries if not entry.slug),
+        key=lambda entry: (not entry.exported, entry not in printed, bool(entry.qualifier)),
+    )
+    _give_slugs(unnamed, wanted, set(successors), Claims(previous, set(successors), tree, local))
+    current = {entry.slug for entry in entries}
     return {slug: entry for slug, entry in leads.items() if slug not in current}
+
+
+def _wanted_slugs(entries: list[Entry], printed: set[Entry], tree: Tree) -> dict[Entry, str]:
+    """Those of a fresh build, in which no other layer has a say in a printed rule's slug."""
+    namesakes: dict[str, list[Entry]] = defaultdict(list)
+    for entry in entries:
+        namesakes[_base(entry)].append(entry)
+
+    def among(group: list[Entry]) -> dict[Entry, str]:
+        for entry in group:
+            entry.qualifier = ""
+        if len(group) == 1:
+            return {group[0]: _base(group[0])}
+        _qualify(group, tree)
+        general = min(group, key=generality)
+        return {
+            e: _base(e) if e is general and not e.local else _qualified_slug(_base(e), e)
+            for e in group
+        }
+
+    wanted: dict[Entry, str] = {}
+    for group in namesakes.values():
+        in_print = [entry for entry in group if entry in printed]
+        first = among(in_print) if 0 < len(in_print) < len(group) else {}
+        wanted |= among(group) | first
+    return wanted | {entry: exported.slug for entry in entries if (exported := entry.exported)}
+
+
+def _give_slugs(
+    entries: list[Entry], wanted: dict[Entry, str], taken: set[str], claims: Claims
+) -> None:
+    """A rule that comes back gets the slug that it had, and any other one that none has had."""
+
+    def give(entry: Entry, slugs: Iterator[str]) -> None:
+        if not entry.slug:
+            entry.slug = next((slug for slug in slugs if slug not in taken), "")
+            taken.add(entry.slug)
+
+    if claims:
+        for entry in entries:
+            give(entry, (slug for slug in [wanted[entry]] if claims.belongs_to(slug, entry)))
+        for entry in entries:
+            give(entry, (slug for slug in _guesses(entry) if claims.belongs_to(slug, entry)))
+    for entry in entries:
+        slug, qualifier = wanted[entry], entry.qualifier
+        if not (qualifier or claims.is_unused(slug)) and entry.owner:
+            qualifier = bare_title(entry.owner.title)
+        choices = _choices(slug, slugify(qualifier))
+        give(entry, (s for s in choices if claims.is_unused(s) or claims.belongs_to(s, entry)))
+
+
+def _guesses(entry: Entry) -> Iterator[str]:
+    """The slugs that it may have had among other namesakes, or under a shorter title.
+
+    A digest can only confirm a slug, and cannot give it back.
+    """
+    base = _base(entry)
+    yield from (base, _qualified_slug(base, entry))
+    yield from (f"{base}-{slugify(bare_title(title))}" for title in entry.home.path[::-1])
+    yield from accumulate(base.split("-"), "{}-{}".format)
+
+
+def _base(entry: Entry) -> str:
+    return slugify(bare_title(entry.title)) or "entry"
 
 
 def _qualified_slug(base: str, entry: Entry) -> str:
@@ -62,9 +151,8 @@ def generality(entry: Entry) -> tuple[bool, bool, int, int]:
     return entry.local, not entry.listed, kinds, -len(passages)
 
 
-def _choices(wanted: str, entry: Entry) -> Iterator[str]:
+def _choices(wanted: str, qualifier: str) -> Iterator[str]:
     yield wanted
-    qualifier = slugify(entry.qualifier)
     if qualifier and not wanted.endswith(qualifier):
         wanted = f"{wanted}-{qualifier}"
         yield wanted
@@ -102,10 +190,13 @@ def _qualify(group: list[Entry], tree: Tree) -> None:
 
 
 def _successors(
-    entries: list[Entry], tree: Tree, previous: PreviousBuild, wanted: dict[Entry, str]
+    entries: list[Entry],
+    tree: Tree,
+    previous: PreviousBuild,
+    earlier: dict[Passage, Passage],
+    wanted: dict[Entry, str],
 ) -> dict[str, Entry]:
     """The entry that each former slug stands for now."""
-    earlier = match_previous_passages(tree, previous.tree)
     successors: dict[str, Entry] = {}
     # Where an entry has split, the part that is called so inherits, else the general rule.
     for entry in sorted(entries, key=lambda e: (tree.book_of[e.home].is_overlay, generality(e))):

@@ -50,16 +50,22 @@ _EFFECTS: dict[LayerReason, Effect | None] = {
 }
 
 
-def lay_over(glossary: Glossary, lookup: PassageLookup) -> None:
-    """Put each passage of the upper layers into its entry, or into a new one."""
-    layers = _Layers(glossary, lookup)
+def lay_over(glossary: Glossary, lookup: PassageLookup, former: dict[Passage, Passage]) -> None:
+    """Put each passage of the upper layers into its entry, or into a new one.
+
+    One whose name no longer fits any rule stays on its `former` one, which has been retitled.
+    """
+    layers = _Layers(glossary, lookup, former)
     for book in glossary.tree.books:
         if book.is_overlay:
             layers.lay(book)
 
 
 class _Layers:
-    def __init__(self, glossary: Glossary, lookup: PassageLookup) -> None:
+    def __init__(
+        self, glossary: Glossary, lookup: PassageLookup, former: dict[Passage, Passage]
+    ) -> None:
+        self._former = former
         self._glossary, self._tree, self._lookup = glossary, glossary.tree, lookup
         self._entry_of, self._notes = glossary.entry_of, glossary.notes
         self._named: dict[str, list[Entry]] = defaultdict(list)
@@ -83,6 +89,8 @@ class _Layers:
         fresh = []
         for passage in book.passages:
             candidates = self._candidates(passage)
+            if not candidates and passage in self._former:
+                candidates = [self._entry_of[self._former[passage]]]
             passage.effect = None
             if len(candidates) == 1:
                 self._apply(passage, candidates[0], stated.get(passage))

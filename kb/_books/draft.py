@@ -19,6 +19,7 @@ from kb._queries.repository import Repository
 from kb._search.embeddings.sync import Embedder
 from kb._storage import revisions
 from kb._storage.load_game import load_game
+from kb._storage.retired_ids import retire_ids
 from kb._storage.transaction import writing
 from kb._storage.vectors import load_vectors
 from kb._storage.write_game import BuiltGame, delete_game, purge_indexes, write_game
@@ -102,6 +103,7 @@ def _write(db: Database, draft: Draft, embedder: Embedder) -> None:
             revisions.follow_redirects(db.conn, game_id, each.built.glossary)
             for slug, revised in each.revisions.items():
                 revisions.record(db.conn, BookId(game_id, slug), revised)
+        retire_ids(db.conn, game_id, each.previous)
     revisions.forget_orphans(db.conn)
     if any(each.stored.keys() - each.books.keys() for each in draft.games.values()):
         purge_indexes(db)

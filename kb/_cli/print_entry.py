@@ -55,7 +55,11 @@ def _print_history(view: EntryView) -> None:
         for section in view.replaced:
             _print_section(section)
     for wording in view.earlier:
-        say(f"\nIn {wording.book['title']} until {wording.replaced}", bold=True)
+        then = wording.section
+        called = f", as “{then.title}”" if then.title != view.entry["title"] else ""
+        say(f"\nIn {wording.book_title} until {wording.replaced}{called}", bold=True)
+        say("\n\n".join(_section(then)))
+        say("\nWhat changed", dim=True)
         say(wrapped(_marked(wording.changes)))
 
 

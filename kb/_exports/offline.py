@@ -6,10 +6,10 @@ from dataclasses import dataclass
 from typing import ClassVar
 from urllib.parse import unquote
 
-from kb._model.outline import Outline
+from kb._model.outline import Heading, Outline
 from kb._model.records import Game
 from kb._model.urls import ROOT
-from kb._model.views import EntryView
+from kb._model.views import EntryView, Section
 from kb._service import Queries
 from kb._site.links import Links
 from kb._site.pages import GamePage
@@ -23,8 +23,8 @@ class OfflineLinks(Links):
     served: ClassVar[bool] = False
     styles: ClassVar[tuple[str, ...]] = (*Links.styles, "offline.css")
 
-    def contents(self, book_id: str, position: int = 0) -> str:
-        return self.entry(self.outlines[book_id].at(position).entry)
+    def contents(self, book_id: str, at: Heading | Section | None = None) -> str:
+        return self.entry(self.outlines[book_id].at(at.position if at else 0).entry)
 
 
 def by_id(address: Callable[[str], str]) -> Callable[[str], str]:

@@ -1,11 +1,13 @@
 """A book as a reader goes through it: its headings, and its text in stretches of a page each."""
 
+from collections import defaultdict
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from glossary.errors import NotFound
 from kb._model.records import Book
+from kb._model.urls import spot
 from kb._model.views import Section
 
 # Characters on a page of continuous text: some twenty minutes of reading.
@@ -25,6 +27,7 @@ class Heading:
     children: list["Heading"] = field(default_factory=list)
     size: int = 0
     whole: int = 0
+    spot: str = ""
 
     @property
     def ancestors(self) -> list["Heading"]:
@@ -65,11 +68,15 @@ class Outline:
         self.root = Heading(0, self.book["title"], "")
         self._headings: list[Heading] = []
         self._holders = {0: self.root}
+        self._positions: dict[str, list[int]] = defaultdict(list)
         by_id: dict[int | None, Heading] = {}
         for number, parent, position, title, kind, size, ref in rows:
+            self._positions[ref].append(position)
             holder = by_id.get(parent, self.root)
             if kind != "run-in" or holder is self.root:
-                holder = Heading(position, title, ref, holder)
+                holder = Heading(
+                    position, title, ref, holder, spot=spot(ref, len(self._positions[ref]))
+                )
                 by_id.get(parent, self.root).children.append(holder)
                 self._headings.append(holder)
             holder.size += size + _TITLE_SIZE
@@ -89,6 +96,12 @@ class Outline:
         if position not in self._holders:
             raise NotFound(f"{self.book['title']} has no passage {position}.")
         return self._holders[position]
+
+    def position_of(self, entry: str, nth: int) -> int:
+        """That of an entry's nth passage in the book, or of its last if it has fewer now."""
+        if entry not in self._positions:
+            raise NotFound(f"{self.book['title']} has no passage of {entry}.")
+        return self._positions[entry][:nth][-1]
 
     def stretch(self, position: int, load: Callable[[list[Heading]], list[Section]]) -> Stretch:
         """The page that holds a position. `load` gives the text under its headings."""

@@ -44,11 +44,17 @@ class EntryPage(Entry):
 
 
 class EarlierWording(TypedDict):
-    """What an entry said in `book` until a new version `replaced` it, on that date."""
+    """What an entry said in `book` until a new version `replaced` it, on that date.
+
+    `book_title` and `title` are those that the book and the rule had then.
+    """
 
     book: Book
     replaced: str
     text: str
+    book_title: str
+    title: str
+    markdown: str
 
 
 class EntryList(TypedDict):

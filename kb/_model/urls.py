@@ -2,6 +2,8 @@
 
 from urllib.parse import quote
 
+from glossary.model.ids import BookId
+
 ROOT = "/-/rules"
 
 
@@ -11,3 +13,18 @@ def game_path(game: str) -> str:
 
 def entry_path(entry: str) -> str:
     return f"{ROOT}/{quote(entry)}"
+
+
+def spot(entry_id: str, nth: int) -> str:
+    """A passage's name in its book, whatever comes before it: `cover`, or `cover~2`."""
+    slug = entry_id.partition("/")[2]
+    return slug if nth == 1 else f"{slug}~{nth}"
+
+
+def spot_path(view: str, book_id: str, name: str) -> str:
+    """Where a view of a book, "read" or "contents", shows the passage with that name."""
+    return f"{ROOT}/-/{view}/{quote('/'.join(BookId.parse(book_id)))}/at/{quote(name)}"
+
+
+def spot_fragment(name: str) -> str:
+    return f"#at-{quote(name)}"

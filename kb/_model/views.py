@@ -8,6 +8,7 @@ from glossary.model.book import LAYER_LABELS
 from glossary.model.ids import EntryId
 from glossary.text.names import bare_title, slugify
 from kb._model.records import Book, Entry, EntryRef, Game
+from kb._model.urls import spot
 
 
 class Piece(NamedTuple):
@@ -46,6 +47,12 @@ class Section:
     in_force: bool
     language: str
     effect: str | None
+    # Which of its entry's passages in its book it is.
+    nth: int = 1
+
+    @property
+    def spot(self) -> str:
+        return spot(self.entry, self.nth)
 
     @property
     def label(self) -> str:
@@ -68,12 +75,17 @@ class Backlink(EntryRef):
 
 
 class Wording(NamedTuple):
-    """What an entry said in a book until a new version `replaced` it, on that date."""
+    """What an entry said in a book until a new version `replaced` it, on that date.
+
+    `book_title` and the title of `section` are those that the book and the rule had then.
+    """
 
     book: Book
     replaced: str
     text: str
     changes: list[Piece]
+    book_title: str
+    section: Section
 
 
 @dataclass(frozen=True, slots=True)

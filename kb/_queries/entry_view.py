@@ -5,14 +5,16 @@ from dataclasses import replace
 from operator import itemgetter
 
 from glossary.layers.whole_rule import in_place_of, shown_passages
-from glossary.model.body import readable_text
+from glossary.model.body import Body, Paragraph, readable_text
 from glossary.model.book import OVERLAYS
+from glossary.model.rich_text import Rich
 from glossary.model.tree import interleaved, run_in_lead
 from glossary.text.names import name_key
 from kb._model.records import Book
 from kb._model.views import EntryView, Piece, Section, Wording
 from kb._queries.repository import REF_COLUMNS, Repository, entry_ref
 from kb._render.diff import differences
+from kb._storage.body_json import load_body
 
 # A heading with more children than this is a chapter, and does not show them as its own parts.
 _MOST_PARTS = 8
@@ -132,14 +134,30 @@ def _earlier(repo: Repository, entry: sqlite3.Row, passages: list[sqlite3.Row]) 
     """Newest first, each compared with the wording that followed it in its book."""
     wordings: list[Wording] = []
     following: dict[str, str] = {}
-    query = "select book, replaced, text from revisions where ref = ? order by id desc"
-    for book, date, text in repo.rows(query, [entry["ref"]]):
+    for row in repo.rows("select * from revisions where ref = ? order by id desc", [entry["ref"]]):
+        book, text = row["book"], row["text"]
         if book not in following:
             own = _sections(repo, [each for each in passages if each["book"] == book], entry)
             following[book] = "\n\n".join(map(whole_text, own))
-        wordings.append(Wording(repo.books[book], date, text, differences(text, following[book])))
-        following[book] = text
+        # Format 1 kept the text alone.
+        body = load_body(row["body"], row["layout"]) if row["layout"] else _paragraphs(text)
+        section = replace(
+            repo.section(passages[0], entry["ref"]),
+            title=row["title"] or entry["title"],
+            body=body,
+            links=[],
+            run_ins=[],
+        )
+        title = row["book_title"] or repo.books[book]["title"]
+        said = body.readable
+        changes = differences(said, following[book])
+        wordings.append(Wording(repo.books[book], row["replaced"], text, changes, title, section))
+        following[book] = said
     return wordings
+
+
+def _paragraphs(text: str) -> Body:
+    return Body(Paragraph(Rich(each)) for each in text.split("\n\n"))
 
 
 def whole_text(section: Section) -> str:

@@ -303,6 +303,10 @@ class Repository:
             **{key: row[key] for key in ("page", "printed_page", "position", "effect")},
             in_force=bool(row["in_force"]),
             language=self.languages[row["book"]],
+            nth=self.rows(
+                "select count(*) from passages where entry = ? and +book = ? and position <= ?",
+                [row["entry"], row["book"], row["position"]],
+            )[0][0],
         )
 
     def backlinks(self, ref: str, limit: int, offset: int = 0) -> Backlinks:

@@ -58,8 +58,10 @@ class _SectionWriter:
         if run_in.book["as"] in OVERLAYS and run_in.book != self._section.book:
             lead += f'<span class="label">{escape(run_in.label)}</span> '
         html = _SectionWriter(run_in, self._href, self._ids, self._dice, lead).html()
-        spot = f' id="p{run_in.position}"' if self._ids else ""
-        return f'<div class="run-in"{spot}>{html}</div>'
+        if not self._ids:
+            return f'<div class="run-in">{html}</div>'
+        position = f'<span class="position" id="p{run_in.position}"></span>'
+        return f'<div class="run-in" id="at-{escape(run_in.spot)}">{position}{html}</div>'
 
     def _quoted(self, blocks: list[Content]) -> Iterator[str]:
         for quoted, run in groupby(blocks, lambda b: isinstance(b, Paragraph) and b.quoted):

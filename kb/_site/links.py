@@ -9,8 +9,9 @@ from urllib.parse import quote, urlencode
 from markupsafe import Markup
 
 from glossary.model.ids import BookId
+from kb._model.outline import Heading
 from kb._model.records import EntryRef
-from kb._model.urls import ROOT, entry_path, game_path
+from kb._model.urls import ROOT, entry_path, game_path, spot_fragment, spot_path
 from kb._model.views import Section
 from kb._render.html import section_html
 
@@ -42,17 +43,21 @@ class Links:
     def letter(self, game_id: str, letter: str) -> str:
         return self.page(f"/-/index/{quote(game_id)}/{quote(letter)}")
 
-    def contents(self, book_id: str, position: int = 0) -> str:
-        """The contents beneath a passage, or at 0 those of the whole book."""
-        return self.page(f"/-/contents/{_book_path(book_id)}/{position}")
+    def contents(self, book_id: str, at: Heading | Section | None = None) -> str:
+        """The contents beneath a passage, or those of the whole book."""
+        if at and at.spot:
+            return self.path(spot_path("contents", book_id, at.spot))
+        return self.page(f"/-/contents/{_book_path(book_id)}/0")
 
-    def read(self, book_id: str, position: int) -> str:
-        """The stretch of a book that holds a passage."""
-        return self.page(f"/-/read/{_book_path(book_id)}/{position}")
+    def read(self, book_id: str, at: Heading | Section | None = None) -> str:
+        """The stretch of a book that holds a passage, or its first."""
+        if at and at.spot:
+            return self.path(spot_path("read", book_id, at.spot))
+        return self.page(f"/-/read/{_book_path(book_id)}/1")
 
-    def spot(self, book_id: str, position: int) -> str:
+    def spot(self, book_id: str, at: Heading | Section) -> str:
         """The same, scrolled to the passage and with it highlighted."""
-        return f"{self.read(book_id, position)}#p{position}"
+        return self.read(book_id, at) + (spot_fragment(at.spot) if at.spot else "")
 
     def compare(self, entry_id: str) -> str:
         return self.page(f"/-/compare/{quote(entry_id)}")

@@ -11,6 +11,7 @@ from glossary.model.ids import BookId, EntryId
 from glossary.model.tree import Tree
 from glossary.notes import Note
 from kb._storage.body_json import load_body
+from kb._storage.retired_ids import load_retired
 
 BOOK_COLUMNS = ("title", "layer", "language", "licence", "credit", "origin", "guessed_from")
 NOTE_COLUMNS = " ".join(field.name for field in fields(Note))
@@ -42,7 +43,15 @@ def load_game(conn: sqlite3.Connection, game: str) -> PreviousBuild:
         "select r.ref, e.ref from redirects r join entries e on e.id = r.entry where e.game = ?",
         [game],
     )
-    return PreviousBuild(Tree(books), slugs, {_slug(old): _slug(new) for old, new in redirects})
+    refs = conn.execute("select ref from entries where game = ? and local", [game])
+    local = {_slug(ref) for (ref,) in refs}
+    return PreviousBuild(
+        Tree(books),
+        slugs,
+        {_slug(old): _slug(new) for old, new in redirects},
+        local={passage for passage, slug in slugs.items() if slug in local},
+        retired=load_retired(conn, game),
+    )
 
 
 def _slug(ref: str) -> str:

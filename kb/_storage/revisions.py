@@ -6,15 +6,20 @@ from datetime import date
 from glossary.entries.revisions import Revision
 from glossary.model.glossary import Glossary
 from glossary.model.ids import BookId, EntryId
+from kb._storage.body_json import dump_layout
 
 
 def record(conn: sqlite3.Connection, book: BookId, revision: Revision) -> None:
     conn.executemany(
-        "insert into revisions (book, ref, replaced, text) values (?, ?, ?, ?)",
+        "insert into revisions (book, ref, replaced, text, book_title, title, body, layout)"
+        " values (?, ?, ?, ?, ?, ?, ?, ?)",
         (
-            (str(book), str(EntryId(book.game, slug)), date.today().isoformat(), text)
-            for slug, text in revision.changed.items()
-            if text
+            (
+                *(str(book), str(EntryId(book.game, slug)), date.today().isoformat(), old.text),
+                *(old.book_title, old.title, old.body.text, dump_layout(old.body)),
+            )
+            for slug, old in revision.changed.items()
+            if old.text
         ),
     )
 

@@ -20,6 +20,7 @@ class Table(NamedTuple):
 # A table stands before those that it refers to, which is the order for deleting.
 TABLES = {
     "revisions": Table(None),
+    "retired_ids": Table(None, internal=True),
     "moves": Table(None, internal=True),
     "vectors": Table(_OF_GAME, internal=True),
     "meanings": Table(_OF_GAME, internal=True),

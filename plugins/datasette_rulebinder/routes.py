@@ -37,6 +37,7 @@ _Read = TypeVar("_Read")
 # "-" is never a game: /-/rules/-/ is kept for other pages.
 _GAME = r"/(?!-(?:/|$))(?P<game>[^/]+?)"
 _PASSAGE = r"/(?P<game>[^/]+)/(?P<book>[^/]+)/(?P<position>[0-9]{1,9})"
+_SPOT = r"/(?P<game>[^/]+)/(?P<book>[^/]+)/at/(?P<spot>[^/]+?)"
 
 _PAGES: tuple[tuple[str, entries.View], ...] = (
     ("", entries.home),
@@ -54,6 +55,8 @@ _PAGES: tuple[tuple[str, entries.View], ...] = (
     ("/-/index/(?P<game>[^/]+)/(?P<letter>[^/]+?)", books.letter),
     ("/-/contents" + _PASSAGE, books.contents),
     ("/-/read" + _PASSAGE, books.read),
+    ("/-/contents" + _SPOT, books.contents),
+    ("/-/read" + _SPOT, books.read),
     ("/-/compare/(?P<game>[^/]+)/(?P<slug>[^/]+?)", entries.compare),
     (_GAME, books.game),
     (_GAME + "/(?P<slug>[^/]+?)", entries.entry),

@@ -199,7 +199,7 @@ def test_a_new_version_reports_its_changes_and_keeps_the_earlier_wording(lay, bi
     assert "1 entry removed: g/cling" in report
     assert "2 entries changed: g/falling, g/drowning" in report
     html = page(binder, "g/falling")
-    assert PRINTED in html
+    assert PRINTED in re.sub("<[^>]+>", "", html)
     assert f"<time>{date.today().isoformat()}</time>" in html
     assert "No entry has changed" in run("add", "core.md", "--game", "G").stdout
     assert page(binder, "g/falling") == html
@@ -305,7 +305,8 @@ def test_run_ins_that_are_dropped_unasked_are_noted(lay):
 
 def test_a_new_version_says_which_layers_it_leaves_without_a_rule(lay, binder, write):
     lay(f"# Falling\n\n{RESTATED}\n\n# Luck\n\nReroll once.\n")
-    (added,) = binder.add(write("core.md", CORE.replace("# Falling", "# Tumbles")), game="G")
+    rewritten = CORE.replace("# Falling", "# Tumbles").replace(PRINTED, "Acrobats roll clear.")
+    (added,) = binder.add(write("core.md", rewritten), game="G")
     assert [(note["file"], note["line"]) for note in added["notes"]] == [("house.md", 1)]
 
 

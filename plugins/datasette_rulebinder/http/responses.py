@@ -51,7 +51,7 @@ async def respond(
         if reply.keep_query and request.query_string:
             location += f"?{request.query_string}"
         # Not permanent: removing a book can part two merged entries again.
-        return Response.redirect(location, headers=headers)
+        return Response.redirect(location + reply.fragment, headers=headers)
     if isinstance(reply, Data):
         data = reply.data if reply.verbatim else _prefixed(reply.data, links)
         return Response.json(data, 200, headers)

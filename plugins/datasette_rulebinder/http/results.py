@@ -13,6 +13,7 @@ class Redirect:
 
     path: str
     keep_query: bool = True
+    fragment: str = ""
 
 
 @dataclass(frozen=True, slots=True)

@@ -1,12 +1,16 @@
 """The pages for browsing: a game, its A–Z, a book's contents and its continuous text."""
 
+import re
+
 from datasette_rulebinder.http.request import RequestParams
 from datasette_rulebinder.http.results import Data, Redirect, Reply
 from glossary.model.ids import BookId
 from kb import NotFound
-from kb._model.urls import game_path
+from kb._model.urls import game_path, spot, spot_fragment, spot_path
 from kb._service import Queries
 from kb._site import pages
+
+_NTH = re.compile(r"~([1-9][0-9]{0,8})$")
 
 
 def game(queries: Queries, params: RequestParams) -> Reply:
@@ -29,13 +33,33 @@ def letter(queries: Queries, params: RequestParams) -> Reply:
 
 
 def contents(queries: Queries, params: RequestParams) -> Reply:
-    book, position = _book_id(queries, params), int(params.parts["position"])
-    return pages.ContentsPage.of(queries, book, position, params.number("offset", 0))
+    book = _book_id(queries, params)
+    at = _position(queries, params, book, "contents")
+    if isinstance(at, Redirect):
+        return at
+    return pages.ContentsPage.of(queries, book, at, params.number("offset", 0))
 
 
 def read(queries: Queries, params: RequestParams) -> Reply:
-    book, position = _book_id(queries, params), int(params.parts["position"])
-    return pages.ReadPage.of(queries, book, position, with_passages=params.json)
+    book = _book_id(queries, params)
+    at = _position(queries, params, book, "read")
+    if isinstance(at, Redirect):
+        return at
+    return pages.ReadPage.of(queries, book, at, with_passages=params.json)
+
+
+def _position(queries: Queries, params: RequestParams, book: BookId, view: str) -> int | Redirect:
+    """An address names a passage by its position, or by its entry's slug, which may be old."""
+    if "position" in params.parts:
+        return int(params.parts["position"])
+    slug, *rest = _NTH.split(params.parts["spot"])
+    nth, asked = int(rest[0]) if rest else 1, f"{book.game}/{slug}"
+    entry = queries.entry(asked)["id"]
+    if entry != asked and not params.json:
+        # The browser would otherwise keep the old fragment, which the page no longer has.
+        name = spot(entry, nth)
+        return Redirect(spot_path(view, str(book), name), fragment=spot_fragment(name))
+    return queries.outline(str(book)).position_of(entry, nth)
 
 
 def _book_id(queries: Queries, params: RequestParams) -> BookId:
