@@ -17,9 +17,10 @@ from ingest.limits import MAX_UNPACKED_BYTES
 from ingest.options import Options
 from ingest.readers import FORMATS, read_file
 from ingest.readers.input import Input
-from ingest.readers.rulebinder_export import is_export, read_export
+from ingest.readers.rulebinder_export import read_export
 from ingest.sources.discover import File, Source, find_files, skipped_file, tidy_name
 from ingest.sources.encoding import check_encoding
+from ingest.sources.own_exports import is_json_export, own_output
 from ingest.structure.boilerplate import without_boilerplate
 from ingest.structure.outline import outline
 from ingest.structure.overrides import Overrides
@@ -107,7 +108,7 @@ def read_source(
     if options.encoding:
         check_encoding(options.encoding, "--encoding")
     source = find_files(path)
-    if not source.is_folder and is_export(source.files[0]):
+    if not source.is_folder and is_json_export(source.files[0]):
         return _restored(source, game, options)
     read, skipped = _read_files(source, options)
     if not read:
@@ -121,7 +122,7 @@ def read_source(
         found.append(Found(book, name, game_from, source.origin))
     found[0].book.notes[:0] = skipped
     if path.is_dir():
-        absent = source.settings.files - {file.name for file in source.files}
+        absent = source.settings.files_not_among(file.name for file in source.files)
         found[0].book.notes += (unused_correction("files", name) for name in sorted(absent))
     return found
 
@@ -144,13 +145,14 @@ def _read_files(source: Source, options: Options) -> tuple[dict[File, Document],
     """In a folder, a file that cannot be read is skipped. Named by itself, it is an error."""
     read: dict[File, Document] = {}
     skipped = list(source.skipped)
+    own = own_output(source.files, is_export=source.is_export) if source.is_folder else {}
     for done, file in enumerate(source.files):
         options.progress(f"Reading {source.name}", done, len(source.files))
         try:
+            if file in own:
+                raise SourceError(f"{file.name} {own[file]}")
             if source.is_folder and not file.suffix:
                 raise SourceError(f"{file.name} {_NO_SUFFIX}")
-            if source.is_folder and is_export(file):
-                raise SourceError(f"{file.name} is a Rulebinder export. Add it by itself.")
             read[file] = read_file(Input(file, source.settings.settings(file.name), options))
             if source.is_vault and file.suffix == ".md":
                 from ingest.readers.markdown import as_vault_note

@@ -17,6 +17,8 @@ LAYER_LABELS = {"summary": "Unofficial summary", "errata": "Errata", "house": "H
 AS_PRINTED = "As printed"
 Effect = Literal["replaces", "amends"]
 SETTINGS_FILE = "rulebinder.toml"
+# Lists the files that an export put in a folder, with their digests.
+EXPORT_MANIFEST = ".rulebinder-export"
 
 
 class MergeReason(StrEnum):

@@ -2,7 +2,6 @@
 
 import hashlib
 import json
-import re
 from collections import defaultdict
 from typing import Any, TypeVar, get_args
 
@@ -20,27 +19,12 @@ from ingest.sources.discover import File
 from ingest.sources.encoding import cleaned
 
 FORMAT = 1
-_OPENING_BYTES = 500_000  # reaches past the list of books, to the first entry's keys
 # The opening sentences of a book's first passages are plenty to tell its language.
 _SAMPLED_PASSAGES = 200
 _SAMPLE_LENGTH = 400
-_SUFFIXES = ("", ".json", ".jsonl", ".ndjson")
-_SIGNS = (rb'"passages"\s*:\s*\[|"format"\s*:\s*\d', rb'"in_force"\s*:|"games"\s*:\s*\[')
 
 _T = TypeVar("_T")
 _Record = dict[str, Any]
-
-
-def is_export(file: File) -> bool:
-    if file.suffix not in _SUFFIXES:
-        return False
-    try:
-        with file.open() as stream:
-            opening = stream.read(_OPENING_BYTES).replace(b"\0", b"")
-    except (OSError, SourceError):
-        return False  # The ordinary reader will say why.
-    is_json = opening.lstrip(b"\xef\xbb\xbf\xff\xfe \t\r\n").startswith(b"{")
-    return is_json and all(re.search(sign, opening) for sign in _SIGNS)
 
 
 def read_export(source: Input) -> list[tuple[str, Book]]:

@@ -3,6 +3,7 @@
 import hashlib
 import os
 import re
+import stat
 import sys
 import tempfile
 from collections.abc import Callable, Iterable
@@ -12,7 +13,7 @@ from pathlib import Path, PurePosixPath
 from typing import BinaryIO
 
 from glossary.errors import SourceError
-from glossary.model.book import SETTINGS_FILE
+from glossary.model.book import EXPORT_MANIFEST, SETTINGS_FILE
 from glossary.notes import Note, make_note
 from ingest.limits import MAX_FILES, MAX_TEXT_BYTES, MAX_UNPACKED_BYTES, MEGABYTE, too_large
 from ingest.sources.settings import SettingsFile
@@ -20,6 +21,7 @@ from ingest.sources.settings import SettingsFile
 STANDARD_INPUT = "-"
 _NUMBER_WIDTH = 20  # numbers in file names are padded to this, which even a timestamp fits
 _VAULT_SETTINGS = ".obsidian"
+_EXPORTED = "is a folder that Rulebinder exported."
 # What operating systems, editors and browsers leave lying about. None of it is the user's text.
 _JUNK = re.compile(r"^\.|^~\$|^__MACOSX$|^Thumbs\.db$|^desktop\.ini$|^node_modules$")
 
@@ -62,20 +64,21 @@ class Source:
     is_folder: bool = False
     skipped: list[Note] = field(default_factory=list)
     is_vault: bool = False
+    is_export: bool = False
 
 
 def find_files(path: Path) -> Source:
     if str(path) == STANDARD_INPUT:
         return _standard_input()
     try:
-        if not path.exists():
-            raise SourceError(f"{path} does not exist. Check the name and the folder.")
-        if path.is_dir():
+        if stat.S_ISDIR(path.stat().st_mode):
             return _folder(path)
         file = _on_disk(path, path.parent)
         if file.suffix == ".zip":
             return _zip(path, file)
         return Source(file.stem, file.origin, [file], _settings_in(path.parent))
+    except (FileNotFoundError, NotADirectoryError) as error:
+        raise SourceError(f"{path} does not exist. Check the name and the folder.") from error
     except OSError as error:
         raise SourceError(unreadable(str(path), error)) from error
 
@@ -143,6 +146,9 @@ def _folder(folder: Path) -> Source:
         for name in [n for n in folders if n.endswith("_files") and f"{n[:-6]}.html" in names]:
             folders.remove(name)
             skip(Path(parent, name), "holds the parts of a saved page, which need no reading.")
+        for name in [n for n in folders if os.path.isfile(Path(parent, n, EXPORT_MANIFEST))]:
+            folders.remove(name)
+            skip(Path(parent, name), _EXPORTED)
         for path in (Path(parent, name) for name in sorted(names) if _is_wanted(name)):
             if path.is_file():
                 files.append(_on_disk(path, folder))
@@ -154,7 +160,8 @@ def _folder(folder: Path) -> Source:
     origin = _digest(os.fsencode(os.path.realpath(folder)))
     files.sort(key=_natural)
     is_vault = (folder / _VAULT_SETTINGS).is_dir()
-    return Source(name, origin, files, _settings_in(folder), True, skipped, is_vault)
+    is_export = (folder / EXPORT_MANIFEST).is_file()
+    return Source(name, origin, files, _settings_in(folder), True, skipped, is_vault, is_export)
 
 
 def _zip(path: Path, file: File) -> Source:
@@ -170,10 +177,12 @@ def _zip(path: Path, file: File) -> Source:
         for member, steps in parts.items()
         if ".." not in steps and steps[0]
     }
+    marked = [steps[:-1] for steps in parts.values() if steps[-1:] == [EXPORT_MANIFEST]]
     parts = {member: steps for member, steps in parts.items() if not any(map(_JUNK.match, steps))}
     # Most zips wrap their files in one folder, which is no part of their names.
     wrapped = len({s[0] for s in parts.values()}) == 1 and all(len(s) > 1 for s in parts.values())
     names = {"/".join(steps[wrapped:]): member for member, steps in parts.items()}
+    exports = tuple(sorted(f"{'/'.join(steps[wrapped:])}/" for steps in marked if steps[wrapped:]))
 
     def opened(member: str) -> BinaryIO:
         return _spooled(archive.chunks(member), member)
@@ -181,15 +190,17 @@ def _zip(path: Path, file: File) -> Source:
     files = [
         File(name, partial(opened, member), _digest(f"{file.origin}/{name}".encode()))
         for name, member in names.items()
-        if _is_wanted(name.rpartition("/")[2])
+        if _is_wanted(name.rpartition("/")[2]) and not name.startswith(exports)
     ]
     settings = _settings_in(path.parent)
     if SETTINGS_FILE in names:
         settings = SettingsFile(archive.read(names[SETTINGS_FILE]), f"{path}: {SETTINGS_FILE}")
     skipped = [skipped_file(name, f"{name} points outside the zip.") for name in outside]
+    skipped += [skipped_file(name, f"{name} {_EXPORTED}") for name in exports]
     files.sort(key=_natural)
     is_vault = any(f"{_VAULT_SETTINGS}/" in member for member in archive.members)
-    return Source(file.stem, file.origin, files, settings, True, skipped, is_vault)
+    is_export = len(marked) > len(exports)
+    return Source(file.stem, file.origin, files, settings, True, skipped, is_vault, is_export)
 
 
 def _is_wanted(name: str) -> bool:

@@ -1,6 +1,8 @@
 """The optional `rulebinder.toml` that stands beside a book's files."""
 
 import tomllib
+import unicodedata
+from collections.abc import Iterable
 from dataclasses import dataclass, field, fields
 from difflib import get_close_matches
 from typing import Any, get_args, get_origin
@@ -47,18 +49,22 @@ class SettingsFile:
         if not isinstance(files, dict) or not all(isinstance(f, dict) for f in files.values()):
             raise SourceError(f'{name} has a wrong value for files. Write [files."book.pdf"].')
         self._shared = _checked(table, name)
-        self._files = {file: _checked(own, name) for file, own in files.items()}
+        self._files = {_composed(file): _checked(own, name) for file, own in files.items()}
 
-    @property
-    def files(self) -> set[str]:
-        return set(self._files)
+    def files_not_among(self, present: Iterable[str]) -> set[str]:
+        return self._files.keys() - map(_composed, present)
 
     def settings(self, file: str = "", *, alone: bool = True) -> Settings:
         """The title at the top is only for a book that stands `alone`."""
         shared = {key: value for key, value in self._shared.items() if alone or key != "title"}
-        table = shared | self._files.get(file, {})
+        table = shared | self._files.get(_composed(file), {})
         corrections = Corrections(**{key: table.pop(key) for key in _CORRECTIONS if key in table})
         return Settings(**table, corrections=corrections)
+
+
+def _composed(file: str) -> str:
+    """macOS stores an accent in a file's name apart from its letter. A keyboard types one sign."""
+    return unicodedata.normalize("NFC", file)
 
 
 def _checked(table: dict[str, Any], name: str) -> dict[str, Any]:

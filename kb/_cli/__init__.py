@@ -1,12 +1,12 @@
 """The `rulebinder` command."""
 
-import io
 import sys
 
 import click
 
 from glossary.errors import RulebinderError
 from kb._cli import books, check, dice, export_serve, search_show
+from kb._cli.streams import OutputError, standard_streams
 from kb._cli.terminal import tell
 
 
@@ -38,9 +38,9 @@ def cli() -> None:
 
 
 def main() -> None:
-    # A pipe on Windows would otherwise get a code page that lacks most of a book's characters,
-    # and an export's line endings would change.
-    for stream in (sys.stdout, sys.stderr):
-        if isinstance(stream, io.TextIOWrapper):
-            stream.reconfigure(encoding="utf-8", errors="replace", newline="")
-    cli(prog_name="rulebinder")
+    try:
+        with standard_streams():
+            cli(prog_name="rulebinder")
+    except OutputError as error:
+        tell(f"Error: {error}")
+        sys.exit(1)

@@ -1,5 +1,6 @@
 """Options that several commands share, and the binder that they name."""
 
+import os
 import shlex
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -29,7 +30,7 @@ def own_binder(db: Path | None) -> Binder:
 @contextmanager
 def binder_or_starter(db: Path | None) -> Iterator[Binder]:
     """The starter library stands in when no binder was named and none exists."""
-    if db or DEFAULT_BINDER.exists():
+    if db or os.path.lexists(DEFAULT_BINDER):
         with own_binder(db) as binder:
             yield binder
         return

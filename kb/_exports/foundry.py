@@ -14,7 +14,8 @@ from kb._render.html import section_html
 from kb._service import Queries
 
 # Foundry migrates data from an older version than its own, and refuses data from a newer one.
-_CORE_VERSION = "12.331"
+# This is the first stable build of version 12.
+_CORE_VERSION = "12.324"
 _SORT_STEP = 100_000
 _DEEPEST_LEVEL = 3
 _CREDITS = "Licence and credit"

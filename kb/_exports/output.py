@@ -1,5 +1,6 @@
 """Writing an export to where the user asks."""
 
+import os
 from pathlib import Path
 from typing import TextIO
 
@@ -15,7 +16,7 @@ def write_export(binder: BinderFile, export: Export, to: Path | TextIO) -> None:
     with binder.queries() as queries:
         if not isinstance(to, Path):
             to.writelines(export.chunks(queries))
-        elif to.exists() and to.samefile(binder.path):
+        elif os.path.exists(to) and to.samefile(binder.path):
             raise RulebinderError(f"{to} is the binder itself. Name another with -o.")
         elif export.is_folder:
             write_folder(to, export.files(queries))

@@ -11,6 +11,7 @@ from kb._storage.tables import TABLES
 
 APPLICATION_ID = int.from_bytes(b"RBND")
 FORMAT_VERSION = 2
+_OLDEST_SQLITE = (3, 32)  # the first with iif()
 _BUSY_SECONDS = 30
 _FROM_BAD_DATA = (
     *(TypeError, ValueError, LookupError, AttributeError, ArithmeticError, AssertionError),
@@ -81,8 +82,15 @@ def sqlite_uri(path: PurePath, query: str) -> str:
 
 def connect(path: Path, *, create: bool = False) -> sqlite3.Connection:
     """Readers ask for write access too: only that can undo the work of a writer that was killed."""
-    if not create and not path.exists():
-        raise BinderError(f"There is no binder at {path}. Make one with: rulebinder add BOOK")
+    try:
+        path.stat()
+    except FileNotFoundError:
+        if not create:
+            message = f"There is no binder at {path}. Make one with: rulebinder add BOOK"
+            raise BinderError(message) from None
+    except OSError as error:
+        message = f"{path} cannot be opened: {error.strerror}. Name another file with --db."
+        raise BinderError(message) from error
     address = sqlite_uri(path.resolve(), "mode=rwc" if create else "mode=rw")
     conn = sqlite3.connect(
         address, uri=True, timeout=_BUSY_SECONDS, isolation_level=None, check_same_thread=False
@@ -97,6 +105,11 @@ def is_binder(conn: sqlite3.Connection) -> bool:
 
 def stored_version(conn: sqlite3.Connection, name: object = "The binder") -> int:
     """The format version, or 0 for a file with nothing in it yet."""
+    if sqlite3.sqlite_version_info < _OLDEST_SQLITE:
+        raise BinderError(
+            f"Rulebinder needs SQLite {'.'.join(map(str, _OLDEST_SQLITE))} or later, and this "
+            f"Python has {sqlite3.sqlite_version}. Install a newer Python or SQLite."
+        )
     if not is_binder(conn):
         if conn.execute("select 1 from sqlite_master").fetchone():
             raise BinderError(f"{name} is a database, but not a binder. Name another with --db.")

@@ -17,7 +17,7 @@ from kb._storage.schema import migrate
 @contextmanager
 def writing(path: Path) -> Iterator[Database]:
     """One transaction on a binder of the current format, which is made if there is none."""
-    existed = path.exists()
+    existed = os.path.exists(path)
     try:
         with explained(path), closing(connect(path, create=True)) as conn:
             opened = _identity(path)

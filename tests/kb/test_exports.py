@@ -217,7 +217,7 @@ def test_a_books_text_is_not_obsidian_syntax(awkward):
 def test_a_journal_follows_the_format_and_every_link_resolves(library):
     for game in library.games():
         journal = json.loads(text_of(library, "foundry", game=game["id"]))
-        assert (journal["name"], journal["_stats"]["coreVersion"][:3]) == (game["name"], "12.")
+        assert (journal["name"], journal["_stats"]["coreVersion"]) == (game["name"], "12.324")
         ids = {page["_id"] for page in journal["pages"]}
         assert len(ids) == len(journal["pages"]) == game["entries"] + 1
         assert all(re.fullmatch("[A-Za-z0-9]{16}", each) for each in ids)
