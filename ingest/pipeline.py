@@ -12,7 +12,7 @@ from glossary.text.language import detect_language, language_code
 from glossary.text.names import slugify
 from ingest.blocks import Document
 from ingest.found import Found, GameFrom
-from ingest.grouping.volumes import Volume, games_of, volumes_of
+from ingest.grouping.volumes import Volume, games_of, title_of, volumes_of
 from ingest.limits import MAX_UNPACKED_BYTES
 from ingest.options import Options
 from ingest.readers import FORMATS, read_file
@@ -117,7 +117,7 @@ def read_source(
     volumes = volumes_of(source, read, game)
     found = []
     for volume, (name, game_from) in zip(volumes, games_of(volumes, game), strict=True):
-        book = _book(volume, options)
+        book = _book(volume, title_of(volume, name), options)
         book.guessed_from = None if game_from is GameFrom.GIVEN else source.origin
         found.append(Found(book, name, game_from, source.origin))
     found[0].book.notes[:0] = skipped
@@ -165,10 +165,10 @@ def _read_files(source: Source, options: Options) -> tuple[dict[File, Document],
     return read, skipped
 
 
-def _book(volume: Volume, options: Options) -> Book:
+def _book(volume: Volume, title: str, options: Options) -> Book:
     book = Book(
         slug=slugify(volume.name) or "book",
-        title=volume.stated("title") or tidy_name(volume.name),
+        title=title,
         passages=[],
         licence=options.licence or volume.stated("licence"),
         credit=options.credit or volume.stated("credit"),

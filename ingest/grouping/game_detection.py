@@ -13,8 +13,10 @@ from ingest.blocks import Document, Heading
 from ingest.structure.text_predicates import is_sentence
 
 _CAPITALISED = r"[A-ZÀ-ÖØ-Þ][\w'’&-]{0,30}"
+_ORDINAL = r"\d{1,3}(?:st|nd|rd|th|ST|ND|RD|TH)"
 _NAME = (
-    rf"(?<![\w'’&-])(?P<name>{_CAPITALISED}(?: (?:(?:of|the|in|&) ){{0,2}}{_CAPITALISED}){{0,5}}?)"
+    rf"(?<![\w'’&-])(?P<name>(?:{_ORDINAL} )?{_CAPITALISED}"
+    rf"(?: (?:(?:of|the|in|&) ){{0,2}}{_CAPITALISED}){{0,5}}?)"
 )
 _GENRE = r"(?:(?:TT)?RPG|Role[- ]?[Pp]laying Game)"
 _WITH_GENRE = re.compile(rf"{_NAME}(?P<genre>:? {_GENRE})\b")

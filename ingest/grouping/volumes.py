@@ -2,22 +2,32 @@
 
 from collections import Counter
 from dataclasses import dataclass
+from functools import cached_property
 
 from glossary.text.names import slugify
-from ingest.blocks import Document, Heading
+from ingest.blocks import Document
 from ingest.found import GameFrom
 from ingest.grouping.game_detection import games_apart, games_of_books
+from ingest.grouping.titles import (
+    first_heading,
+    says_nothing,
+    spanning_heading,
+    title_of_file,
+    title_of_folder,
+)
 from ingest.sources.discover import File, Source, tidy_name
 from ingest.sources.settings import Settings
-from ingest.structure.boilerplate import without_boilerplate
 
 # In a folder, each of these is a book of its own.
 _WHOLE_BOOKS = (".epub", ".pdf")
 
 
-@dataclass(slots=True)
+@dataclass
 class Volume:
-    """The documents of one book. `name` is its folder's name, or its file's without the suffix."""
+    """The documents of one book. `name` is its folder's name, or its file's without the suffix.
+
+    `folder` is the nearest folder above it whose name says something.
+    """
 
     name: str
     origin: str
@@ -25,10 +35,19 @@ class Volume:
     settings: Settings
     is_folder: bool = False
     game_in_text: str | None = None
+    folder: str | None = None
+
+    @cached_property
+    def own_title(self) -> str | None:
+        if self.settings.title:
+            return self.settings.title
+        if self.is_folder:
+            return title_of_folder(self.documents, self.name)
+        return title_of_file(self.documents[0], self.name)
 
     def stated(self, key: str) -> str | None:
-        """What the settings say, or else the front matter. A chapter's title is not the book's."""
-        metas = [] if key == "title" and self.is_folder else [d.meta for d in self.documents]
+        """What the settings say, or else the front matter."""
+        metas = [document.meta for document in self.documents]
         own: str = getattr(self.settings, key)
         return own or next((meta[key] for meta in metas if key in meta), None)
 
@@ -50,6 +69,9 @@ def volumes_of(source: Source, read: dict[File, Document], game: str | None) -> 
         name = file.stem if slugs[slugify(file.stem)] == 1 else file.name
         settings = source.settings.settings(file.name, alone=len(read) == 1)
         volumes.append(Volume(name, file.origin, [read[file]], settings, False, games.get(file)))
+    for volume in volumes:
+        inside = [source.name] if source.is_folder and not volume.is_folder else []
+        volume.folder = next((n for n in (*inside, *source.parents) if not says_nothing(n)), None)
     return volumes
 
 
@@ -69,19 +91,25 @@ def _game(volume: Volume, in_text: str | None) -> tuple[str, GameFrom]:
         return name, GameFrom.FRONT_MATTER
     if name := volume.game_in_text or in_text:
         return name, GameFrom.TEXT
-    if name := volume.stated("title") or _title_heading(volume):
+    if name := volume.own_title:
         return name, GameFrom.TITLE
+    if len(volume.documents) == 1 and (name := spanning_heading(volume.documents[0])):
+        return name, GameFrom.TITLE
+    if says_nothing(volume.name):
+        if volume.folder:
+            return tidy_name(volume.folder), GameFrom.FOLDER_NAME
+        if name := first_heading(volume.documents[0]):
+            return name, GameFrom.TITLE
     return tidy_name(volume.name), GameFrom.FOLDER_NAME if volume.is_folder else GameFrom.FILE_NAME
 
 
-def _title_heading(volume: Volume) -> str | None:
-    """The heading of a book in one file, if all its other headings stand beneath that one."""
-    if len(volume.documents) > 1:
-        return None
-    blocks = without_boilerplate(volume.documents[0]).blocks
-    headings = [block.content for block in blocks if isinstance(block.content, Heading)]
-    if not headings or blocks[0].content is not headings[0]:
-        return None
-    first, *others = headings
-    spans = all(other.level > first.level for other in others)
-    return first.title if spans and slugify(first.title) else None
+def title_of(volume: Volume, game: str) -> str:
+    """The book's own title, or else the nearest name that says something."""
+    if volume.own_title:
+        return volume.own_title
+    if not says_nothing(volume.name):
+        return tidy_name(volume.name)
+    # A folder's parent was made for the book, while a file may have been saved anywhere.
+    if volume.is_folder and volume.folder and slugify(volume.folder) != slugify(game):
+        return tidy_name(volume.folder)
+    return game

@@ -6,9 +6,11 @@ import re
 import stat
 import sys
 import tempfile
+import unicodedata
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import partial
+from itertools import takewhile
 from pathlib import Path, PurePosixPath
 from typing import BinaryIO
 
@@ -20,6 +22,7 @@ from ingest.sources.settings import SettingsFile
 
 STANDARD_INPUT = "-"
 _NUMBER_WIDTH = 20  # numbers in file names are padded to this, which even a timestamp fits
+_PARENTS = 2  # enough for game/source/download.md
 _VAULT_SETTINGS = ".obsidian"
 _EXPORTED = "is a folder that Rulebinder exported."
 # What operating systems, editors and browsers leave lying about. None of it is the user's text.
@@ -55,7 +58,10 @@ class File:
 
 @dataclass(frozen=True, slots=True)
 class Source:
-    """What the user named. A folder or a zip `is_folder`; anything else has one file."""
+    """What the user named. A folder or a zip `is_folder`; anything else has one file.
+
+    `parents` are the names of the folders just above it, nearest first.
+    """
 
     name: str
     origin: str
@@ -65,11 +71,24 @@ class Source:
     skipped: list[Note] = field(default_factory=list)
     is_vault: bool = False
     is_export: bool = False
+    parents: tuple[str, ...] = ()
 
 
 def find_files(path: Path) -> Source:
     if str(path) == STANDARD_INPUT:
         return _standard_input()
+    return replace(_named(path), parents=_parents(path))
+
+
+def _parents(path: Path) -> tuple[str, ...]:
+    """The home folder and those above it are named for no book."""
+    general = (Path(os.path.expanduser("~")), Path(tempfile.gettempdir()))
+    nearest = Path(os.path.abspath(path)).parents[:_PARENTS]
+    own = takewhile(lambda folder: not any(g.is_relative_to(folder) for g in general), nearest)
+    return tuple(_printable(folder.name) for folder in own)
+
+
+def _named(path: Path) -> Source:
     try:
         if stat.S_ISDIR(path.stat().st_mode):
             return _folder(path)
@@ -218,9 +237,10 @@ def _natural(file: File) -> tuple[list[list[str]], str]:
 
 def tidy_name(stem: str) -> str:
     """`Core Rules` for `02_core-rules`."""
+    stem = unicodedata.normalize("NFC", stem)
     name = " ".join(re.sub(r"^\d{1,3}[-_. ]+(?=\D)", "", stem).replace("_", " ").split())
     if " " not in name:
-        name = name.replace("-", " ").strip()
+        name = " ".join(name.replace("-", " ").split())
     if name.islower():
         name = " ".join(word.capitalize() for word in name.split())
     return name or "Book"

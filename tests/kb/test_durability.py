@@ -4,8 +4,6 @@ import json
 import os
 import signal
 import sqlite3
-import subprocess
-import sys
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 from threading import Event
@@ -15,6 +13,7 @@ import pytest
 from glossary.errors import BinderError
 from kb import Binder
 from kb._storage import transaction
+from support.processes import DIE, LIMIT, UNPRIVILEGED, finish, start
 from support.server import fetch, served
 
 pytestmark = [
@@ -22,14 +21,6 @@ pytestmark = [
     pytest.mark.skipif(os.name != "posix", reason="needs signals and resource limits"),
 ]
 
-LIMIT = "import resource; resource.setrlimit(resource.RLIMIT_FSIZE, ({0}, {0}))\n"
-# SIGKILL at the very write that passes the limit: in the journal, or in the binder itself.
-DIE = """
-import ctypes, signal
-libc = ctypes.CDLL(None)
-handler = ctypes.CFUNCTYPE(None, ctypes.c_int)(lambda _: signal.raise_signal(signal.SIGKILL))
-libc.signal(signal.SIGXFSZ, handler)
-"""
 # Stops once, with the binder open, just before it asks for the write lock.
 STOP_BEFORE_LOCKING = """
 import signal, sqlite3
@@ -43,17 +34,6 @@ def connect(*args, **options):
     return conn
 sqlite3.connect = connect
 """
-
-
-def start(path, *args, first=""):
-    code = f"{first}from kb._cli import main; main()"
-    command = [sys.executable, "-B", "-c", code, *map(str, args), "--db", str(path)]
-    return subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True)
-
-
-def finish(process):
-    errors = process.communicate(timeout=60)[1]
-    return process.returncode, errors
 
 
 def book(write, word="amber", rules=150):
@@ -180,16 +160,10 @@ def test_a_writer_that_waited_for_a_failed_first_add_is_told_to_retry(binder, wr
 
 
 def test_a_read_only_binder_is_read_and_refuses_writes(binder_path):
-    # Root ignores permissions, so the child gives up the capability to.
-    first = """
-import ctypes, os
-if os.geteuid() == 0:
-    assert ctypes.CDLL(None).capset((ctypes.c_uint * 2)(0x20080522, 0), (ctypes.c_uint * 6)()) == 0
-"""
     binder_path.chmod(0o444)
-    status, errors = finish(start(binder_path, "remove", "sea", first=first))
+    status, errors = finish(start(binder_path, "remove", "sea", first=UNPRIVILEGED))
     assert (status, "read-only" in errors) == (1, True)
-    with start(binder_path, "serve", "--port", 0, first=first) as server:
+    with start(binder_path, "serve", "--port", 0, first=UNPRIVILEGED) as server:
         try:
             url = next(word for word in server.stdout.readline().split() if "http://" in word)
             assert "Wind tears" in fetch(f"{url.rstrip('/')}/-/rules/tides/squall")

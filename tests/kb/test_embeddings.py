@@ -14,7 +14,7 @@ import pytest
 from glossary.errors import RulebinderError
 from kb._search.embeddings import model_files, similarities
 from kb._search.embeddings.chunks import chunks
-from support.environment import need
+from support.environment import ROOT, need
 from support.samples import LANTERNS, TIDES
 
 HUNGER = "# Rations\n\nEat one loaf a day, or grow weak with hunger.\n"
@@ -89,6 +89,15 @@ def test_only_the_games_asked_for_and_embedded_are_searched(embedded, write):
     assert nearest(embedded, "a storm at sea", ["tides"]) == []
     embedded.add(write("sea.md", TIDES), game="Tides", meaning=True)
     assert nearest(embedded, "a storm at sea", ["tides"]) == ["Squall", "Move"]
+
+
+def test_a_format_1_binders_vectors_still_serve_search(model, binder):
+    shutil.copyfile(ROOT / "tests/binders/format-1/embedded.db", binder.path)
+    before = sql(binder, "select chunk, vector from vectors order by id")
+    assert binder.search("torch fuel")[0]["id"] == "lanterns/lantern"
+    assert nearest(binder, "torch fuel")[0] == "Lantern"
+    assert sql(binder, "pragma user_version") != [(1,)]
+    assert sql(binder, "select chunk, vector from vectors order by id") == before
 
 
 def test_the_end_of_a_long_entry_is_found(embedded, write):
