@@ -19,7 +19,9 @@ _PLACEHOLDER = re.compile(
     re.IGNORECASE,
 )
 _FILE_NAME = re.compile(
-    r"^microsoft \w+ - |\.(?:docx?|odt|rtf|pdf|indd|qxd|tex|dvi|txt|md|html?|epub)$", re.IGNORECASE
+    r"^microsoft (?:word|powerpoint|excel)\b"
+    r"|\.(?:docx?|odt|rtf|pdf|indd|qxd|tex|dvi|txt|md|html?|epub)$",
+    re.IGNORECASE,
 )
 # These head a part of a book, even where they come first.
 _SECTION = re.compile(

@@ -10,7 +10,7 @@ from typing import Any
 from datasette.database import Database
 
 from kb._model.selection import Selection
-from kb._service import LiveCopy, file_needs_copy, file_stamp
+from kb._service import LiveCopy, file_needs_copy, file_stamp, sqlite_uri
 
 
 class ServedFile(Database):  # type: ignore[misc]
@@ -43,7 +43,7 @@ class ServedFile(Database):  # type: ignore[misc]
 
     def connect(self, write: bool = False) -> sqlite3.Connection:
         # Datasette puts a path into a URI unescaped, which breaks on `?`, `#` and `%`.
-        uri = f"{self.file.resolve().as_uri()}?mode=ro"
+        uri = sqlite_uri(self.file.resolve(), "mode=ro")
         connection = sqlite3.connect(uri, uri=True, check_same_thread=False)
         self._opened.append(connection)
         return connection

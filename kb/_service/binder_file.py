@@ -7,7 +7,14 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from kb._service.queries import Queries
-from kb._storage.connection import UnwritableError, connect, explained, is_outdated, reading
+from kb._storage.connection import (
+    UnwritableError,
+    connect,
+    data_version,
+    explained,
+    is_outdated,
+    reading,
+)
 
 
 @contextmanager
@@ -60,7 +67,7 @@ class _Reader:
         self._copied_at = 0
 
     def in_current_format(self) -> sqlite3.Connection:
-        if self._copy and self._copied_at == self._data_version():
+        if self._copy and self._copied_at == data_version(self._conn):
             return self._copy
         self._drop_copy()
         if is_outdated(self._conn, self._path):
@@ -69,17 +76,13 @@ class _Reader:
             try:
                 upgrade(self._path)
             except UnwritableError:
-                self._copied_at = self._data_version()
+                self._copied_at = data_version(self._conn)
                 self._copy = upgraded(self._conn)
         return self._copy or self._conn
 
     def close(self) -> None:
         self._drop_copy()
         self._conn.close()
-
-    def _data_version(self) -> int:
-        """Changes whenever another connection has written to the file."""
-        return int(self._conn.execute("pragma data_version").fetchone()[0])
 
     def _drop_copy(self) -> None:
         if self._copy:

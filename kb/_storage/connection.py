@@ -127,6 +127,11 @@ def stored_version(conn: sqlite3.Connection, name: object = "The binder") -> int
     return version
 
 
+def data_version(conn: sqlite3.Connection) -> int:
+    """Changes whenever another connection has written to the file."""
+    return int(conn.execute("pragma data_version").fetchone()[0])
+
+
 def is_outdated(conn: sqlite3.Connection, name: object) -> bool:
     return 0 < stored_version(conn, name) < FORMAT_VERSION
 

@@ -64,7 +64,14 @@ def test_a_loop_of_links_is_named(binder_path, run, tmp_path, command, loop):
 @pytest.mark.skipif(not os.path.exists("/dev/full"), reason="needs /dev/full")
 @pytest.mark.parametrize(
     "command",
-    ["--help", "list", "search wind --json", "export", "export --format html", "serve --port 0"],
+    [
+        "list --help",
+        "list",
+        "search wind --json",
+        "export",
+        "export --format html",
+        "serve --port 0",
+    ],
 )
 def test_a_full_disk_behind_the_output_is_named(binder_path, command):
     with open("/dev/full", "w") as full:

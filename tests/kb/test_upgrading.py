@@ -101,10 +101,14 @@ def test_a_killed_upgrade_leaves_format_1_whole(old, share):
 
 @pytest.mark.parametrize("first", ["", UNPRIVILEGED], ids=["writable", "read-only"])
 @pytest.mark.parametrize(
-    "sql", ["update entries set path = '{'", "update books set corrections = 3"]
+    ("sql", "command"),
+    [
+        ("update entries set path = '{'", "show stumble"),
+        ("update books set corrections = 3", "check"),
+    ],
 )
-def test_a_damaged_one_gets_the_usual_message(old, sql, first):
+def test_a_damaged_one_gets_the_usual_message(old, sql, command, first):
     change(old, sql)
     old.chmod(0o444 if first else 0o644)
-    status, errors = finish(start(old, "check", first=first))
+    status, errors = finish(start(old, *command.split(), first=first))
     assert (status, f"{old} is damaged" in errors, "Traceback" in errors) == (1, True, False)
