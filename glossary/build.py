@@ -1,14 +1,15 @@
 """From a game's books to its glossary, in the passes that `PASSES` lists."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 
 from glossary.entries.aliases import find_aliases
 from glossary.entries.merge import merge
 from glossary.entries.passage_lookup import PassageLookup
-from glossary.entries.previous_build import PreviousBuild, former_targets, match_previous_passages
+from glossary.entries.previous_build import PreviousBuild, match_previous_passages
 from glossary.entries.slugs import local_passages_of, name_entries
 from glossary.layers.apply import lay_over
+from glossary.layers.errata_lists import split_changes
 from glossary.linking import find_links
 from glossary.model.book import Book, Entry, Passage
 from glossary.model.glossary import Glossary
@@ -40,9 +41,7 @@ def apply_layers(state: BuildState) -> None:
     if any(book.is_overlay for book in glossary.tree.books):
         # An erratum may use any name of its rule. Notes on aliases come from their own pass.
         find_aliases(glossary, state.lookup, notes=[])
-        lay_over(
-            glossary, state.lookup, former_targets(glossary.tree, state.previous, state.earlier)
-        )
+        lay_over(glossary, state.lookup, state.previous, state.earlier)
 
 
 def assign_slugs(state: BuildState) -> None:
@@ -89,8 +88,22 @@ PASSES: tuple[Callable[[BuildState], None], ...] = (
 
 
 def build_glossary(books: list[Book], previous: PreviousBuild) -> Glossary:
+    return _build(books, previous, PASSES)
+
+
+def build_entries(books: list[Book], previous: PreviousBuild) -> Glossary:
+    """The entries with their slugs and names, without the time that linking takes."""
+    return _build(books, previous, PASSES[: PASSES.index(link_passages)])
+
+
+def _build(
+    books: list[Book], previous: PreviousBuild, passes: Sequence[Callable[[BuildState], None]]
+) -> Glossary:
+    for book in books:
+        if book.is_overlay:
+            split_changes(book, books)
     tree = Tree(books)
     state = BuildState(Glossary(tree), previous, PassageLookup(tree))
-    for run in PASSES:
+    for run in passes:
         run(state)
     return state.glossary

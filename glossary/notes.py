@@ -98,11 +98,6 @@ NOTE_KINDS: dict[str, NoteKind] = {
         "The book that was added later wins. Delete the change that you do not want.",
         heading="Errata and house rules that overrule one another",
     ),
-    "layer-drops": _finding(
-        "“{title}” replaces its whole rule, and so drops: {names}.",
-        "End its title with (amends) to keep that, or with (replaces) if it is meant.",
-        heading="Errata and house rules that leave out part of a rule",
-    ),
     "new-layer-entry": _finding(
         _NEW_ENTRY,
         "Nothing to do if that is meant.",

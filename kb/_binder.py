@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Literal, Self, TextIO
 
 from ingest.options import Options, Progress, no_progress
-from kb._model.records import Added, Book, Entry, GameSummary, Hit, Lookup, Report
+from kb._model.records import Added, Book, Entry, GameSummary, Hit, Lookup, Report, Ruling
 from kb._model.responses import EarlierWording, EntryPage, SearchPage
 from kb._render.markdown import body_markdown
 from kb._service import BinderFile
@@ -94,6 +94,23 @@ class Binder:
         from kb._service import commands
 
         return commands.remove(self._file, book)
+
+    def house(
+        self,
+        name: str,
+        text: str = "",
+        *,
+        game: str | None = None,
+        replaces: bool = False,
+        new: bool = False,
+        withdraw: bool = False,
+    ) -> Ruling:
+        """Make a ruling on the entry with a name, a path or an id, or withdraw one."""
+        from kb._service import commands
+
+        return commands.house(
+            self._file, name, text, game, replaces=replaces, new=new, withdraw=withdraw
+        )
 
     def games(self) -> list[GameSummary]:
         with self._file.queries() as queries:

@@ -24,7 +24,8 @@ class PreviousBuild:
     """A game as it was: its passages, the slug each had, and the slugs that led to others.
 
     `local` are the passages of local entries. `retired` has the digests of the slugs that had
-    gone out of use, each with those of the rules that it stood for.
+    gone out of use, each with those of the rules that it stood for. `ruled_on` has the slug
+    that each new ruling is made for.
     """
 
     tree: Tree = field(default_factory=lambda: Tree([]))
@@ -32,6 +33,7 @@ class PreviousBuild:
     redirects: dict[str, str] = field(default_factory=dict)
     local: set[Passage] = field(default_factory=set)
     retired: dict[str, set[str]] = field(default_factory=dict)
+    ruled_on: dict[Passage, str] = field(default_factory=dict)
 
     @property
     def given(self) -> set[str]:

@@ -1,52 +1,73 @@
 """Errata that are written as a list or a table, which only the game's own names reveal."""
 
 import re
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from itertools import accumulate
 
 from glossary.layers.apply import GROUPING, PAGE
+from glossary.layers.entry_names import is_typo, split_path
 from glossary.model.body import Body, Content, Paragraph, Table
-from glossary.model.book import Book, Passage
+from glossary.model.book import RULINGS, Book, Passage
 from glossary.model.rich_text import Rich, joined
 from glossary.model.tree import Tree
 from glossary.text.names import rule_key
 
 _CHANGE = re.compile(
     rf"(?:(?P<before>{PAGE}) ?[,:.–—-] *)?(?P<name>[^:\n]{{2,60}}?)"
-    rf"(?:,? \(?(?P<after>{PAGE})\)?)?(?::|\.| [-–—]) +(?=\S+ \S)",
+    rf"(?:,? \(?(?P<after>{PAGE})\)?)?(?P<mark>:|\.| [-–—]) +(?=\S+ \S)",
     re.IGNORECASE,
 )
 
-_IsRule = Callable[[str], bool]
+_NAMES_COLUMN = re.compile(r"rule|name|entry|term", re.IGNORECASE)
+# More words than this before a colon are a clause, and not a name.
+_LONGEST_NAME = 5
+
 _Change = tuple[str, list[Content]]
 
 
+class _Rules:
+    """The names of a game's printed rules."""
+
+    def __init__(self, books: Iterable[Book]) -> None:
+        self.keys = {rule_key(p.title) for b in books if not b.is_overlay for p in b.passages}
+
+    def has(self, name: str) -> bool:
+        return rule_key(split_path(name)[-1]) in self.keys
+
+    def nearly_has(self, name: str) -> bool:
+        return self.has(name) or is_typo(split_path(name)[-1], self.keys)
+
+
 def split_changes(book: Book, books: Iterable[Book]) -> None:
-    """Make a passage of each line or row that names a rule, under a heading that gathers them."""
-    names = {rule_key(p.title) for each in books if not each.is_overlay for p in each.passages}
+    """Make a passage of each line or row that is a change, under a heading that gathers them.
 
-    def is_rule(name: str) -> bool:
-        return rule_key(name) in names
-
+    One with a mistyped name is a passage too, so that it is reported. Errata that come before
+    their book are left whole until it is there.
+    """
+    rules = _Rules(books)
+    if not rules.keys or book.slug == RULINGS:
+        return
     tree = Tree([book])
     book.passages, waiting = [], [each for each in reversed(book.passages) if not each.parent]
     while waiting:
         passage = waiting.pop()
         book.passages.append(passage)
         children = tree.children(passage)
-        if passage.kind == "heading" and not (passage.exported or is_rule(passage.title)):
-            children = _split(passage, children, is_rule)
+        if passage.kind == "heading" and not (passage.exported or rules.has(passage.title)):
+            children = _split(passage, children, rules)
         waiting += reversed(children)
 
 
-def _split(owner: Passage, children: list[Passage], is_rule: _IsRule) -> list[Passage]:
+def _split(owner: Passage, children: list[Passage], rules: _Rules) -> list[Passage]:
     """The owner's children, with the new ones in their places."""
     blocks = owner.body.blocks
-    found = [list(_changes(block, is_rule)) for block in blocks]
-    # Under any other title, they may be a creature's stats.
-    is_whole_file = not owner.parent and not children and len(blocks) == 1
-    if not any(found) or not (GROUPING.search(owner.title) or is_whole_file):
+    gathers = bool(GROUPING.search(owner.title))
+    if not gathers and (owner.parent or children):
+        return children
+    found = [list(_changes(block, rules, gathers)) for block in blocks]
+    # Under any other title, they may be a creature's stats, unless the file has nothing else.
+    if not any(found) or not (gathers or all(found)):
         return children
     for at, block in enumerate(blocks[1:], 1):
         # What is indented beneath a line belongs to it.
@@ -70,27 +91,34 @@ def _depth(block: Content) -> int:
     return block.depth if isinstance(block, Paragraph) else 0
 
 
-def _changes(block: Content, is_rule: _IsRule) -> Iterator[_Change]:
+def _changes(block: Content, rules: _Rules, gathers: bool) -> Iterator[_Change]:
     if isinstance(block, Table):
-        yield from _rows(block, is_rule)
-    elif (found := _CHANGE.match(block.rich.text)) and is_rule(found["name"]):
+        yield from _rows(block, rules, gathers)
+    elif found := _CHANGE.match(block.rich.text):
+        is_item = (block.marker and found["mark"] != ".") or found["before"] or found["after"]
+        is_labelled = is_item and len(found["name"].split()) <= _LONGEST_NAME
+        if not ((gathers and is_labelled) or rules.nearly_has(found["name"])):
+            return
         page = found["before"] or found["after"]
         text = joined([block.rich.cut(found.end()), Rich(f" ({page})" if page else "")])
         yield found["name"], [Paragraph(text)]
 
 
-def _rows(table: Table, is_rule: _IsRule) -> Iterator[_Change]:
+def _rows(table: Table, rules: _Rules, gathers: bool) -> Iterator[_Change]:
     """One column names the rules, and the wordiest says what changes."""
     head, *rows = table.rows
     if not table.header or not rows or any(len(row) != len(head) for row in rows):
         return
     columns = range(len(head))
-    names = max(columns, key=lambda at: sum(is_rule(row[at].text) for row in rows))
-    texts = max(columns, key=lambda at: sum(len(row[at].text) for row in rows))
-    known = sum(is_rule(row[names].text) for row in rows)
-    if names == texts or 2 * known <= len(rows) or not all(row[names].text for row in rows):
+    known = [sum(rules.nearly_has(row[at].text) for row in rows) for at in columns]
+    headed = [gathers and bool(_NAMES_COLUMN.fullmatch(cell.text)) for cell in head]
+    names = max(columns, key=lambda at: (known[at], headed[at]))
+    others = [at for at in columns if at != names]
+    are_names = headed[names] or 2 * known[names] > len(rows)
+    if not (others and are_names and all(row[names].text for row in rows)):
         return
+    texts = max(others, key=lambda at: sum(len(row[at].text) for row in rows))
     for row in rows:
-        others = (at for at in columns if at not in (names, texts) and row[at].text)
-        details = (joined([head[at], row[at]], ": " * bool(head[at].text)) for at in others)
+        filled = (at for at in others if at != texts and row[at].text)
+        details = (joined([head[at], row[at]], ": " * bool(head[at].text)) for at in filled)
         yield row[names].text, [Paragraph(each) for each in (row[texts], *details) if each.text]

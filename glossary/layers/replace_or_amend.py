@@ -3,7 +3,11 @@
 import re
 from collections import Counter
 
+from glossary.model.body import Table
+from glossary.model.book import Passage
+from glossary.model.tree import Tree
 from glossary.text.names import words
+from glossary.text.sentences import split_sentences
 
 _QUOTATION = re.compile('["“«„]')
 _COMMANDS = frozenset({"change", "replace", "add", "remove", "delete", "insert", "ignore"})
@@ -23,6 +27,8 @@ _SAME_START, _NEAR_START = 2, 3
 _LONGEST_COMPARED = 2000
 # How far, in percent, the most similar text must lead the next for the choice to be safe.
 _CLEAR_LEAD = 10
+# Pairing reworded parts takes time with the square of their number. More than this is doubt.
+_MOST_REWORDED = 300
 _FIRST_WORD_LENGTH = 20  # characters, which spares splitting the whole text
 
 
@@ -42,6 +48,40 @@ def restates(new: str, old: str) -> bool:
         return kept >= _KEPT_WITH_EDITING and new.split()[:_SAME_START] == old.split()[:_SAME_START]
     starts_alike = set(ours[:_NEAR_START]) & set(theirs[:_NEAR_START])
     return kept >= (_KEPT if starts_alike else _KEPT_WITH_EDITING)
+
+
+def parts(passage: Passage, tree: Tree) -> list[str]:
+    """Each sentence, list item and table row of a passage and of its run-ins."""
+    found: list[str] = []
+    for block in passage.body.blocks:
+        if isinstance(block, Table):
+            found += (" ".join(cell.text for cell in row) for row in block.rows)
+        else:
+            found += split_sentences(block.rich.text)
+    for run_in in tree.run_ins(passage):
+        found += [*split_sentences(run_in.title), *parts(run_in, tree)]
+    return found
+
+
+def accounts_for(new: list[str], old: list[str]) -> bool:
+    """Whether each old part has a new part of its own, since the items of a list are much alike."""
+    from rapidfuzz.distance import LCSseq
+
+    ours, theirs = (Counter(filter(None, map(tuple, map(words, side)))) for side in (new, old))
+    spare, wanted = list((ours - theirs).elements()), list((theirs - ours).elements())
+    if len(wanted) > min(len(spare), _MOST_REWORDED):
+        return False
+    pairs = (
+        (LCSseq.normalized_distance(part, other), at, other_at)
+        for at, part in enumerate(wanted)
+        for other_at, other in enumerate(spare)
+        if LCSseq.similarity(part, other) >= _KEPT * len(part)
+    )
+    paired: dict[int, int] = {}
+    for _, at, other_at in sorted(pairs):
+        if at not in paired and other_at not in paired.values():
+            paired[at] = other_at
+    return len(paired) == len(wanted)
 
 
 def closest(new: str, olds: list[str]) -> int | None:

@@ -19,6 +19,8 @@ Effect = Literal["replaces", "amends"]
 SETTINGS_FILE = "rulebinder.toml"
 # Lists the files that an export put in a folder, with their digests.
 EXPORT_MANIFEST = ".rulebinder-export"
+# The slug of the book that holds a game's rulings. No name gives a slug with an underscore.
+RULINGS = "_rulings"
 
 
 class MergeReason(StrEnum):
@@ -52,7 +54,6 @@ class LayerReason(StrEnum):
     RESTATES_RULE = auto()  # It says the whole rule again, so it replaces it.
     RESTORES_RULE = auto()  # Its rule had gone with a replaced parent, so it replaces it.
     ADDS_TO_RULE = auto()  # It does not say the whole rule again, so it amends it.
-    LEADS_INTO_OPTIONS = auto()  # It introduces run-ins that it does not repeat, so it amends.
     ADDS_RUN_INS = auto()  # It is a bare heading over new run-ins, so it amends.
     BARE_HEADING = auto()  # It only leads to changes of other rules, so it has no effect.
     NEW_RULE = auto()  # No entry has its name, so it is a new one.

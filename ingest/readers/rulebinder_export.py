@@ -7,7 +7,7 @@ from typing import Any, TypeVar, get_args
 
 from glossary.errors import SourceError
 from glossary.model.body import Body, Paragraph, readable_text
-from glossary.model.book import LAYERS, Book, Effect, ExportedState, Kind, Passage
+from glossary.model.book import LAYERS, RULINGS, Book, Effect, ExportedState, Kind, Passage
 from glossary.model.ids import BookId, EntryId
 from glossary.model.rich_text import Rich
 from glossary.text.language import detect_language, language_code
@@ -82,8 +82,9 @@ def _books(export: _Record, file: File) -> list[tuple[str, Book]]:
             passage.body.text[:_SAMPLE_LENGTH] for passage in passages[:_SAMPLED_PASSAGES]
         )
         language = language_code(_optional(about, "language", str) or "") or detect_language(sample)
+        slug = BookId.parse(about["id"]).slug
         book = Book(
-            slug=slugify(BookId.parse(about["id"]).slug) or "book",
+            slug=slug if slug == RULINGS else slugify(slug) or "book",
             title=_checked(about, "title", str),
             passages=passages,
             layer=LAYERS[LAYERS.index(about["as"])],

@@ -7,13 +7,14 @@ from typing import NamedTuple, cast
 
 from glossary.entries.identity import check_identity
 from glossary.errors import RulebinderError
-from glossary.layers.errata_lists import split_changes
-from glossary.model.book import Layer
+from glossary.model.book import RULINGS, Book, Layer
 from glossary.model.ids import BookId, EntryId
 from glossary.notes import Note
 from glossary.text.names import slugify
 from ingest.found import Found
 from kb._books.draft import Draft, GameDraft, apply_change
+from kb._books.house import merge_rulings
+from kb._books.landings import landings
 from kb._books.placement import book_id, in_place_of, placed, wrong_guesses
 from kb._model import records
 from kb._queries.repository import Place
@@ -85,9 +86,9 @@ def _add(draft: Draft, found: list[Found], is_named: bool, is_replacing: bool) -
             additions[game_id] = _Addition(game, [], draft.repo.laid_places(game_id))
         if not game.books:
             game.game["name"] = " ".join(each.game.split())
-        if each.book.is_overlay:
-            split_changes(each.book, game.books.values())
-        if not is_replacing:
+        if each.book.slug == RULINGS:
+            merge_rulings(game, each)
+        elif not is_replacing:
             check_identity(each.book, game.books, game_id, is_named or each.restored)
         game.books[each.book.slug], game.is_added_to = each.book, True
         additions[game_id].books.append(each)
@@ -114,8 +115,17 @@ def _report(addition: _Addition, embedder: Embedder) -> Iterator[records.Added]:
             "passages": len(book.passages),
             "replaced": changes is not None,
             "changes": changes,
+            "landings": landings(game_id, game.built.glossary, _reported(addition, each)),
             "notes": [cast(records.Note, asdict(note)) for note in notes],
         }
+
+
+def _reported(addition: _Addition, found: Found) -> list[Book]:
+    """The book itself; and with the last, any errata that were waiting for the game's rules."""
+    game = addition.game
+    waited = found is addition.books[-1] and all(b.is_overlay for b in game.stored.values())
+    kept = [book for slug, book in game.stored.items() if game.books.get(slug) is book]
+    return [found.book, *kept] if waited and not found.book.is_overlay else [found.book]
 
 
 def _build_notes(addition: _Addition, found: Found) -> Iterator[Note]:
@@ -128,6 +138,7 @@ def _build_notes(addition: _Addition, found: Found) -> Iterator[Note]:
         if passage.effect
     }
     loose = addition.laid - still_laid if found is addition.books[-1] else set()
+    reported = _reported(addition, found)
     for owner, note in glossary.notes:
-        if owner is found.book or Place(owner.slug, note.file, note.line, note.page) in loose:
+        if owner in reported or Place(owner.slug, note.file, note.line, note.page) in loose:
             yield note

@@ -5,7 +5,7 @@ import sys
 import click
 
 from glossary.errors import RulebinderError
-from kb._cli import books, check, dice, export_serve, search_show
+from kb._cli import books, check, dice, export_serve, house, search_show
 from kb._cli.streams import OutputError, standard_streams
 from kb._cli.terminal import tell
 
@@ -26,6 +26,7 @@ class _Commands(click.Group):
     cls=_Commands,
     commands=[
         *(books.add, books.list_books, books.remove),
+        house.house,
         *(search_show.search, search_show.show, check.check),
         *(export_serve.export, export_serve.serve),
         *(dice.roll, dice.odds),

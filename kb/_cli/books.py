@@ -8,6 +8,7 @@ import click
 
 from glossary.notes import FINDING_TITLES
 from kb._binder import Binder
+from kb._cli.house import report_landings
 from kb._cli.options import command_line, db_option, json_option, own_binder
 from kb._cli.progress import progress_bar
 from kb._cli.terminal import counted, note_place, say, say_json, tell
@@ -81,6 +82,7 @@ def _report(binder: Binder, added: list[Added], db: Path | None) -> None:
         if each["game_from"] != "given":
             say(f"  Game: {game['name']}, from {each['game_from']}. Use --game to name another.")
         _report_changes(each)
+        report_landings(each["landings"])
         _report_notes(each)
     if notes := sum(len(each["notes"]) for each in added):
         tell(f"{counted(notes, 'note')} in all. For the list: {command_line(db, 'check')}")

@@ -1,6 +1,6 @@
 """What `Binder` returns: plain dictionaries, the same as the site's and the exports' JSON."""
 
-from typing import TypedDict
+from typing import Literal, TypedDict
 
 from glossary.model import book as model
 from glossary.model.ids import BookId
@@ -168,6 +168,24 @@ class Changes(TypedDict):
     changed: list[str]
 
 
+class Landing(TypedDict):
+    """What an erratum or a house rule did. `path` ends with the title of its `entry`."""
+
+    title: str
+    effect: Literal["replaces", "amends", "new", "none"]
+    entry: str
+    path: list[str]
+
+
+RulingStatus = Literal["made", "unchanged", "withdrawn"]
+
+
+class Ruling(Landing):
+    book: str
+    text: str
+    status: RulingStatus
+
+
 class Added(TypedDict):
     """One book that `add` stored. `game_from` says where the game's name was found."""
 
@@ -177,4 +195,5 @@ class Added(TypedDict):
     passages: int
     replaced: bool
     changes: Changes | None
+    landings: list[Landing]
     notes: list[Note]

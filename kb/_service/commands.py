@@ -5,13 +5,16 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from glossary.errors import RulebinderError
+from glossary.layers.entry_names import split_path
 from glossary.model.book import Layer
+from glossary.model.ids import EntryId
 from ingest import read_source
 from ingest.gc_tuning import relaxed_gc
 from ingest.options import Options, Progress
 from kb._books.add_remove import add_books, remove_book
+from kb._books.house import make_ruling, withdraw_ruling
 from kb._books.starter import starter_books
-from kb._model.records import Added, Book
+from kb._model.records import Added, Book, Ruling
 from kb._queries.repository import storable
 from kb._search.embeddings.model_files import obtain
 from kb._search.embeddings.sync import Embedder
@@ -58,6 +61,36 @@ def remove(binder: BinderFile, book: str) -> Book:
     with binder.queries() as queries:
         (book_id,) = queries.book_ids([book])
     return remove_book(binder.path, book_id)
+
+
+@relaxed_gc()
+def house(
+    binder: BinderFile,
+    name: str,
+    text: str,
+    game: str | None,
+    *,
+    replaces: bool,
+    new: bool,
+    withdraw: bool,
+) -> Ruling:
+    if withdraw and (replaces or new):
+        raise RulebinderError("--withdraw takes a ruling back, so leave out --replaces and --new.")
+    name, text = " ".join(storable(name).split()), storable(text)
+    with binder.queries() as queries:
+        games = [each["id"] for each in queries.games()]
+        if game is not None:
+            games = [queries.game(game)["id"]]
+        elif view := queries.view_if_any(name):
+            name = view.entry["id"]
+            games = [EntryId.parse(name).game]
+        elif name and (named := queries.lookup(split_path(name)[-1])["entries"]):
+            games = list(dict.fromkeys(EntryId.parse(each["id"]).game for each in named))
+    if not games:
+        raise RulebinderError(f"{binder.path} holds no game to rule on. Add a book first.")
+    if withdraw:
+        return withdraw_ruling(binder.path, games, name, text)
+    return make_ruling(binder.path, games, name, text, replaces=replaces, new=new)
 
 
 def embedder(is_wanted: bool, model: str | None, progress: Progress) -> Embedder:

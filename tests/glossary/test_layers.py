@@ -107,7 +107,7 @@ def test_house_is_above_errata_whichever_came_first(lay, binder):
 
 def test_a_replacement_takes_the_run_ins_with_it(lay, binder, exported):
     before = exported()
-    lay("# Drowning\n\nWhen your breath runs out, choose one:\n\n**Sink.** You go under and die.\n")
+    lay("# Drowning (replaces)\n\nChoose one:\n\n**Sink.** You go under and die.\n")
     assert "Cling" not in binder.entry("g/drowning")["text"]
     assert binder.entry("g/sink")["text"] == "You go under and die."
     assert standing(binder.entry("g/cling")) == [("g:core", False, None)]
@@ -294,13 +294,6 @@ def test_a_creatures_traits_change_no_rule_and_the_note_names_them(lay, binder):
 def test_correcting_a_part_leaves_the_rest_in_force(lay, binder, title, text, kept):
     lay(f"# {title}\n\n{text}\n", "errata")
     assert kept in binder.entry(f"g/{title.lower()}")["text"]
-
-
-def test_run_ins_that_are_dropped_unasked_are_noted(lay):
-    text = "When your breath runs out, choose to die."
-    (note,) = lay(f"# Drowning\n\n{text}\n")
-    assert (note["code"], note["message"].endswith("Sink, Cling.")) == ("layer-drops", True)
-    assert lay(f"# Drowning (replaces)\n\n{text}\n") == []
 
 
 def test_a_new_version_says_which_layers_it_leaves_without_a_rule(lay, binder, write):

@@ -66,9 +66,51 @@ def test_namesakes_in_one_place_are_told_apart_by_their_words(lay, binder):
     assert ("friend arrives" in text, "boat" in text, "money" in text) == (True, True, False)
 
 
-def test_a_restatement_that_keeps_one_run_in_names_those_it_drops(lay):
-    (note,) = lay("# Omens\n\nLuck turns all ways.\n\n**Calm.** Nothing happens yet.")
-    assert (note["code"], note["message"].endswith("drops: Twist.")) == ("layer-drops", True)
+def test_a_restatement_that_leaves_out_a_run_in_keeps_it_in_force(lay, binder):
+    lay("# Omens\n\nLuck turns all ways.\n\n**Calm.** Nothing happens yet.")
+    assert "A stranger comes" in binder.entry("g/omens")["text"]
+
+
+@pytest.mark.parametrize("errata_first", [False, True])
+@pytest.mark.parametrize(
+    "text",
+    [
+        "# Errata\n\n- Faling: Roll 3d6 now.\n- Calm: It rains now.",
+        "# Errata\n\nFaling: Roll 3d6 now.\n\nCalm: It rains now.",
+        "- Faling - roll 3d6 now.\n- Calm - it rains now.",
+        "# Errata\n\n| Where | Fix |\n|-|-|\n| Faling | Roll 3d6 now. |\n| Calm | It rains now. |",
+        "# Tweaks\n\nWe differ.\n\n**Faling.** Roll 3d6 now.\n\n**Calm.** It rains now.",
+    ],
+)
+def test_a_mistyped_name_is_reported_and_not_guessed(binder, write, text, errata_first):
+    steps = [(write("core.md", CORE), None), (write("e.md", text), "errata")]
+    for source, layer in steps[::-1] if errata_first else steps:
+        (added,) = binder.add(source, game="G", layer=layer)
+    assert any("Faling" in n["message"] and "Falling" in n["remedy"] for n in added["notes"])
+    assert {("Faling", "new"), ("Calm", "amends")} <= {
+        (each["title"], each["effect"]) for each in added["landings"]
+    }
+    assert binder.entry("g/falling")["text"] == FALLING
+
+
+@pytest.mark.parametrize(
+    ("opening", "part", "gap"),
+    [
+        ("", "- You cannot {} while you are bound.", "\n"),
+        ("", "You cannot {} while you are bound.", " "),
+        ("", "You cannot {} while you are bound.", "\n\n"),
+        ("| Deed | Cost |\n|-|-|\n", "| To {} at all | two more turns |", "\n"),
+    ],
+)
+@pytest.mark.parametrize("left_out", [0, 2, 3, None])
+def test_only_a_restatement_of_every_part_replaces(binder, write, opening, part, gap, left_out):
+    def rule(deeds):
+        return f"# Bound\n\nRopes hold you fast.\n\n{opening}{gap.join(map(part.format, deeds))}"
+
+    binder.add(write("core.md", rule(["run", "swim", "climb", "ride"])), game="G")
+    deeds = [d for at, d in enumerate(["run", "dive", "climb", "ride"]) if at != left_out]
+    (added,) = binder.add(write("e.md", rule(deeds)), layer="errata")
+    assert added["landings"][0]["effect"] == ("replaces" if left_out is None else "amends")
 
 
 def test_a_rule_is_removed_although_its_summary_remains(binder, write):

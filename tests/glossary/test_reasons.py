@@ -95,10 +95,10 @@ def test_a_correction_outranks_the_inferred_reason():
 @pytest.mark.parametrize(
     ("lines", "reason", "effect"),
     [
-        ([f"Drift: {DRIFT.replace('one league', 'two leagues')}"], "restates_rule", "replaces"),
+        ([f"Drift: {DRIFT}", "Drift > *Eddy: The boat spins."], "restates_rule", "replaces"),
+        ([f"Drift: {DRIFT.replace('one league', 'two leagues')}"], "adds_to_rule", "amends"),
         (["Drift: A raft also spins."], "adds_to_rule", "amends"),
         (["Drift (replaces): Boats stay put."], "effect_stated", "replaces"),
-        (["Drift: Choose one of the following."], "leads_into_options", "amends"),
         (["Drift", "Drift > *Whirlpool: It spins."], "adds_run_ins", "amends"),
         (["Rivers", "Rivers > Drift: A raft also spins."], "bare_heading", None),
         (["Portage: Carry the boat."], "new_rule", None),
