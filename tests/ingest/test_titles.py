@@ -6,6 +6,7 @@ import unicodedata
 import pytest
 
 from ingest.pipeline import read_source
+from support.pdfs import CHAPTER, Book, Text, column, prose
 
 RULES = "# Rest\n\nSleep for a night.\n\n# March\n\nWalk for a day.\n"
 SPANNED = "# Salt Roads\n\n## Rest\n\nSleep for a night.\n\n## March\n\nWalk for a day.\n"
@@ -70,3 +71,13 @@ def test_a_files_settings_are_found_however_its_accents_are_stored(write, on_dis
     write("b/rulebinder.toml", unicodedata.normalize(typed, '[files."épée.md"]\ntitle = "Blades"'))
     assert read_source(path)[0].book.title == "Blades"
     assert read_source(path.parent)[0].book.notes == []
+
+
+@pytest.mark.parametrize(("has_cover", "title"), [(True, "Salt Roads"), (False, "Core")])
+def test_a_pdfs_cover_gives_its_title_and_a_chapter_does_not(tmp_path, has_cover, title):
+    book = Book(tmp_path / "core.pdf")
+    if has_cover:
+        book.draw(column([Text("Salt Roads", CHAPTER), "By a carter"])).next_page()
+    for name in ("Travel", "Trade"):
+        book.draw(column([Text(name, CHAPTER), prose(name, 8), prose(name * 2, 8)])).next_page()
+    assert read_source(book.save())[0].book.title == title

@@ -103,7 +103,7 @@ def test_a_killed_upgrade_leaves_format_1_whole(old, share):
 @pytest.mark.parametrize(
     ("sql", "command"),
     [
-        ("update passages set layout = '{'", "show stumble"),
+        ("update lexicons set stems = '{'", "search stumble"),
         ("update books set corrections = 3", "check"),
     ],
 )
