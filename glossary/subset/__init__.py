@@ -30,7 +30,7 @@ def build_subset(whole: PreviousBuild, sight: Sight, earlier: Sequence[tuple[str
     while True:
         books = overlays.visible_books()
         names = Names(whole, books, earlier)
-        glossary = _build(books, names)
+        glossary = _build(books, names, whole)
         if not overlays.correct(glossary):
             break
     histories = {
@@ -42,12 +42,13 @@ def build_subset(whole: PreviousBuild, sight: Sight, earlier: Sequence[tuple[str
     return Subset(glossary, names.secrets, histories)
 
 
-def _build(books: list[Book], names: Names) -> Glossary:
+def _build(books: list[Book], names: Names, whole: PreviousBuild) -> Glossary:
     tree = Tree(books)
     for passage in tree:
         passage.exported = names.exported_state(passage)
     cleaned = [_cleaned(book, tree) for book in books]
-    return build_glossary(cleaned, PreviousBuild(Tree(cleaned), names.slugs, names.redirects))
+    previous = PreviousBuild(Tree(cleaned), names.slugs, names.redirects, whole.local)
+    return build_glossary(cleaned, previous)
 
 
 def _cleaned(book: Book, visible: Tree) -> Book:

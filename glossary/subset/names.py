@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from glossary.entries.previous_build import PreviousBuild
 from glossary.model.book import Book, ExportedState, Passage
-from glossary.text.names import slugify, words
+from glossary.text.names import slugify
 
 
 @dataclass(frozen=True, slots=True)
@@ -87,6 +87,5 @@ def _texts(passage: Passage) -> tuple[str, ...]:
 def _slug_words(texts: Iterable[str]) -> set[str]:
     """As a slug would spell them. A number only tells namesakes apart."""
     tokens = {token for text in texts for token in text.split()}
-    # An id's own separators are no part of a word.
-    parts = {part for token in tokens for part in (slugify(token), *map(slugify, words(token)))}
-    return {word for part in parts for word in part.split("-") if word and not word.isdigit()}
+    parts = {part for token in tokens for part in slugify(token).split("-")}
+    return {part for part in parts if part and not part.isdigit()}

@@ -8,6 +8,7 @@ from glossary.entries.previous_build import PreviousBuild
 from glossary.model.body import Body
 from glossary.model.book import Book, LayerReason, Passage
 from glossary.model.glossary import Glossary
+from glossary.text.names import words
 
 
 class Sight(NamedTuple):
@@ -31,10 +32,12 @@ class Overlays:
         self._beneath: dict[Passage, list[Passage]] = {}
         self._ambiguous: set[Passage] = set()
         self._left_out: set[Passage] = set()
+        self._retitled: set[Passage] = set()
         self._rules: dict[Passage, Passage] = {}
         self._hides = len(sight.shown) + len(sight.unshown_but_open) < len(whole.tree.books)
         if self._hides and any(book.is_overlay for book in self._books):
             self._find_targets(build_glossary(whole.tree.books, whole))
+            self._ambiguous |= self._ambiguous_before_export(whole)
 
     def visible_books(self) -> list[Book]:
         visible = {p for book in self._sight.unshown_but_open for p in book.passages}
@@ -59,10 +62,11 @@ class Overlays:
             if change in built.entry_of
             and rule in built.entry_of
             and built.entry_of[change] is not built.entry_of[rule]
-            and change.title != _full_name(rule)
+            and change not in self._retitled
         ]
         for change in strays:
-            change.title = _full_name(self._rules[change])
+            change.title = _title_for(change, self._rules[change])
+        self._retitled.update(strays)
         return bool(unsettled or strays)
 
     def shows_history(self, passage: Passage) -> bool:
@@ -83,6 +87,28 @@ class Overlays:
             elif _is_unsure(whole, passage):
                 self._ambiguous.add(passage)
 
+    def _ambiguous_before_export(self, whole: PreviousBuild) -> set[Passage]:
+        """An export says only that such a change is an entry of its own, as a new rule is."""
+        passages = (p for book in self._books if book.is_overlay for p in book.passages)
+        states = {p: p.exported for p in passages if p.exported and p not in self._beneath}
+        if not states:
+            return set()
+        for passage in states:
+            passage.exported = None
+        afresh = build_glossary(whole.tree.books, whole)
+        for passage, state in states.items():
+            passage.exported = state
+        return {passage for passage in states if _is_unsure(afresh, passage)}
+
+    def _has_hidden_name(self, change: Passage, visible: set[Passage]) -> bool:
+        """Whether it names a visible rule by that rule's title or place in a hidden book."""
+        seen: set[str] = set()
+        unseen: set[str] = set()
+        for each in self._beneath[change]:
+            names = " ".join([*each.path, each.title, *each.aliases])
+            (seen if each in visible else unseen).update(words(names))
+        return not (unseen - seen).isdisjoint(words(change.title))
+
     def _kept(self, book: Book, visible: set[Passage]) -> list[Passage]:
         """What changes no rule goes with its parent. A bare heading stays for what is under it."""
         is_shown = book in self._sight.shown
@@ -95,6 +121,8 @@ class Overlays:
                     barred.add(passage)
                     continue
                 self._rules[passage] = rule
+                if self._has_hidden_name(passage, visible):
+                    passage.title = _title_for(passage, rule)
                 wanted.add(passage)
             elif passage in barred or passage.parent in barred:
                 barred.add(passage)
@@ -120,5 +148,7 @@ def _is_unsure(glossary: Glossary, passage: Passage) -> bool:
     return glossary.entry_of[passage].reasons.get(passage) is LayerReason.AMBIGUOUS_NAME
 
 
-def _full_name(rule: Passage) -> str:
-    return " > ".join([*rule.path, rule.title])
+def _title_for(change: Passage, rule: Passage) -> str:
+    """It states the effect, which the title that it replaces may have done."""
+    name = " > ".join([*rule.path, rule.title])
+    return f"{name} ({change.effect})" if change.effect else name
