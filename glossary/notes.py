@@ -207,6 +207,11 @@ NOTE_KINDS: dict[str, NoteKind] = {
     "contents.page": _left_out("Left out a page of the contents.", _HAS_SEARCH),
     "index": _left_out("Left out a page of the index.", _HAS_SEARCH),
     # Information.
+    "copy": _info(
+        "The book {other} has mostly the same text, and stays as it is. "
+        "If only the game's name was wrong, remove one of the two.",
+        "Nothing to do if both are meant.",
+    ),
     "encoding": _info(
         "Read as {encoding}. If letters look wrong, name the right encoding with --encoding.",
         "Add it again with --encoding, or save it as UTF-8.",

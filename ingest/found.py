@@ -23,7 +23,8 @@ class GameFrom(StrEnum):
 class Found:
     """A book and its game.
 
-    `source` is the origin of what was added. A `restored` book comes from an export.
+    `source` is the origin of what was added. A `restored` book comes from an export, which
+    gives a `game_id`: that of a renamed game does not follow from its name.
     """
 
     book: Book
@@ -31,3 +32,4 @@ class Found:
     game_from: GameFrom
     source: str
     restored: bool = False
+    game_id: str | None = None

@@ -20,4 +20,6 @@ class Options:
     definition_column: str | None = None
     password: str | None = None
     encoding: str | None = None
+    # Whether a folder's chapters are one book, even if they seem to be of several games.
+    is_one_book: bool = False
     progress: Progress = no_progress

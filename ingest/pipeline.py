@@ -104,17 +104,20 @@ def read_source(
     path: Path, *, game: str | None = None, options: Options | None = None
 ) -> list[Found]:
     """The books in a file, a folder, a zip, or `-` for standard input."""
-    options = options or Options()
+    return read_books(find_files(path), game, options or Options())
+
+
+def read_books(source: Source, game: str | None, options: Options) -> list[Found]:
     if options.encoding:
         check_encoding(options.encoding, "--encoding")
-    source = find_files(path)
+    path = source.path
     if not source.is_folder and is_json_export(source.files[0]):
         return _restored(source, game, options)
     read, skipped = _read_files(source, options)
     if not read:
         reason = f" {skipped[0].message}" if skipped else ""
         raise SourceError(f"{path} holds no file that can be read.{reason} Books can be {FORMATS}.")
-    volumes = volumes_of(source, read, game)
+    volumes = volumes_of(source, read, is_one_book=bool(game) or options.is_one_book)
     found = []
     for volume, (name, game_from) in zip(volumes, games_of(volumes, game), strict=True):
         book = _book(volume, title_of(volume, name), options)
@@ -134,8 +137,8 @@ def _restored(source: Source, game: str | None, options: Options) -> list[Found]
     if game and len({name for name, _ in books}) > 1:
         raise SourceError(f"{file.name} holds several games. Leave out --game, or export just one.")
     found = [
-        Found(book, game or name, GameFrom.GIVEN, source.origin, restored=True)
-        for name, book in books
+        Found(book, game or name, GameFrom.GIVEN, source.origin, True, None if game else game_id)
+        for (game_id, name), book in books
     ]
     found[0].book.notes += export.notes
     return found

@@ -6,7 +6,18 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Literal, Self, TextIO
 
 from ingest.options import Options, Progress, no_progress
-from kb._model.records import Added, Book, Entry, GameSummary, Hit, Lookup, Report, Ruling
+from kb._model.records import (
+    Added,
+    Book,
+    Edited,
+    Entry,
+    Game,
+    GameSummary,
+    Hit,
+    Lookup,
+    Report,
+    Ruling,
+)
 from kb._model.responses import EarlierWording, EntryPage, SearchPage
 from kb._render.markdown import body_markdown
 from kb._service import BinderFile
@@ -48,6 +59,8 @@ class Binder:
         book: str | None = None,
         replace: str | None = None,
         layer: Literal["rules", "errata", "house"] | None = None,
+        title: str | None = None,
+        gm_only: bool = False,
         language: str | None = None,
         licence: str | None = None,
         credit: str | None = None,
@@ -74,7 +87,9 @@ class Binder:
         )
         to = commands.Destination(game, book, replace, layer)
         embedder = commands.embedder(meaning, os.fspath(model) if model else None, progress)
-        return commands.add(self._file, list(map(Path, sources)), to, options, embedder)
+        return commands.add(
+            self._file, list(map(Path, sources)), to, options, embedder, title, gm_only
+        )
 
     def add_starter(
         self,
@@ -111,6 +126,29 @@ class Binder:
         return commands.house(
             self._file, name, text, game, replaces=replaces, new=new, withdraw=withdraw
         )
+
+    def edit(
+        self,
+        book: str,
+        *,
+        title: str | None = None,
+        game: str | None = None,
+        layer: Literal["rules", "errata", "house"] | None = None,
+        licence: str | None = None,
+        credit: str | None = None,
+        gm_only: bool | None = None,
+    ) -> Edited:
+        """Change what is said of a book, or move it to another game. Its text stays."""
+        from kb._service import commands
+
+        change = commands.BookEdit(title, game, layer, licence, credit, gm_only)
+        return commands.edit(self._file, book, change)
+
+    def rename(self, game: str, name: str) -> Game:
+        """Give a game another name. Its id stays, and so do its addresses."""
+        from kb._service import commands
+
+        return commands.rename(self._file, game, name)
 
     def games(self) -> list[GameSummary]:
         with self._file.queries() as queries:

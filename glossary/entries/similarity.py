@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Callable
 from functools import cache, cached_property, lru_cache
 
-from glossary.model.book import Book, Passage
+from glossary.model.book import Passage
 from glossary.model.tree import Tree
 from glossary.text.language import function_words, stemmer, stems
 from glossary.text.names import fold, tokenizer
@@ -76,16 +76,3 @@ class PassageSimilarity:
             length = math.hypot(*weights.values())
             self._vectors[passage] = {term: weight / length for term, weight in weights.items()}
         return self._vectors[passage]
-
-
-def phrases(book: Book) -> set[int]:
-    """A book's runs of three words, hashed."""
-    found: set[int] = set()
-    for passage in book.passages:
-        words = ["", *f"{passage.title} {passage.body.text}".split(), ""]
-        found.update(map(hash, zip(words, words[1:], words[2:], strict=False)))
-    return found
-
-
-def mostly_shared(one: set[int], other: set[int]) -> bool:
-    return 2 * len(one & other) > max(len(one), len(other))

@@ -52,11 +52,11 @@ class Volume:
         return own or next((meta[key] for meta in metas if key in meta), None)
 
 
-def volumes_of(source: Source, read: dict[File, Document], game: str | None) -> list[Volume]:
+def volumes_of(source: Source, read: dict[File, Document], is_one_book: bool) -> list[Volume]:
     """A folder's chapters are one book, unless they plainly are of different games."""
     chapters = [file for file in read if source.is_folder and file.suffix not in _WHOLE_BOOKS]
     documents = [read[file] for file in chapters]
-    apart = None if game or source.settings.settings().game else games_apart(documents)
+    apart = None if is_one_book or source.settings.settings().game else games_apart(documents)
     games = dict(zip(chapters, apart, strict=True)) if apart else {}
     volumes = []
     if chapters and not apart:

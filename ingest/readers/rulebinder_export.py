@@ -8,7 +8,7 @@ from typing import Any, TypeVar, get_args
 from glossary.errors import SourceError
 from glossary.model.body import Body, Paragraph, readable_text
 from glossary.model.book import LAYERS, RULINGS, Book, Effect, ExportedState, Kind, Passage
-from glossary.model.ids import BookId, EntryId
+from glossary.model.ids import BookId, EntryId, game_id
 from glossary.model.rich_text import Rich
 from glossary.text.language import detect_language, language_code
 from glossary.text.names import slugify
@@ -27,8 +27,8 @@ _T = TypeVar("_T")
 _Record = dict[str, Any]
 
 
-def read_export(source: Input) -> list[tuple[str, Book]]:
-    """Each book, with the name of its game."""
+def read_export(source: Input) -> list[tuple[tuple[str, str], Book]]:
+    """Each book, with the id and name of its game."""
     file, text = source.file, source.text
     try:
         export = _parsed(text)
@@ -69,7 +69,7 @@ def _optional(record: _Record, key: str, kind: type[_T]) -> _T | None:
     return None if record.get(key) is None else _checked(record, key, kind)
 
 
-def _books(export: _Record, file: File) -> list[tuple[str, Book]]:
+def _books(export: _Record, file: File) -> list[tuple[tuple[str, str], Book]]:
     names = {game["id"]: _checked(game, "name", str) for game in export["games"]}
     records: dict[str, list[tuple[_Record, _Record]]] = defaultdict(list)
     for entry in export["entries"]:
@@ -94,7 +94,7 @@ def _books(export: _Record, file: File) -> list[tuple[str, Book]]:
             gm_only=bool(_optional(about, "gm_only", bool)),
             origin=hashlib.sha256(f"{file.origin}/{about['id']}".encode()).hexdigest(),
         )
-        books += [(names[about["game"]], book)] if passages else []
+        books += [((_game_id(about["game"]), names[about["game"]]), book)] if passages else []
     if records:
         raise KeyError(next(iter(records)))
     return books
@@ -126,6 +126,12 @@ def _passages(records: list[tuple[_Record, _Record]], file: str) -> list[Passage
             reason=HeadingReason.MARKUP,
         )
     return list(by_id.values())
+
+
+def _game_id(written: str) -> str:
+    if not slugify(written):
+        raise ValueError("a game has no id")
+    return game_id(written)
 
 
 def _slug(entry_id: str) -> str:

@@ -63,6 +63,7 @@ class Source:
     `parents` are the names of the folders just above it, nearest first.
     """
 
+    path: Path
     name: str
     origin: str
     files: list[File]
@@ -95,7 +96,7 @@ def _named(path: Path) -> Source:
         file = _on_disk(path, path.parent)
         if file.suffix == ".zip":
             return _zip(path, file)
-        return Source(file.stem, file.origin, [file], _settings_in(path.parent))
+        return Source(path, file.stem, file.origin, [file], _settings_in(path.parent))
     except (FileNotFoundError, NotADirectoryError) as error:
         raise SourceError(f"{path} does not exist. Check the name and the folder.") from error
     except OSError as error:
@@ -133,7 +134,7 @@ def _standard_input() -> Source:
         stream.seek(0)
         return stream
 
-    return Source("stdin", origin, [File("stdin", opened, origin)])
+    return Source(Path(STANDARD_INPUT), "stdin", origin, [File("stdin", opened, origin)])
 
 
 def _spooled(chunks: Iterable[bytes], name: str) -> BinaryIO:
@@ -180,7 +181,9 @@ def _folder(folder: Path) -> Source:
     files.sort(key=_natural)
     is_vault = (folder / _VAULT_SETTINGS).is_dir()
     is_export = (folder / EXPORT_MANIFEST).is_file()
-    return Source(name, origin, files, _settings_in(folder), True, skipped, is_vault, is_export)
+    return Source(
+        folder, name, origin, files, _settings_in(folder), True, skipped, is_vault, is_export
+    )
 
 
 def _zip(path: Path, file: File) -> Source:
@@ -219,7 +222,7 @@ def _zip(path: Path, file: File) -> Source:
     files.sort(key=_natural)
     is_vault = any(f"{_VAULT_SETTINGS}/" in member for member in archive.members)
     is_export = len(marked) > len(exports)
-    return Source(file.stem, file.origin, files, settings, True, skipped, is_vault, is_export)
+    return Source(path, file.stem, file.origin, files, settings, True, skipped, is_vault, is_export)
 
 
 def _is_wanted(name: str) -> bool:

@@ -2,7 +2,7 @@
 
 import sqlite3
 from collections.abc import Callable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
 from typing import TypeVar
@@ -17,7 +17,7 @@ from glossary.model.ids import BookId
 from kb._model.records import Game
 from kb._queries.repository import Repository
 from kb._search.embeddings.sync import Embedder
-from kb._storage import revisions
+from kb._storage import moves, revisions
 from kb._storage.load_game import load_game
 from kb._storage.retired_ids import retire_ids
 from kb._storage.transaction import writing
@@ -36,10 +36,26 @@ class GameDraft:
     books: dict[str, Book] = field(init=False)
     stored: dict[str, Book] = field(init=False)
     is_added_to: bool = False
+    moved_from: list[str] = field(default_factory=list)
 
     def __post_init__(self) -> None:
         self.stored = {book.slug: book for book in self.previous.tree.books}
         self.books = dict(self.stored)
+
+    @property
+    def id(self) -> str:
+        return self.game["id"]
+
+    def settle(self) -> None:
+        """Give the entries their slugs now, as if the game had been written as it stands."""
+        glossary = build_glossary(list(self.books.values()), self.previous)
+        self.stored = dict(self.books)
+        self.previous = replace(
+            self.previous,
+            tree=glossary.tree,
+            slugs={passage: entry.slug for passage, entry in glossary.entry_of.items()},
+            redirects={slug: entry.slug for slug, entry in glossary.redirects.items()},
+        )
 
     @cached_property
     def built(self) -> BuiltGame:
@@ -62,12 +78,13 @@ class Draft:
     def __init__(self, conn: sqlite3.Connection) -> None:
         self._conn, self.repo = conn, Repository(conn)
         self.games: dict[str, GameDraft] = {}
+        self.moves: list[moves.Move] = []
 
-    def edit(self, game_id: str) -> GameDraft:
-        """A game that the binder lacks starts with no books, and its id for a name."""
+    def edit(self, game_id: str, name: str = "") -> GameDraft:
+        """A game that the binder lacks starts with that name, and no books."""
         if game_id not in self.games:
             stored = (game for game in self.repo.games() if game["id"] == game_id)
-            game = next(stored, Game(id=game_id, name=game_id))
+            game = next(stored, Game(id=game_id, name=" ".join(name.split())))
             self.games[game_id] = GameDraft(game, load_game(self._conn, game_id))
         return self.games[game_id]
 
@@ -84,10 +101,7 @@ def apply_change(path: Path, plan: Callable[[Draft], _Result], embedder: Embedde
             if (state := Repository(db.conn).state()) != planned_on:
                 planned_on, draft = state, Draft(db.conn)
                 result = plan(draft)
-                for game_id, each in draft.games.items():
-                    if each.books:
-                        stored = load_vectors(db.conn, game_id)
-                        embedder.prepare(each.built, stored, is_added_to=each.is_added_to)
+                _prepare_vectors(db.conn, draft, embedder)
             if embedder.is_ready:
                 _write(db, draft, embedder)
                 return result
@@ -95,7 +109,17 @@ def apply_change(path: Path, plan: Callable[[Draft], _Result], embedder: Embedde
         embedder.embed()
 
 
+def _prepare_vectors(conn: sqlite3.Connection, draft: Draft, embedder: Embedder) -> None:
+    for each in draft.games.values():
+        if each.books:
+            stored = (load_vectors(conn, game) for game in (each.id, *each.moved_from))
+            vectors = next(filter(None, stored), None)
+            embedder.prepare(each.built, vectors, is_added_to=each.is_added_to)
+
+
 def _write(db: Database, draft: Draft, embedder: Embedder) -> None:
+    for move in draft.moves:
+        moves.record(db.conn, move)
     for game_id, each in draft.games.items():
         delete_game(db, game_id)
         if each.books:
@@ -105,5 +129,6 @@ def _write(db: Database, draft: Draft, embedder: Embedder) -> None:
                 revisions.record(db.conn, BookId(game_id, slug), revised)
         retire_ids(db.conn, game_id, each.previous)
     revisions.forget_orphans(db.conn)
+    moves.prune(db.conn)
     if any(each.stored.keys() - each.books.keys() for each in draft.games.values()):
         purge_indexes(db)

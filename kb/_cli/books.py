@@ -12,7 +12,7 @@ from kb._cli.house import report_landings
 from kb._cli.options import command_line, db_option, json_option, own_binder
 from kb._cli.progress import progress_bar
 from kb._cli.terminal import counted, note_place, say, say_json, tell
-from kb._model.records import Added, GameSummary, Note
+from kb._model.records import Added, Book, GameSummary, Moved, Note
 
 _CHANGES_SHOWN = 40
 _KINDS_SHOWN = 10
@@ -30,6 +30,8 @@ _PLACES_SHOWN = 3
     type=click.Choice(["rules", "errata", "house"]),
     help="Errata and house rules are laid over the game's entries.",
 )
+@click.option("--title", metavar="TEXT", help="The book's title. Default: the one that it gives.")
+@click.option("--gm-only", is_flag=True, help="Hide it from players.")
 @click.option("--starter", is_flag=True, help="Add the starter library of unofficial summaries.")
 @click.option("--language", metavar="CODE", help="The book's language. Default: detected.")
 @click.option("--licence", "--license", metavar="TEXT", help="Shown on each of its entries.")
@@ -77,6 +79,7 @@ def add_and_report(db: Path | None, sources: tuple[str, ...], **options: Any) ->
 def _report(binder: Binder, added: list[Added], db: Path | None) -> None:
     for each in added:
         book, game = each["book"], each["game"]
+        _report_moves(each["moved"])
         verb = "Replaced" if each["replaced"] else "Added"
         say(f"{verb} {book['title']} ({book['id']}): {counted(each['passages'], 'passage')}")
         if each["game_from"] != "given":
@@ -91,6 +94,11 @@ def _report(binder: Binder, added: list[Added], db: Path | None) -> None:
     say(f"{binder.path} holds {counted(len(games), 'game')}, {_size(entries, links)}:")
     for summary in games:
         say(f"  {_game_line(summary)}")
+
+
+def _report_moves(moves: list[Moved]) -> None:
+    for move in moves:
+        say(f"Moved {move['old']} to {move['new']}. Its old addresses lead there.")
 
 
 def _report_changes(added: Added) -> None:
@@ -148,8 +156,50 @@ def list_books(as_json: bool, db: Path | None) -> None:
     for game in games:
         say(_game_line(game), bold=True)
         for book in game["books"]:
-            layer = "" if book["as"] == "rules" else f" [{book['as']}]"
-            say(f"  {book['id']}  {book['title']}{layer}")
+            say(f"  {_book_line(book)}")
+
+
+def _book_line(book: Book) -> str:
+    layer = "" if book["as"] == "rules" else f" [{book['as']}]"
+    return f"{book['id']}  {book['title']}{layer}{' [game master only]' * book['gm_only']}"
+
+
+@click.command()
+@click.argument("book")
+@click.option("--title", metavar="TEXT", help="The book's title.")
+@click.option("--game", metavar="NAME", help="Move it to this game, which may be a new one.")
+@click.option("--as", "layer", type=click.Choice(["rules", "errata", "house"]), help="Its layer.")
+@click.option("--licence", "--license", metavar="TEXT", help="Shown on each of its entries.")
+@click.option("--credit", metavar="TEXT", help="Shown on each of its entries.")
+@click.option("--gm-only/--no-gm-only", default=None, help="Hide it from players, or show it.")
+@json_option
+@db_option
+def edit(book: str, as_json: bool, db: Path | None, **changes: Any) -> None:
+    """Change a book's title, game, layer, licence, credit or audience."""
+    if all(value is None for value in changes.values()):
+        raise click.UsageError("Say what to change, such as --title TEXT or --game NAME.")
+    with own_binder(db) as binder:
+        edited = binder.edit(book, **changes)
+    if as_json:
+        say_json(edited)
+        return
+    _report_moves(edited["moved"])
+    say(f"Edited {_book_line(edited['book'])}")
+
+
+@click.command()
+@click.argument("game")
+@click.argument("name")
+@json_option
+@db_option
+def rename(game: str, name: str, as_json: bool, db: Path | None) -> None:
+    """Give a game another name. Its id stays, so bookmarks do."""
+    with own_binder(db) as binder:
+        renamed = binder.rename(game, name)
+    if as_json:
+        say_json(renamed)
+    else:
+        say(f"The game {renamed['id']} is now called {renamed['name']}.")
 
 
 @click.command()

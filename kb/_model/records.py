@@ -1,5 +1,6 @@
 """What `Binder` returns: plain dictionaries, the same as the site's and the exports' JSON."""
 
+from collections.abc import Mapping
 from typing import Literal, TypedDict
 
 from glossary.model import book as model
@@ -186,6 +187,25 @@ class Ruling(Landing):
     status: RulingStatus
 
 
+class Moved(TypedDict):
+    """The id that a book had, and the id that its text now has."""
+
+    old: str
+    new: str
+
+
+def move_records(moves: Mapping[BookId, BookId]) -> list[Moved]:
+    return [{"old": str(old), "new": str(new)} for old, new in moves.items() if old != new]
+
+
+class Edited(TypedDict):
+    """`moved` has the book, if it changed its game, and any errata that went with it."""
+
+    book: Book
+    game: Game
+    moved: list[Moved]
+
+
 class Added(TypedDict):
     """One book that `add` stored. `game_from` says where the game's name was found."""
 
@@ -196,4 +216,5 @@ class Added(TypedDict):
     replaced: bool
     changes: Changes | None
     landings: list[Landing]
+    moved: list[Moved]
     notes: list[Note]

@@ -2,7 +2,6 @@
 
 import json
 import sqlite3
-from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from functools import cached_property
 from typing import NamedTuple
@@ -68,10 +67,25 @@ class Repository:
     def _game_names(self) -> dict[str, str]:
         return {game["id"]: game["name"] for game in self.games()}
 
+    def id_for_game(self, name: str) -> str:
+        """That of the game with this id or name, or else the one that a new game would get."""
+        wanted = game_id(name)
+        if wanted in self._game_names:
+            return wanted
+        renamed = (key for key, own in self._game_names.items() if slugify(own) == slugify(name))
+        return next(renamed, wanted)
+
+    def _moved(self, old: str) -> str:
+        rows = self.rows("select new from moves where old = ?", [storable(old)])
+        return rows[0]["new"] if rows else ""
+
     def game(self, name: str) -> Game:
+        """By its id, its name, or the id of a game whose books have all moved to it."""
         games = {game["id"]: game for game in self.games()}
-        if slugify(name) and game_id(name) in games:
-            return games[game_id(name)]
+        if slugify(name):
+            wanted = self.id_for_game(name)
+            if found := games.get(wanted) or games.get(self._moved(wanted)):
+                return found
         raise NotFound(f"There is no game {name!r}. The binder has: {', '.join(games) or 'none'}.")
 
     @cached_property
@@ -106,25 +120,12 @@ class Repository:
         found = [key for key in books if name == key or slugify(name) == BookId.parse(key).slug]
         if len(found) == 1:
             return books[found[0]]
+        if not found and self._moved(name) in books:
+            return books[self._moved(name)]
         if found:
             raise NotFound(f"Several books have the id {name!r}. Choose one: {', '.join(found)}.")
         known = ", ".join(books) or "none"
         raise NotFound(f"There is no book {name!r}. {game or 'The binder'} has: {known}.")
-
-    def books_from(self, origin: str) -> list[BookId]:
-        rows = self.rows("select id from books where origin = ?", [origin])
-        return [BookId.parse(row["id"]) for row in rows]
-
-    def files_of_guessed_books(self, source: str) -> dict[BookId, set[str]]:
-        """For the books that came from a source with no game named."""
-        files: dict[BookId, set[str]] = defaultdict(set)
-        for book, file in self.rows(
-            "select distinct b.id, file from books b join passages on book = b.id"
-            " where guessed_from = ?",
-            [source],
-        ):
-            files[BookId.parse(book)].add(file)
-        return files
 
     def laid_places(self, game: str) -> set[Place]:
         """Of the game's errata and house rules that change a rule."""
@@ -190,7 +191,8 @@ class Repository:
     def entry_row(self, ref: str) -> sqlite3.Row:
         rows = self.rows(
             "select * from entries where id = coalesce((select id from entries where ref = ?1),"
-            " (select entry from redirects where ref = ?1))",
+            " (select entry from redirects where ref = ?1),"
+            " (select id from moves join entries on ref = new where old = ?1))",
             [storable(ref)],
         )
         if not rows:

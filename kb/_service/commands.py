@@ -1,34 +1,27 @@
 """Every change that a front end can make to a binder. Each is all or nothing."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from pathlib import Path
 
 from glossary.errors import RulebinderError
 from glossary.layers.entry_names import split_path
-from glossary.model.book import Layer
-from glossary.model.ids import EntryId
-from ingest import read_source
+from glossary.model.ids import BookId, EntryId
 from ingest.gc_tuning import relaxed_gc
 from ingest.options import Options, Progress
 from kb._books.add_remove import add_books, remove_book
+from kb._books.edit import BookEdit, edit_book, rename_game
 from kb._books.house import make_ruling, withdraw_ruling
+from kb._books.options import READING_OPTIONS, read_as_before
+from kb._books.placement import Destination
 from kb._books.starter import starter_books
-from kb._model.records import Added, Book, Ruling
+from kb._model.records import Added, Book, Edited, Game, Ruling
 from kb._queries.repository import storable
 from kb._search.embeddings.model_files import obtain
 from kb._search.embeddings.sync import Embedder
 from kb._service.binder_file import BinderFile
 
-
-@dataclass(frozen=True, slots=True)
-class Destination:
-    """Where added books go. `book` gives a new book its id, and `replace` names an old one."""
-
-    game: str | None = None
-    book: str | None = None
-    replace: str | None = None
-    layer: Layer | None = None
+__all__ = ["BookEdit", "Destination", "add", "add_starter", "edit", "embedder", "remove", "rename"]
 
 
 @relaxed_gc()
@@ -38,29 +31,77 @@ def add(
     to: Destination,
     options: Options,
     embedder: Embedder,
+    title: str | None = None,
+    gm_only: bool = False,
 ) -> list[Added]:
     if not sources:
         raise RulebinderError("There is nothing to add. Name a file or a folder.")
-    if to.layer not in (None, "rules", "errata", "house"):
-        raise RulebinderError(f"There is no layer {to.layer!r}. Use rules, errata or house.")
-    game, book, licence, credit = (
-        each and storable(each) for each in (to.game, to.book, options.licence, options.credit)
-    )
-    options = replace(options, licence=licence, credit=credit)
-    found = [each for path in sources for each in read_source(path, game=game, options=options)]
+    _check_layer(to.layer)
+    to = replace(to, game=_text(to.game), book=_text(to.book))
+    found = [each for path in sources for each in read_as_before(binder.path, path, to, options)]
+    if title is not None and len(found) > 1:
+        raise RulebinderError(
+            f"--title names one book, and there are {len(found)} here. Add them without it, "
+            "then use: rulebinder edit BOOK --title TEXT"
+        )
+    given = {
+        key: getattr(options, key) for key in (*READING_OPTIONS, "language", "licence", "credit")
+    }
+    given |= {"title": _name(title, "A title"), "game": to.game}
+    for each in found:
+        each.book.options = {key: storable(text) for key, text in given.items() if text is not None}
+        each.book.gm_only |= gm_only
     options.progress("Linking and indexing", 0, 0)
-    return add_books(binder.path, found, embedder, book, to.replace, to.layer)
+    return add_books(binder.path, found, to, embedder)
 
 
 def add_starter(binder: BinderFile, embedder: Embedder) -> list[Added]:
-    return add_books(binder.path, starter_books(), embedder)
+    return add_books(binder.path, starter_books(), Destination(), embedder)
 
 
 def remove(binder: BinderFile, book: str) -> Book:
-    # Reading first refuses a missing binder, which writing would make.
+    return remove_book(binder.path, str(_book_id(binder, book)))
+
+
+def edit(binder: BinderFile, book: str, change: BookEdit) -> Edited:
+    if change == BookEdit():
+        raise RulebinderError("Say what to change, such as --title TEXT or --game NAME.")
+    _check_layer(change.layer)
+    change = replace(
+        change,
+        title=_name(change.title, "A title"),
+        game=_text(change.game),
+        licence=_text(change.licence),
+        credit=_text(change.credit),
+    )
+    return edit_book(binder.path, _book_id(binder, book), change)
+
+
+def rename(binder: BinderFile, game: str, name: str) -> Game:
     with binder.queries() as queries:
-        (book_id,) = queries.book_ids([book])
-    return remove_book(binder.path, book_id)
+        game = queries.game(game)["id"]
+    return rename_game(binder.path, game, _name(name, "A game's name") or "")
+
+
+def _book_id(binder: BinderFile, name: str) -> BookId:
+    """Reading first refuses a missing binder, which writing would make."""
+    with binder.queries() as queries:
+        return BookId.parse(queries.book_ids([name])[0])
+
+
+def _check_layer(layer: str | None) -> None:
+    if layer not in (None, "rules", "errata", "house"):
+        raise RulebinderError(f"There is no layer {layer!r}. Use rules, errata or house.")
+
+
+def _text(given: str | None) -> str | None:
+    return given and storable(given)
+
+
+def _name(given: str | None, what: str) -> str | None:
+    if given is not None and not given.strip():
+        raise RulebinderError(f"{what} cannot be empty. Give some text.")
+    return given and " ".join(storable(given).split())
 
 
 @relaxed_gc()

@@ -119,5 +119,6 @@ def test_flags_outrank_settings_which_outrank_front_matter(run, write, binder):
         "licence": "CC0",
         "credit": "Flagged",
         "language": "en",
+        "gm_only": False,
     }
     assert "Flagged CC0" in run("show", "R").stdout

@@ -11,7 +11,7 @@ import pytest
 from ingest.pipeline import read_source
 from ingest.sources import discover
 from kb import SourceError
-from support.samples import LANTERNS, TIDES
+from support.samples import TIDES
 
 
 def zipped(path, members):
@@ -73,12 +73,6 @@ def test_the_printed_command_makes_several_games_one(run, write, binder):
     command = lines[lines.index("These are 2 games. If they are one, type:") + 1]
     assert run(*shlex.split(command)[1:]).exit_code == 0
     assert [(game["id"], game["entries"]) for game in binder.games()] == [("wick-rpg", 2)]
-
-
-def test_a_book_added_to_two_named_games_stays_in_both(binder, write):
-    for game in ("One", "Two"):
-        binder.add(write("core.md", LANTERNS), game=game)
-    assert len(binder.games()) == 2
 
 
 SUFFIXES = "txt md html docx odt epub csv tsv xlsx json jsonl yaml zip exe".split()  # noqa: SIM905

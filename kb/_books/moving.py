@@ -1,0 +1,89 @@
+"""Moving books to another game, with the errata, history and addresses that belong to them."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from itertools import count
+
+from glossary.model.book import Book
+from glossary.model.ids import BookId, EntryId
+from glossary.model.tree import Tree
+from kb._books.draft import Draft, GameDraft
+from kb._storage.moves import Move
+
+
+def move_books(draft: Draft, books: Sequence[BookId], to: GameDraft) -> dict[BookId, BookId]:
+    """The new id of each book that moved. Neither game may have been changed but by a move."""
+    by_game: dict[str, list[str]] = defaultdict(list)
+    for game, slug in books:
+        by_game[game].append(slug)
+    moves = [
+        move
+        for game, slugs in by_game.items()
+        if game != to.id
+        for move in _move(draft.edit(game), slugs, to)
+    ]
+    draft.moves += moves
+    return {move.old: move.new for move in moves}
+
+
+def join_books(draft: Draft, game: GameDraft, slugs: Sequence[str], slug: str) -> None:
+    """Make some books count as the earlier version of one that is about to be put in `slug`."""
+    parts = [game.stored.pop(each) for each in slugs]
+    for part in parts:
+        del game.books[part.slug]
+        draft.moves.append(Move(BookId(game.id, part.slug), BookId(game.id, slug), {}))
+        part.slug = slug
+    passages = [passage for part in parts for passage in part.passages]
+    gm_only = any(part.gm_only for part in parts)
+    game.books[slug] = game.stored[slug] = replace(parts[0], passages=passages, gm_only=gm_only)
+
+
+def _move(source: GameDraft, slugs: list[str], target: GameDraft) -> Iterator[Move]:
+    moving = [source.books[slug] for slug in slugs]
+    moving += _followers(source, moving)
+    old_ids = [BookId(source.id, book.slug) for book in moving]
+    before = source.previous
+    if not target.books:
+        # In a game of their own, the entries keep their slugs.
+        kept = {passage: before.slugs[passage] for book in moving for passage in book.passages}
+        target.previous = replace(
+            target.previous, tree=Tree(moving), slugs=kept, redirects=before.redirects
+        )
+    for book in moving:
+        del source.books[book.slug]
+        book.slug = _free_slug(book.slug, target)
+        book.guessed_from = None
+        book.options["game"] = target.id
+        target.books[book.slug] = book
+    target.moved_from.append(source.id)
+    target.settle()
+    for old, book in zip(old_ids, moving, strict=True):
+        now = {before.slugs[p]: target.previous.slugs[p] for p in reversed(book.passages)}
+        now |= {alias: now[slug] for alias, slug in before.redirects.items() if slug in now}
+        entries = {str(EntryId(source.id, a)): str(EntryId(target.id, b)) for a, b in now.items()}
+        yield Move(old, BookId(target.id, book.slug), entries)
+
+
+def _followers(game: GameDraft, moving: list[Book]) -> list[Book]:
+    """The errata and house rules that would have nothing left to change."""
+    if all(book.is_overlay for book in moving):
+        return []
+    staying = [book for book in game.books.values() if book not in moving]
+    rules = [book for book in staying if not book.is_overlay]
+
+    def entries(books: list[Book]) -> set[str]:
+        return {game.previous.slugs[passage] for book in books for passage in book.passages}
+
+    gone, left = entries(moving), entries([book for book in rules if book.layer == "rules"])
+    return [
+        book
+        for book in staying
+        if book.is_overlay
+        and (not rules or (entries([book]) & gone and not entries([book]) & left))
+    ]
+
+
+def _free_slug(slug: str, game: GameDraft) -> str:
+    numbered = (f"{slug}-{number}" if number > 1 else slug for number in count(1))
+    return next(each for each in numbered if each not in game.books)
