@@ -12,6 +12,7 @@ from sqlite_utils import Database
 from glossary.build import build_glossary
 from glossary.entries.previous_build import PreviousBuild
 from glossary.entries.revisions import Revision, revision
+from glossary.entries.slugs import local_passages_of
 from glossary.model.book import Book
 from glossary.model.ids import BookId
 from kb._model.records import Game
@@ -54,6 +55,7 @@ class GameDraft:
             self.previous,
             tree=glossary.tree,
             slugs={passage: entry.slug for passage, entry in glossary.entry_of.items()},
+            local=local_passages_of(glossary.entries),
             redirects={slug: entry.slug for slug, entry in glossary.redirects.items()},
         )
 

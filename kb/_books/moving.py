@@ -1,10 +1,11 @@
 """Moving books to another game, with the errata, history and addresses that belong to them."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Container, Iterator, Sequence
 from dataclasses import replace
 from itertools import count
 
+from glossary.entries.previous_build import PreviousBuild
 from glossary.model.book import Book
 from glossary.model.ids import BookId, EntryId
 from glossary.model.tree import Tree
@@ -44,15 +45,15 @@ def _move(source: GameDraft, slugs: list[str], target: GameDraft) -> Iterator[Mo
     moving += _followers(source, moving)
     old_ids = [BookId(source.id, book.slug) for book in moving]
     before = source.previous
-    if not target.books:
-        # In a game of their own, the entries keep their slugs.
+    if not (target.previous.given or target.previous.retired):
+        # In a new game, the entries keep their slugs.
         kept = {passage: before.slugs[passage] for book in moving for passage in book.passages}
-        target.previous = replace(
-            target.previous, tree=Tree(moving), slugs=kept, redirects=before.redirects
-        )
+        target.previous = PreviousBuild(Tree(moving), kept, before.redirects, before.local)
+    else:
+        _rename_exported_slugs(moving, target)
     for book in moving:
         del source.books[book.slug]
-        book.slug = _free_slug(book.slug, target)
+        book.slug = _free_slug(book.slug, target.books)
         book.guessed_from = None
         book.options["game"] = target.id
         target.books[book.slug] = book
@@ -84,6 +85,20 @@ def _followers(game: GameDraft, moving: list[Book]) -> list[Book]:
     ]
 
 
-def _free_slug(slug: str, game: GameDraft) -> str:
+def _rename_exported_slugs(books: list[Book], target: GameDraft) -> None:
+    """Passages that an export gave one slug are one entry, which holds only within their game."""
+    theirs = {p.exported.slug for p in target.previous.tree if p.exported}
+    ours = {p.exported.slug for book in books for p in book.passages if p.exported}
+    taken = theirs | ours
+    renamed = {slug: _free_slug(slug, taken) for slug in ours & theirs}
+    for passage in (each for book in books for each in book.passages):
+        if state := passage.exported:
+            passage.exported = state._replace(
+                slug=renamed.get(state.slug, state.slug),
+                links=[(text, renamed.get(to, to)) for text, to in state.links],
+            )
+
+
+def _free_slug(slug: str, taken: Container[str]) -> str:
     numbered = (f"{slug}-{number}" if number > 1 else slug for number in count(1))
-    return next(each for each in numbered if each not in game.books)
+    return next(each for each in numbered if each not in taken)

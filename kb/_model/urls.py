@@ -2,7 +2,7 @@
 
 from urllib.parse import quote
 
-from glossary.model.ids import BookId
+from glossary.model.ids import BookId, EntryId
 
 ROOT = "/-/rules"
 
@@ -17,13 +17,21 @@ def entry_path(entry: str) -> str:
 
 def spot(entry_id: str, nth: int) -> str:
     """A passage's name in its book, whatever comes before it: `cover`, or `cover~2`."""
-    slug = entry_id.partition("/")[2]
+    slug = EntryId.parse(entry_id).slug
     return slug if nth == 1 else f"{slug}~{nth}"
 
 
 def spot_path(view: str, book_id: str, name: str) -> str:
     """Where a view of a book, "read" or "contents", shows the passage with that name."""
-    return f"{ROOT}/-/{view}/{quote('/'.join(BookId.parse(book_id)))}/at/{quote(name)}"
+    return f"{book_path(view, book_id)}/at/{quote(name)}"
+
+
+def position_path(view: str, book_id: str, position: int) -> str:
+    return f"{book_path(view, book_id)}/{position}"
+
+
+def book_path(view: str, book_id: str) -> str:
+    return f"{ROOT}/-/{view}/{quote('/'.join(BookId.parse(book_id)))}"
 
 
 def spot_fragment(name: str) -> str:

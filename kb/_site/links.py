@@ -8,10 +8,9 @@ from urllib.parse import quote, urlencode
 
 from markupsafe import Markup
 
-from glossary.model.ids import BookId
 from kb._model.outline import Heading
 from kb._model.records import EntryRef
-from kb._model.urls import ROOT, entry_path, game_path, spot_fragment, spot_path
+from kb._model.urls import ROOT, entry_path, game_path, position_path, spot_fragment, spot_path
 from kb._model.views import Section
 from kb._render.html import section_html
 
@@ -47,13 +46,13 @@ class Links:
         """The contents beneath a passage, or those of the whole book."""
         if at and at.spot:
             return self.path(spot_path("contents", book_id, at.spot))
-        return self.page(f"/-/contents/{_book_path(book_id)}/0")
+        return self.path(position_path("contents", book_id, 0))
 
     def read(self, book_id: str, at: Heading | Section | None = None) -> str:
         """The stretch of a book that holds a passage, or its first."""
         if at and at.spot:
             return self.path(spot_path("read", book_id, at.spot))
-        return self.page(f"/-/read/{_book_path(book_id)}/1")
+        return self.path(position_path("read", book_id, 1))
 
     def spot(self, book_id: str, at: Heading | Section) -> str:
         """The same, scrolled to the passage and with it highlighted."""
@@ -80,10 +79,6 @@ class ServedLinks(Links):
     tables: str | None
     downloads: Mapping[str, str]
     absolute: Callable[[str], str]
-
-
-def _book_path(book_id: str) -> str:
-    return quote("/".join(BookId.parse(book_id)))
 
 
 def marked(text: str, marks: Iterable[list[int]]) -> Markup:

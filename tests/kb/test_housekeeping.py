@@ -66,7 +66,7 @@ def test_columns_hold_for_their_book_and_not_for_the_next_in_its_place(binder, w
         definition_column="Cost",
     )
     binder.add(write("a.csv", "Term,Cost,Definition\nOar,Three coins,It rows.\n"))
-    assert binder.entry("g/oar")["text"].startswith("Three coins")
+    assert binder.entry("g/oar")["text"].startswith("Cost: Three coins")
     binder.add(write("a.csv", "Term,Definition\nNet,It catches herring.\n"), game="H")
     assert binder.entry("h/net")["text"] == "It catches herring."
 

@@ -46,7 +46,7 @@ class Table:
         for number, (title, words, version) in source.rules.items():
             parts.append(f"# {title}\n\nRule {number} version {version} says {words}.\n")
             if not source.on and number % 2:
-                parts.append(f"**Bite.** Part {number} of it hurts, {words[:31]}.\n")
+                parts.append(f"**Bite.** Part {number} {words}.\n")
         source.path.parent.mkdir(exist_ok=True)
         source.path.write_text("\n".join(parts))
         return source.path
@@ -161,8 +161,9 @@ class Table:
                 assert int(meant[1]) not in rules, entry_id
 
     def meaning(self, entry):
-        (printed,) = (each for each in entry["passages"] if not each["effect"])
-        return printed["text"].split()[:2]
+        printed = [each["text"] for each in entry["passages"] if not each["effect"]]
+        assert len(printed) == 1, printed
+        return printed[0].split()[:2]
 
 
 COMMANDS = [
@@ -172,7 +173,7 @@ COMMANDS = [
 ]
 
 
-@pytest.mark.parametrize("seed", range(6))
+@pytest.mark.parametrize("seed", range(12))
 def test_no_sequence_loses_or_doubles_text_or_changes_an_ids_meaning(tmp_path, seed):
     table = Table(tmp_path, seed)
     with table.binder:

@@ -4,9 +4,9 @@ import re
 
 from datasette_rulebinder.http.request import RequestParams
 from datasette_rulebinder.http.results import Data, Redirect, Reply
-from glossary.model.ids import BookId
+from glossary.model.ids import BookId, EntryId
 from kb import NotFound
-from kb._model.urls import game_path, spot, spot_fragment, spot_path
+from kb._model.urls import game_path, position_path, spot, spot_fragment, spot_path
 from kb._service import Queries
 from kb._site import pages
 
@@ -50,10 +50,13 @@ def read(queries: Queries, params: RequestParams) -> Reply:
 
 def _position(queries: Queries, params: RequestParams, book: BookId, view: str) -> int | Redirect:
     """An address names a passage by its position, or by its entry's slug, which may be old."""
+    named = BookId(params.parts["game"], params.parts["book"])
+    if "position" in params.parts and book != named:
+        return Redirect(position_path(view, str(book), int(params.parts["position"])))
     if "position" in params.parts:
         return int(params.parts["position"])
     slug, *rest = _NTH.split(params.parts["spot"])
-    nth, asked = int(rest[0]) if rest else 1, f"{book.game}/{slug}"
+    nth, asked = int(rest[0]) if rest else 1, str(EntryId(named.game, slug))
     entry = queries.entry(asked)["id"]
     if entry != asked and not params.json:
         # The browser would otherwise keep the old fragment, which the page no longer has.
@@ -63,4 +66,9 @@ def _position(queries: Queries, params: RequestParams, book: BookId, view: str) 
 
 
 def _book_id(queries: Queries, params: RequestParams) -> BookId:
-    return BookId(queries.game(params.parts["game"])["id"], params.parts["book"])
+    """Where the book is now, if it has moved."""
+    game, slug = params.parts["game"], params.parts["book"]
+    try:
+        return BookId.parse(queries.book_ids([str(BookId(game, slug))])[0])
+    except NotFound:
+        return BookId(queries.game(game)["id"], slug)
