@@ -5,7 +5,7 @@ from pathlib import Path
 
 from glossary.entries.identity import Fingerprint
 from glossary.errors import BookConflict, RulebinderError
-from glossary.model.book import Book, Layer
+from glossary.model.book import RULINGS, Book, Layer
 from glossary.model.ids import BookId, game_id
 from kb._books.draft import Draft, GameDraft, apply_change
 from kb._books.moving import move_books
@@ -31,9 +31,9 @@ def edit_book(path: Path, book_id: BookId, edit: BookEdit) -> records.Edited:
         stored = BookId.parse(draft.repo.book(str(book_id))["id"])
         game = draft.edit(stored.game)
         book = game.books[stored.slug]
-        if book.layer == "summary" and (edit.game or edit.layer):
+        if (book.layer == "summary" or book.slug == RULINGS) and (edit.game or edit.layer):
             raise RulebinderError(
-                f"{stored} is of the starter library, and keeps its game and layer."
+                f"{stored} is not a book that you added, so it keeps its game and layer."
             )
         moved: dict[BookId, BookId] = {}
         if edit.game is not None:

@@ -6,7 +6,7 @@ from dataclasses import replace
 from itertools import count
 
 from glossary.entries.previous_build import PreviousBuild
-from glossary.model.book import Book
+from glossary.model.book import RULINGS, Book
 from glossary.model.ids import BookId, EntryId
 from glossary.model.tree import Tree
 from kb._books.draft import Draft, GameDraft
@@ -43,6 +43,9 @@ def join_books(draft: Draft, game: GameDraft, slugs: Sequence[str], slug: str) -
 def _move(source: GameDraft, slugs: list[str], target: GameDraft) -> Iterator[Move]:
     moving = [source.books[slug] for slug in slugs]
     moving += _followers(source, moving)
+    for book in moving:
+        if source.books.get(book.slug) is book:
+            del source.books[book.slug]
     old_ids = [BookId(source.id, book.slug) for book in moving]
     before = source.previous
     if not (target.previous.given or target.previous.retired):
@@ -52,7 +55,9 @@ def _move(source: GameDraft, slugs: list[str], target: GameDraft) -> Iterator[Mo
     else:
         _rename_exported_slugs(moving, target)
     for book in moving:
-        del source.books[book.slug]
+        if book.slug == RULINGS and RULINGS in target.books:
+            target.books[RULINGS].passages += book.passages
+            continue
         book.slug = _free_slug(book.slug, target.books)
         book.guessed_from = None
         book.options["game"] = target.id
@@ -77,12 +82,18 @@ def _followers(game: GameDraft, moving: list[Book]) -> list[Book]:
         return {game.previous.slugs[passage] for book in books for passage in book.passages}
 
     gone, left = entries(moving), entries([book for book in rules if book.layer == "rules"])
-    return [
-        book
-        for book in staying
-        if book.is_overlay
-        and (not rules or (entries([book]) & gone and not entries([book]) & left))
-    ]
+
+    def follows(changed: set[str]) -> bool:
+        return not rules or bool(changed & gone and not changed & left)
+
+    overlays = [book for book in staying if book.is_overlay]
+    followers = [book for book in overlays if follows(entries([book]))]
+    if (rulings := game.books.get(RULINGS)) and rulings not in followers:
+        # Each ruling stands by itself, so some may go and some stay.
+        going = [each for each in rulings.passages if follows({game.previous.slugs[each]})]
+        rulings.passages = [each for each in rulings.passages if each not in going]
+        followers += [replace(rulings, passages=going, options={})] if going else []
+    return followers
 
 
 def _rename_exported_slugs(books: list[Book], target: GameDraft) -> None:

@@ -5,7 +5,7 @@ from difflib import get_close_matches
 
 from glossary.entries.identity import Arrival, Fingerprint, KnownBook, earlier_version
 from glossary.errors import RulebinderError
-from glossary.model.book import OVERLAYS, Layer
+from glossary.model.book import OVERLAYS, RULINGS, Layer
 from glossary.model.ids import BookId
 from glossary.text.names import slugify
 from ingest.found import Found, GameFrom
@@ -77,12 +77,14 @@ class _Placer:
         self._repo, self._to = repo, to
         books, sources = [each.book for each in found], {each.source for each in found}
         self._stored = similar_books(repo, books, sources) if repo.books else []
-        self._known = {each.known.id: each.known for each in self._stored}
+        self._known = {s.known.id: s.known for s in self._stored if s.known.id.slug != RULINGS}
         self._texts = {each.book: Fingerprint.of(each.book) for each in found}
         self._games = [game["id"] for game in repo.games()]
         self._with_rules = {b["game"] for b in repo.books.values() if b["as"] not in OVERLAYS}
 
     def place(self, found: Found) -> Placement:
+        if found.book.slug == RULINGS:
+            return self._place_rulings(found)
         new, parts = self._arrival(found), self._take_parts(found)
         old = earlier_version(new, list(self._known.values()), self._with_rules)
         if not old and self._to.layer in OVERLAYS and new.id.game not in self._games:
@@ -105,6 +107,12 @@ class _Placer:
             book, layer, new.origin, new.text, not new.is_game_stated, is_arriving=True
         )
         return placement
+
+    def _place_rulings(self, found: Found) -> Placement:
+        """An export's rulings join the game's, wherever it has gone."""
+        book = BookId(self._game_of(found), RULINGS)
+        moved = (each.known.id for each in self._stored if book in each.known.former_ids)
+        return Placement(found, next(moved, book), found.game_from)
 
     def _take_parts(self, whole: Found) -> list[BookId]:
         """A folder's files may have been taken for books of several games, and now are one."""

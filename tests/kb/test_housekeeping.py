@@ -227,3 +227,14 @@ def test_a_refused_edit_changes_nothing(binder, binder_path, call, error, words)
     with pytest.raises(error, match=words):
         call(binder)
     assert binder_path.read_bytes() == before
+
+
+def test_rulings_go_with_the_rules_that_they_are_on(binder, binder_path, write):
+    binder.add(write("boats.md", "# Oar\n\nIt rows the boat one league.\n"), game="Lanterns")
+    for name in ("lanterns/oar", "lanterns/lantern", "tides/squall"):
+        binder.house(name, f"Ask about {name}.")
+    binder.edit("boats", game="tides")
+    for name in ("lanterns/oar", "lanterns/lantern", "tides/squall"):
+        assert f"Ask about {name}." in binder.entry(name)["text"]
+    assert binder.entry("lanterns/oar")["id"] == "tides/oar"
+    assert not binder.check()["findings"]
