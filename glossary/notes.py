@@ -208,8 +208,9 @@ NOTE_KINDS: dict[str, NoteKind] = {
     "index": _left_out("Left out a page of the index.", _HAS_SEARCH),
     # Information.
     "copy": _info(
-        "The book {other} has mostly the same text, and stays as it is. "
-        "If only the game's name was wrong, remove one of the two.",
+        "The book {other} has mostly the same text, and stays as it is. To move that one here "
+        "instead, with its errata and history: rulebinder remove {book}; "
+        "rulebinder edit {other} --game {game}",
         "Nothing to do if both are meant.",
     ),
     "encoding": _info(

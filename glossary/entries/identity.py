@@ -3,13 +3,16 @@
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from difflib import SequenceMatcher
 from functools import cached_property
 
 from glossary.errors import BookConflict
-from glossary.model.book import OVERLAYS, Book
+from glossary.model.book import Book
 from glossary.model.ids import BookId
 from glossary.text.names import bare_title, name_key, tokenizer
 
+# Two names this similar differ by a typo or two.
+_SAME_NAME = 0.7
 # A passage's title, text and file.
 PassageText = tuple[str, str, str]
 
@@ -98,9 +101,7 @@ class Arrival:
     is_id_stated: bool
 
 
-def earlier_version(
-    new: Arrival, known: Sequence[KnownBook], games_with_rules: set[str]
-) -> KnownBook | None:
+def earlier_version(new: Arrival, known: Sequence[KnownBook]) -> KnownBook | None:
     """The book whose place it takes, if there is one. Refuses to guess."""
     namesake = next((old for old in known if old.id == new.id), None)
     if namesake and _is_revised(namesake, new):
@@ -112,7 +113,7 @@ def earlier_version(
         and old.layer != "summary"
         and (old.id.slug == new.id.slug or new.id in old.former_ids or not new.is_id_stated)
     ]
-    versions = list(_versions(new, others, games_with_rules))
+    versions = list(_versions(new, others))
     for is_surer in (lambda old: old.origin == new.origin, lambda old: old.id.game == new.id.game):
         versions = list(filter(is_surer, versions)) or versions
     if len(versions) > 1:
@@ -140,10 +141,10 @@ def _is_revised(old: KnownBook, new: Arrival) -> bool:
     return new.layer in (None, old.layer) and new.text.is_mostly(old.text)
 
 
-def _versions(new: Arrival, others: list[KnownBook], games: set[str]) -> Iterator[KnownBook]:
+def _versions(new: Arrival, others: list[KnownBook]) -> Iterator[KnownBook]:
     for old in others:
         if new.is_game_stated and old.id.game != new.id.game and new.id not in old.former_ids:
-            is_version = _is_corrected_game(old, new, games)
+            is_version = _is_corrected_game(old, new)
         elif old.origin == new.origin or old.id.slug == new.id.slug or new.id in old.former_ids:
             is_version = _is_revised(old, new)
         else:
@@ -152,16 +153,21 @@ def _versions(new: Arrival, others: list[KnownBook], games: set[str]) -> Iterato
             yield old
 
 
-def _is_corrected_game(old: KnownBook, new: Arrival, games_with_rules: set[str]) -> bool:
-    """As against a second edition, or the same house rules for a second game."""
+def _is_corrected_game(old: KnownBook, new: Arrival) -> bool:
+    """As against a second edition, or the same book for a second game."""
     if old.is_arriving:
         return False
     if old.origin != new.origin:
         return old.is_game_guessed and new.layer in (None, old.layer) and new.text.is_same(old.text)
     if old.is_game_guessed:
         return new.text.overlaps(old.text)
-    is_shared = old.layer in OVERLAYS and old.id.game in games_with_rules
-    return not is_shared and new.text.is_same(old.text)
+    return _is_respelt(old.id.game, new.id.game) and new.text.is_same(old.text)
+
+
+def _is_respelt(old: str, new: str) -> bool:
+    shorter, longer = sorted((set(old.split("-")), set(new.split("-"))), key=len)
+    is_extended = shorter < longer
+    return is_extended or SequenceMatcher(None, old, new).ratio() >= _SAME_NAME
 
 
 def _refuse_near_copy(new: Arrival, others: list[KnownBook]) -> None:

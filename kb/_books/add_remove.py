@@ -100,7 +100,7 @@ def _report(addition: _Addition, embedder: Embedder) -> Iterator[records.Added]:
             changes = records.Changes(added=new, removed=gone, changed=changed)
         notes = [
             *(embedder.notes(game_id, book.title) if each is stored[0] else ()),
-            *([make_note("copy", book.title, other=each.copy_of)] if each.copy_of else ()),
+            *_copy_notes(each),
             *_build_notes(addition, each),
             *book.notes,
         ]
@@ -115,6 +115,12 @@ def _report(addition: _Addition, embedder: Embedder) -> Iterator[records.Added]:
             "moved": records.move_records(addition.moved) if each is stored[0] else [],
             "notes": [cast(records.Note, asdict(note)) for note in notes],
         }
+
+
+def _copy_notes(added: Placement) -> Iterator[Note]:
+    if other := added.copy_of:
+        title = added.found.book.title
+        yield make_note("copy", title, other=other, book=added.id, game=added.id.game)
 
 
 def _reported(addition: _Addition, placement: Placement) -> list[Book]:

@@ -80,17 +80,16 @@ class _Placer:
         self._known = {s.known.id: s.known for s in self._stored if s.known.id.slug != RULINGS}
         self._texts = {each.book: Fingerprint.of(each.book) for each in found}
         self._games = [game["id"] for game in repo.games()]
-        self._with_rules = {b["game"] for b in repo.books.values() if b["as"] not in OVERLAYS}
 
     def place(self, found: Found) -> Placement:
         if found.book.slug == RULINGS:
             return self._place_rulings(found)
         new, parts = self._arrival(found), self._take_parts(found)
-        old = earlier_version(new, list(self._known.values()), self._with_rules)
+        old = earlier_version(new, list(self._known.values()))
         if not old and self._to.layer in OVERLAYS and new.id.game not in self._games:
             game = self._game_to_lay_over(found, new)
             new = replace(new, id=new.id._replace(game=game), is_game_stated=True)
-            old = earlier_version(new, list(self._known.values()), self._with_rules)
+            old = earlier_version(new, list(self._known.values()))
         stays = old and (not new.is_game_stated or (found.restored and new.id in old.former_ids))
         book = old.id if old and stays else BookId(new.id.game, (old or new).id.slug)
         is_as_named = book.game == self._game_of(found)

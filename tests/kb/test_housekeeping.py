@@ -180,7 +180,7 @@ def test_a_second_edition_in_another_game_leaves_the_first(binder, write):
 
 
 def test_one_book_may_be_put_in_two_games(binder, binder_path, write):
-    binder.add(write("core.md", LANTERNS), game="Tides", book="lamps")
+    binder.add(write("core.md", LANTERNS), game="Tides")
     for game in ("Lanterns", "Tides"):
         binder.add(
             write("house.md", "# Luck\n\nRoll again once a night.\n"), game=game, layer="house"

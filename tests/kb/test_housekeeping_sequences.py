@@ -103,7 +103,8 @@ class Table:
     def correct_game(self):
         source = self.pick(printed=True)
         self.binder.add(self.save(source))
-        self.binder.add(source.path, game=self.random.choice(GAMES))
+        game = self.book_of(source).partition(":")[0]
+        self.binder.add(source.path, game=f"{game} {self.word()}")
 
     def move_book(self):
         self.binder.edit(self.book_of(self.pick(printed=True)), game=self.random.choice(GAMES))

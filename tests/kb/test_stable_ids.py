@@ -94,7 +94,7 @@ def test_ids_do_not_depend_on_what_came_before_the_book(binder, write, exported,
     binder.add(book, game="A")
     binder.add(extra, game="A", layer="house")
     binder.add(extra, game="B", layer="house")
-    binder.add(book, game="B", book="second")
+    binder.add(book, game="B")
     a, b = (
         {key[2:]: entry["text"] for key, entry in exported().items() if entry["game"] == game}
         for game in "ab"
