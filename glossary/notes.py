@@ -25,18 +25,23 @@ class Note:
 
 
 class Severity(Enum):
+    DOUBT = auto()  # a passage may have been misread
     FINDING = auto()  # someone should act on it
     LEFT_OUT = auto()  # a piece of the source was left out on purpose
     INFO = auto()  # nothing is wrong, and nothing was left out
 
 
 class NoteKind(NamedTuple):
-    """A row of the table. `heading` is what `check` prints above the findings of a code."""
+    """A row of the table. `heading` is what `check` prints above the notes of a code."""
 
     severity: Severity
     message: str
     remedy: str
     heading: str = ""
+
+
+def _doubt(message: str, remedy: str = "", heading: str = "") -> NoteKind:
+    return NoteKind(Severity.DOUBT, message, remedy or "Compare it with the book.", heading)
 
 
 def _finding(message: str, remedy: str, heading: str = "") -> NoteKind:
@@ -56,6 +61,7 @@ _AMBIGUOUS = (
     "“{title}” could mean {count} entries, so it changes none and stands as an entry of its own."
 )
 _NEW_ENTRY = "“{title}” matches no entry, so it is a new one."
+_NOT_A_HEADING = "If it is no title, list it under not_headings in rulebinder.toml."
 _HAS_CONTENTS = "Nothing is lost: the game's page has the contents."
 _HAS_SEARCH = "Nothing is lost: the site has its own contents and search."
 _COPY_IT = "If it belongs to the rules, copy it into a text file and add that too."
@@ -64,6 +70,29 @@ _MOVE_TO_DEFINITION = "To keep it, move it into a definition."
 _ADD_IT_YOURSELF = "If it belongs to the rules, add it from a text file of your own."
 
 NOTE_KINDS: dict[str, NoteKind] = {
+    # Doubts, the gravest first. Each stands on its entry's page, so it speaks to a player.
+    "garbled": _doubt(
+        "Some of its words look garbled: {words}.",
+        "Compare it with the book, and correct them under [replace] in rulebinder.toml.",
+        heading="Words that look garbled",
+    ),
+    "data-title": _doubt(
+        "Its title looks like a piece of data, so this text may belong to another rule.",
+        _NOT_A_HEADING,
+        heading="Titles that look like data",
+    ),
+    "recurring-title": _doubt(
+        "{count} rules have this title, so it may be a label and not a name.",
+        _NOT_A_HEADING,
+        heading="Titles that recur too often",
+    ),
+    "cut-short": _doubt(
+        "It stops in mid-sentence, at “…{ending}”, so some of it may be elsewhere.",
+        heading="Rules that start or stop in mid-sentence",
+    ),
+    "cut-short.start": _doubt(
+        "It has text that starts in mid-sentence, at “{opening}…”, which may belong elsewhere."
+    ),
     # Findings, in the order in which the site's check page shows them.
     "undefined-term": _finding(
         "“{term}” is used in {count} passages.",
@@ -232,7 +261,14 @@ NOTE_KINDS: dict[str, NoteKind] = {
     ),
 }
 
-FINDING_TITLES = {code: kind.heading for code, kind in NOTE_KINDS.items() if kind.heading}
+
+def _titles(severity: Severity) -> dict[str, str]:
+    return {
+        code: k.heading for code, k in NOTE_KINDS.items() if k.heading and k.severity is severity
+    }
+
+
+DOUBT_TITLES, FINDING_TITLES = _titles(Severity.DOUBT), _titles(Severity.FINDING)
 
 
 def make_note(

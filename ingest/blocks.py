@@ -78,7 +78,7 @@ class Block:
 
     A reader does not decide what is a run-in term. It reports emphasis, or adds it where the
     format has none, and the outliner takes it from there. `emphasis_reason` is the evidence on
-    which it added some.
+    which it added some. `doubts` go to the passage that holds the block.
     """
 
     content: Heading | Term | Paragraph | Table
@@ -87,6 +87,7 @@ class Block:
     printed_page: str | None = None
     row_lines: tuple[int, ...] = ()
     emphasis_reason: TermReason | None = None
+    doubts: tuple[Note, ...] = ()
 
     @property
     def text(self) -> str:

@@ -99,7 +99,8 @@ class Passage:
     `anchor` is how many of the parent's blocks stand before it: a section may go on after its
     run-in terms. `aliases` are the other names that the source itself lists. `effect` is what
     an erratum or a house rule does to the rule beneath it. `reason` is the code of the evidence
-    that made it a passage; it is known only when the book has just been read.
+    that made it a passage; it is known only when the book has just been read. `doubts` say why
+    it may have been misread.
     """
 
     title: str
@@ -115,6 +116,7 @@ class Passage:
     exported: ExportedState | None = None
     effect: Effect | None = None
     reason: str = ""
+    doubts: tuple[Note, ...] = ()
 
     def ancestors(self) -> Iterator["Passage"]:
         """Nearest first."""

@@ -92,6 +92,7 @@ def _section_passages(heading: Passage, source: _Section, document: Document) ->
             assert isinstance(block.content, Paragraph | Table)
             if current is not section and not _belongs(block.content, current, index < last_term):
                 current = section
+            current.passage.doubts += block.doubts
             current.content.append(_rebased(block.content, current))
     for draft in drafts:
         draft.passage.body = Body(draft.content)
@@ -108,6 +109,7 @@ def _passage(title: str, kind: Kind, reason: str, block: Block, file: str) -> Pa
         page=block.page,
         printed_page=block.printed_page,
         reason=reason,
+        doubts=block.doubts,
     )
 
 

@@ -86,6 +86,14 @@ def _second_format(db: Database) -> None:
     db.table("books").add_column("gm_only", int, not_null_default=0)
     db.create_table("moves", {"old": str, "new": str}, pk="old", not_null=["old", "new"])
     db.table("moves").create_index(["new"])
+    doubts = {"id": int, "passage": int, "code": str, "message": str, "remedy": str}
+    db.create_table(
+        "doubts",
+        doubts,
+        pk="id",
+        not_null=list(doubts),
+        foreign_keys=[("passage", "passages", "id")],
+    ).create_index(["passage"])
     retired = ("game", "slug", "rule")
     db.create_table("retired_ids", dict.fromkeys(retired, str), pk=retired, not_null=retired)
     for column in ("book_title", "title", "body", "layout"):

@@ -5,6 +5,7 @@ from typing import NamedTuple
 _OF_GAME = "game = :game"
 _ENTRIES = "(select id from entries where game = :game)"
 _BOOKS = "(select id from books where game = :game)"
+_PASSAGES = f"(select id from passages where book in {_BOOKS})"
 
 
 class Table(NamedTuple):
@@ -30,6 +31,7 @@ TABLES = {
     "names": Table(f"entry in {_ENTRIES}", internal=True),
     "redirects": Table(f"entry in {_ENTRIES}", internal=True),
     "aliases": Table(f"entry in {_ENTRIES}"),
+    "doubts": Table(f"passage in {_PASSAGES}"),
     "links": Table(f"target in {_ENTRIES}"),
     "notes": Table(f"book in {_BOOKS}"),
     "passages": Table(f"book in {_BOOKS}"),

@@ -74,6 +74,12 @@ class _GameWriter:
             for passage, start, end, target, _ in glossary.links
         )
         self._insert("links", "passage target text start", links)
+        doubts = (
+            (number, doubt.code, doubt.message, doubt.remedy)
+            for passage, number in self._passage_ids.items()
+            for doubt in dict.fromkeys(passage.doubts)
+        )
+        self._insert("doubts", "passage code message remedy", doubts)
         redirects = (
             (str(EntryId(game, slug)), ids[entry]) for slug, entry in glossary.redirects.items()
         )
