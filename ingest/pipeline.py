@@ -22,6 +22,7 @@ from ingest.sources.discover import File, Source, find_files, skipped_file, tidy
 from ingest.sources.encoding import check_encoding
 from ingest.sources.own_exports import is_json_export, own_output
 from ingest.structure.boilerplate import without_boilerplate
+from ingest.structure.doubts import add_doubts
 from ingest.structure.outline import outline
 from ingest.structure.overrides import Overrides
 
@@ -89,6 +90,10 @@ def set_language(draft: Draft) -> None:
     book.language = detected or language_code(volume.stated("language") or "") or "en"
 
 
+def find_doubts(draft: Draft) -> None:
+    add_doubts(draft.book.passages, draft.book.language)
+
+
 PASSES: tuple[Callable[[Draft], None], ...] = (
     add_listed_headings,
     remove_boilerplate,
@@ -97,6 +102,7 @@ PASSES: tuple[Callable[[Draft], None], ...] = (
     retitle_passages,
     collect_notes,
     set_language,
+    find_doubts,
 )
 
 

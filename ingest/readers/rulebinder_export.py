@@ -10,6 +10,7 @@ from glossary.model.body import Body, Paragraph, readable_text
 from glossary.model.book import LAYERS, RULINGS, Book, Effect, ExportedState, Kind, Passage
 from glossary.model.ids import BookId, EntryId, game_id
 from glossary.model.rich_text import Rich
+from glossary.notes import Note
 from glossary.text.language import detect_language, language_code
 from glossary.text.names import slugify
 from ingest.blocks import HeadingReason
@@ -22,6 +23,8 @@ FORMAT = 1
 # The opening sentences of a book's first passages are plenty to tell its language.
 _SAMPLED_PASSAGES = 200
 _SAMPLE_LENGTH = 400
+
+_DOUBT_KEYS = ("code", "message", "remedy")
 
 _T = TypeVar("_T")
 _Record = dict[str, Any]
@@ -122,6 +125,7 @@ def _passages(records: list[tuple[_Record, _Record]], file: str) -> list[Passage
             anchor=len(parent.body.blocks) if parent and anchor is None else anchor or 0,
             page=_optional(record, "page", int),
             printed_page=_optional(record, "printed_page", str),
+            doubts=_doubts(entry, record["id"]),
             exported=ExportedState(_slug(entry["id"]), aliases, links, effect),
             reason=HeadingReason.MARKUP,
         )
@@ -132,6 +136,12 @@ def _game_id(written: str) -> str:
     if not slugify(written):
         raise ValueError("a game has no id")
     return game_id(written)
+
+
+def _doubts(entry: _Record, passage: str) -> tuple[Note, ...]:
+    own = (each for each in _optional(entry, "doubts", list) or () if each["passage"] == passage)
+    rows: list[Any] = [[*(_checked(each, key, str) for key in _DOUBT_KEYS), ""] for each in own]
+    return tuple(Note(*row) for row in rows)
 
 
 def _slug(entry_id: str) -> str:

@@ -5,6 +5,7 @@ from dataclasses import asdict
 from pathlib import Path
 from typing import NamedTuple, cast
 
+from glossary.lint.verdict import verdict
 from glossary.model.book import RULINGS, Book, Layer
 from glossary.model.ids import BookId, EntryId
 from glossary.notes import Note, make_note
@@ -104,6 +105,7 @@ def _report(addition: _Addition, embedder: Embedder) -> Iterator[records.Added]:
             *_build_notes(addition, each),
             *book.notes,
         ]
+        grade, doubted, message = verdict(book)
         yield {
             "book": records.book_record(game_id, book),
             "game": game.game,
@@ -112,6 +114,7 @@ def _report(addition: _Addition, embedder: Embedder) -> Iterator[records.Added]:
             "replaced": changes is not None,
             "changes": changes,
             "landings": landings(game_id, game.built.glossary, _reported(addition, each)),
+            "verdict": {"grade": grade.value, "doubted": doubted, "message": message},
             "moved": records.move_records(addition.moved) if each is stored[0] else [],
             "notes": [cast(records.Note, asdict(note)) for note in notes],
         }

@@ -94,6 +94,12 @@ def _report(binder: Binder, added: list[Added], db: Path | None) -> None:
     say(f"{binder.path} holds {counted(len(games), 'game')}, {_size(entries, links)}:")
     for summary in games:
         say(f"  {_game_line(summary)}")
+    for each in added:
+        if each["book"]["as"] != "summary":
+            verdict = each["verdict"]
+            say(f"{each['book']['title']}: {verdict['message']}", bold=verdict["grade"] != "good")
+    if any(each["verdict"]["doubted"] for each in added):
+        say(f"Each says so on its page. For the list: {command_line(db, 'check')}")
 
 
 def _report_moves(moves: list[Moved]) -> None:

@@ -6,10 +6,12 @@ from textwrap import shorten
 
 import click
 
-from glossary.notes import FINDING_TITLES
+from glossary.notes import DOUBT_TITLES, FINDING_TITLES
 from kb._cli.options import db_option, game_option, json_option, own_binder
 from kb._cli.terminal import counted, note_place, say, say_json, wrapped
-from kb._model.records import Finding
+from kb._model.records import DoubtFinding, Finding
+
+_DOUBTS_SHOWN = 30
 
 
 @click.command()
@@ -18,19 +20,32 @@ from kb._model.records import Finding
 @click.option("--strict", is_flag=True, help="Exit with status 1 if there are findings.")
 @db_option
 def check(game: str | None, as_json: bool, strict: bool, db: Path | None) -> None:
-    """List what the books lack, and what was left out of them."""
+    """List what may be misread, what the books lack, and what was left out of them."""
     with own_binder(db) as binder:
         report = binder.check(game=game)
     if as_json:
         say_json(report)
     else:
+        _print_doubts(report["doubts"])
         _print_findings(report["findings"])
         _print_left_out(report["left_out"])
         more = f" ({report['more']:,} more will show once these are mended)" * bool(report["more"])
         left_out = counted(len(report["left_out"]), "piece")
-        say(f"{counted(len(report['findings']), 'finding')}{more}; {left_out} left out.")
+        doubts = f"{counted(len(report['doubts']), 'doubt')}; " * bool(report["doubts"])
+        say(f"{doubts}{counted(len(report['findings']), 'finding')}{more}; {left_out} left out.")
     if strict and report["findings"]:
         raise SystemExit(1)
+
+
+def _print_doubts(doubts: list[DoubtFinding]) -> None:
+    for (game, code), group in groupby(doubts, lambda each: (each["game"], each["code"])):
+        notes = list(group)
+        say(f"{game}: {DOUBT_TITLES.get(code, code)} ({len(notes):,})", bold=True)
+        for note in notes[:_DOUBTS_SHOWN]:
+            say(wrapped(f"{note_place(note)}: {note['entry']}: {note['message']}", "  ", "      "))
+        if notes[_DOUBTS_SHOWN:]:
+            say(f"  And {len(notes) - _DOUBTS_SHOWN:,} more, which --json lists.")
+        say(wrapped(notes[0]["remedy"], "  ") + "\n", dim=True)
 
 
 def _print_findings(findings: list[Finding]) -> None:

@@ -18,6 +18,8 @@ def print_entry(view: EntryView, backlinks: Backlinks, history: bool) -> None:
     say(f"{' › '.join(crumbs)}  [{entry['id']}]", dim=True)
     if entry["aliases"]:
         say(f"Also called: {', '.join(entry['aliases'])}", dim=True)
+    if view.warnings:
+        say("\n" + wrapped(f"This rule may be misread. {' '.join(view.warnings)}"), bold=True)
     if view.withdrawn:
         say("\nNo longer in force: the rule that it was part of has been replaced.", bold=True)
     for section in view.sections:

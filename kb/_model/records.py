@@ -72,6 +72,15 @@ class Passage(TypedDict):
     links: list[Link]
 
 
+class Doubt(TypedDict):
+    """Why the `passage` with this id may have been misread."""
+
+    code: str
+    message: str
+    remedy: str
+    passage: str
+
+
 class Entry(TypedDict):
     id: str
     game: str
@@ -85,6 +94,7 @@ class Entry(TypedDict):
     parent: str | None
     children: list[str]
     books: list[Book]
+    doubts: list[Doubt]
     passages: list[Passage]
 
 
@@ -150,12 +160,27 @@ class Finding(Note):
     book: str
 
 
-class Report(TypedDict):
-    """`findings` are for someone to mend, and `more` counts those beyond the list.
+class DoubtFinding(Finding):
+    """A doubt on an `entry`. Its `text` is the passage's title."""
 
-    `left_out` is what the readers set aside on purpose.
+    entry: str
+
+
+class Verdict(TypedDict):
+    """`grade` is good, fair or poor. `doubted` counts the passages that have a doubt."""
+
+    grade: str
+    doubted: int
+    message: str
+
+
+class Report(TypedDict):
+    """`doubts` are by game and cause. `findings` are for someone to mend.
+
+    `more` counts the findings beyond the list. `left_out` is what the readers set aside on purpose.
     """
 
+    doubts: list[DoubtFinding]
     findings: list[Finding]
     more: int
     left_out: list[Finding]
@@ -216,5 +241,6 @@ class Added(TypedDict):
     replaced: bool
     changes: Changes | None
     landings: list[Landing]
+    verdict: Verdict
     moved: list[Moved]
     notes: list[Note]

@@ -1,5 +1,6 @@
 """What a page or the terminal needs beyond an entry's JSON."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Literal, NamedTuple, TypedDict
 
@@ -7,7 +8,7 @@ from glossary.model.body import Body
 from glossary.model.book import LAYER_LABELS
 from glossary.model.ids import EntryId
 from glossary.text.names import bare_title, slugify
-from kb._model.records import Book, Entry, EntryRef, Game
+from kb._model.records import Book, Doubt, Entry, EntryRef, Game
 from kb._model.urls import spot
 
 
@@ -47,12 +48,19 @@ class Section:
     in_force: bool
     language: str
     effect: str | None
+    doubts: Sequence[Doubt] = ()
     # Which of its entry's passages in its book it is.
     nth: int = 1
 
     @property
     def spot(self) -> str:
         return spot(self.entry, self.nth)
+
+    @property
+    def warnings(self) -> list[str]:
+        """Its own doubts, and those of the run-ins that are shown within it."""
+        own = [doubt["message"] for doubt in self.doubts]
+        return own + [f"{each.title}: {text}" for each in self.run_ins for text in each.warnings]
 
     @property
     def label(self) -> str:
@@ -112,6 +120,13 @@ class EntryView:
         """Where it stands in its book: a section of its own, rather than a row or an erratum."""
         sections = [*self.sections, *self.replaced]
         return min(sections, key=lambda each: (each.effect is not None, each.kind != "heading"))
+
+    @property
+    def warnings(self) -> list[str]:
+        """Why anything on its page may have been misread."""
+        own = [text for section in self.sections for text in section.warnings]
+        inner = [f"{part.title}: {text}" for part in self.parts for text in part.warnings]
+        return list(dict.fromkeys(own + inner))
 
     @property
     def withdrawn(self) -> bool:

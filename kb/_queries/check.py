@@ -11,6 +11,7 @@ from glossary.lint.undefined_terms import MOST_FINDINGS
 from glossary.model.ids import BookId
 from glossary.notes import Severity, severity_of
 from kb._model.records import Finding, Report
+from kb._queries.doubts import doubts_of
 from kb._queries.repository import Repository
 from kb._storage.load_game import load_game
 
@@ -18,8 +19,9 @@ from kb._storage.load_game import load_game
 def check(conn: sqlite3.Connection, game: str | None = None) -> Report:
     """Findings depend on all of a game's books, so they are worked out when asked for."""
     repo = Repository(conn)
-    report: Report = {"findings": [], "more": 0, "left_out": []}
     games = [repo.game(game)] if game else repo.games()
+    doubts = [doubt for each in games for doubt in doubts_of(repo, each["id"])]
+    report: Report = {"doubts": doubts, "findings": [], "more": 0, "left_out": []}
     # All the reading comes first, since a caller may have put a time limit on the database.
     for each, previous in [(each, load_game(conn, each["id"])) for each in games]:
         glossary = build_glossary(previous.tree.books, previous)

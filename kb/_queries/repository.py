@@ -11,7 +11,7 @@ from glossary.model.book import OVERLAYS
 from glossary.model.ids import BookId, game_id
 from glossary.text.names import name_key, slugify
 from glossary.text.sentences import sentence_at
-from kb._model.records import Book, Entry, EntryRef, Game, GameSummary, Passage
+from kb._model.records import Book, Doubt, Entry, EntryRef, Game, GameSummary, Passage
 from kb._model.urls import entry_path
 from kb._model.views import Anchor, Backlink, Backlinks, Contents, Section
 from kb._queries.contents import book_tree
@@ -218,6 +218,7 @@ class Repository:
             "parent": parent[0] if parent else None,
             "children": column("select ref from entries where parent = ? order by id", row["id"]),
             "books": [self.books[book] for book in dict.fromkeys(p["book"] for p in passages)],
+            "doubts": [doubt for passage in passages for doubt in self._doubts(passage)],
             "passages": [self._passage(passage) for passage in passages],
         }
 
@@ -242,6 +243,14 @@ class Repository:
             )
             self._lineages[passage] = [*self.lineage(row["parent"]), row]
         return self._lineages[passage]
+
+    def _doubts(self, passage: sqlite3.Row) -> list[Doubt]:
+        rows = self._conn.execute(
+            "select code, message, remedy from doubts where passage = ? order by id",
+            [passage["id"]],
+        )
+        place = f"{passage['book']}:{passage['position']}"
+        return [Doubt(code=c, message=m, remedy=r, passage=place) for c, m, r in rows]
 
     def _anchors(self, passage: sqlite3.Row) -> list[Anchor]:
         links = self._conn.execute(
@@ -298,6 +307,7 @@ class Repository:
             entry=entry,
             body=load_body(row["text"], row["layout"]),
             links=self._anchors(row),
+            doubts=self._doubts(row),
             run_ins=[self.section(run_in, run_in["ref"]) for run_in in run_ins],
             book=self.books[row["book"]],
             path=[ancestor["title"] for ancestor in self.lineage(row["parent"])],

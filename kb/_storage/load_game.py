@@ -2,6 +2,7 @@
 
 import json
 import sqlite3
+from collections import defaultdict
 from dataclasses import fields
 
 from glossary.entries.previous_build import PreviousBuild
@@ -62,6 +63,13 @@ def _load_passages(conn: sqlite3.Connection, book: str) -> dict[Passage, str]:
     """A book's passages, each with the slug of its entry."""
     by_id: dict[int, Passage] = {}
     slugs: dict[Passage, str] = {}
+    doubts: dict[int, list[Note]] = defaultdict(list)
+    for passage_id, *note in conn.execute(
+        "select passage, code, message, remedy, '' from passages p join doubts d on passage = p.id"
+        " where book = ? order by d.id",
+        [book],
+    ):
+        doubts[passage_id].append(Note(*note))
     cursor = conn.cursor()
     cursor.row_factory = sqlite3.Row
     for row in cursor.execute(
@@ -73,6 +81,7 @@ def _load_passages(conn: sqlite3.Connection, book: str) -> dict[Passage, str]:
             body=load_body(row["text"], row["layout"]),
             parent=by_id.get(row["parent"]),
             exported=ExportedState(*json.loads(row["pin"])) if row["pin"] else None,
+            doubts=tuple(doubts.get(row["id"], ())),
             aliases=tuple(json.loads(row["given_aliases"])),
             **{key: row[key] for key in ("title", "kind", "file", "line", "anchor")},
             **{key: row[key] for key in ("page", "printed_page")},

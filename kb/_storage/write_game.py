@@ -75,9 +75,9 @@ class _GameWriter:
         )
         self._insert("links", "passage target text start", links)
         doubts = (
-            (number, doubt.code, doubt.message, doubt.remedy)
+            (number, *doubt)
             for passage, number in self._passage_ids.items()
-            for doubt in dict.fromkeys(passage.doubts)
+            for doubt in dict.fromkeys((d.code, d.message, d.remedy) for d in passage.doubts)
         )
         self._insert("doubts", "passage code message remedy", doubts)
         redirects = (

@@ -6,7 +6,14 @@ from pathlib import Path
 import pytest
 
 import glossary
-from glossary.notes import FINDING_TITLES, NOTE_KINDS, Severity, make_note, severity_of
+from glossary.notes import (
+    DOUBT_TITLES,
+    FINDING_TITLES,
+    NOTE_KINDS,
+    Severity,
+    make_note,
+    severity_of,
+)
 
 ROOT = Path(glossary.__file__).parent.parent
 NODES = [
@@ -44,10 +51,11 @@ def test_no_note_is_worded_outside_the_table():
 
 
 @pytest.mark.parametrize("key", NOTE_KINDS)
-def test_a_row_has_its_codes_severity_and_only_findings_have_headings(key):
+def test_a_row_has_its_codes_severity_and_only_findings_and_doubts_have_headings(key):
     code = key.partition(".")[0]
     assert NOTE_KINDS[key].severity is NOTE_KINDS[code].severity
     assert (key in FINDING_TITLES) == (key == code and severity_of(code) is Severity.FINDING)
+    assert (key in DOUBT_TITLES) == (key == code and severity_of(code) is Severity.DOUBT)
 
 
 def test_a_variant_keeps_its_code_and_details_stay_text():

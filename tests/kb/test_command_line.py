@@ -88,6 +88,7 @@ def test_the_export_has_the_documented_shape(run, binder_path):
         "text": "Lose your next move.",
         "parent": "lanterns/mishaps",
         "children": [],
+        "doubts": [],
         "books": export["books"],
         "passages": [
             {

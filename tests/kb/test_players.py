@@ -124,8 +124,8 @@ GAME_MASTER = {"plugins": {"rulebinder": {"game_masters": {"id": "gm"}}}}
 
 
 def hide(binder, books=HIDDEN):
-    with closing(sqlite3.connect(binder.path)) as conn, conn:
-        conn.executemany("update books set gm_only = 1 where id = ?", [[each] for each in books])
+    for book in books:
+        binder.edit(book, gm_only=True)
 
 
 @pytest.fixture

@@ -1,0 +1,103 @@
+"""The signs, in a finished passage, that it was misread."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator
+
+from glossary.model.body import Content, Paragraph
+from glossary.model.book import Passage
+from glossary.notes import Note, make_note
+from glossary.text.language import function_words
+from glossary.text.names import WORD, bare_title, name_key
+from glossary.text.sentences import ends_sentence
+from ingest.structure.text_predicates import is_remark_label, leads_in
+
+# The author or the owner said that these are titles, so they are, however they look.
+_STATED = ("markup", "override", "opening_text", "file_title", "category", "glossary_header")
+# A book may repeat a title under many headings, but hardly this often under one.
+_SAME_SIBLINGS = 3
+# A shorter paragraph may be a label, a value or a caption, which need no full stop.
+_PROSE_WORDS = 8
+_QUOTED_WORDS = 4
+_GARBLED = re.compile(
+    "\ufffd"
+    "|[ÃÂ][\x80-¿]|â€"  # UTF-8 that was read as a Western code page
+    r"|[a-z]{2}[#$%@^{}~¤¦¬][a-z]{2}"
+    r"|\b[a-z]+[A-Z]+[a-z]+[A-Z]"
+    r"|(?<![\w/.-])[a-z]{45}"
+    r"|(?<!\S)(?:[a-z] ){6}"
+)
+_FIGURE = re.compile(r"[-+−]?\d*d?\d+[\w%]{0,2}")
+_ROW_OF_ABBREVIATIONS = re.compile(r"(?:[A-Z]{2,3} ){3,}[A-Z]{2,3}")
+
+
+def add_doubts(passages: list[Passage], language: str) -> None:
+    common = function_words(language)
+    siblings = Counter((each.parent, name_key(each.title)) for each in passages)
+    lower_titles = sum(each.title[:1].islower() for each in passages)
+    # Some books set every title in lower case.
+    capitalises = 10 * lower_titles < len(passages)
+    for passage in passages:
+        found = list(_garbled(passage))
+        if passage.reason not in _STATED:
+            count = siblings[passage.parent, name_key(passage.title)]
+            found += _of_title(passage, count, capitalises)
+        # Only on a page can the layout part a sentence.
+        if passage.page:
+            found += _cut_short(passage, common)
+        passage.doubts += tuple(found)
+
+
+def _garbled(passage: Passage) -> Iterator[Note]:
+    text = f"{passage.title} {passage.body.text}"
+    if _GARBLED.search(text):
+        odd = [word for word in text.split() if _GARBLED.search(word) and "/" not in word]
+        spaced = re.search(r"(?<!\S)(?:[a-z] ){6}", text)
+        if quoted := [*dict.fromkeys(odd), *([spaced[0].strip()] if spaced else [])]:
+            yield make_note(
+                "garbled", words=", ".join(f"“{w[:40]}”" for w in quoted[:_QUOTED_WORDS])
+            )
+
+
+def _of_title(passage: Passage, namesakes: int, capitalises: bool) -> Iterator[Note]:
+    title = bare_title(passage.title)
+    words = title.split()
+    figures = sum(bool(_FIGURE.fullmatch(word.strip("(),;"))) for word in words)
+    is_fragment = passage.kind == "heading" and (
+        title.endswith((",", ";", "-")) or (capitalises and title[:1].islower() and not figures)
+    )
+    is_figures = passage.kind == "heading" and figures > 1 and 2 * figures >= len(words)
+    if is_fragment or is_figures or _ROW_OF_ABBREVIATIONS.fullmatch(title):
+        yield make_note("data-title")
+    elif namesakes >= _SAME_SIBLINGS and not is_remark_label(title):
+        yield make_note("recurring-title", count=namesakes)
+
+
+def _cut_short(passage: Passage, common: frozenset[str]) -> Iterator[Note]:
+    blocks = passage.body.blocks
+    for at, block in enumerate(blocks):
+        if not (words := _prose(block)):
+            continue
+        text, following = " ".join(words), blocks[at + 1 : at + 2]
+        # A run-in's text may go on from its title, and any text from what leads into it.
+        goes_on = _leads_on(blocks[at - 1]) if at else passage.kind != "heading"
+        if text[0].islower() and words[0].isalpha() and not goes_on:
+            yield make_note("cut-short.start", opening=" ".join(words[:_QUOTED_WORDS]))
+            return
+        is_open = words[-1] in common or (text[-1] in ",-" and WORD.match(words[-1]))
+        if is_open and not any(isinstance(b, Paragraph) and b.depth for b in following):
+            yield make_note("cut-short", ending=" ".join(words[-_QUOTED_WORDS:]))
+            return
+
+
+def _prose(block: Content) -> list[str]:
+    if not isinstance(block, Paragraph) or block.depth or block.kind != "text":
+        return []
+    words = block.rich.text.split()
+    return words if len(words) >= _PROSE_WORDS else []
+
+
+def _leads_on(block: Content) -> bool:
+    if not isinstance(block, Paragraph):
+        return False
+    return leads_in(block.rich.text) or (block.depth > 0 and not ends_sentence(block.rich.text))
