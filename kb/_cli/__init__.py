@@ -43,5 +43,7 @@ def main() -> None:
         with standard_streams():
             cli(prog_name="rulebinder")
     except OutputError as error:
-        tell(f"Error: {error}")
+        # A reader such as `head` closes the pipe on purpose.
+        if not isinstance(error.__cause__, BrokenPipeError):
+            tell(f"Error: {error}")
         sys.exit(1)

@@ -82,12 +82,12 @@ def test_a_full_disk_behind_the_output_is_named(binder_path, command):
 
 @posix
 @pytest.mark.slow
-def test_a_closed_pipe_is_named(binder_path):
+def test_a_closed_pipe_ends_the_command_quietly(binder_path):
     reader, writer = os.pipe()
     os.close(reader)
     with open(writer, "w") as pipe:
         status, errors = finish(start(binder_path, "export", stdout=pipe))
-    assert (status, errors.count("\n"), "Broken pipe" in errors) == (1, 1, True)
+    assert (status, errors) == (1, "")
 
 
 def contents(folder):
