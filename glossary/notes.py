@@ -236,6 +236,10 @@ NOTE_KINDS: dict[str, NoteKind] = {
     "contents.page": _left_out("Left out a page of the contents.", _HAS_SEARCH),
     "index": _left_out("Left out a page of the index.", _HAS_SEARCH),
     # Information.
+    "ocr": _info(
+        "Its text came from OCR, which can misread letters and numbers. Check its figures.",
+        "Compare it with the book, and correct it under [replace] in rulebinder.toml.",
+    ),
     "copy": _info(
         "The book {other} has mostly the same text, and stays as it is. To move that one here "
         "instead, with its errata and history: rulebinder remove {book}; "

@@ -14,6 +14,7 @@ from ingest.readers.pdf.headers_footers import remove_credits, remove_listings, 
 from ingest.readers.pdf.headings import mark_headings
 from ingest.readers.pdf.lines import page_lines
 from ingest.readers.pdf.model import Notes, Page
+from ingest.readers.pdf.ocr import normalise_ocr
 from ingest.readers.pdf.page_numbers import printed_numbers
 from ingest.readers.pdf.paragraphs import joined, learn_setting
 from ingest.readers.pdf.sidebars import units_in_order, with_sidebars_last
@@ -37,6 +38,7 @@ def read_pdf(
 ) -> Document:
     pdf = read_pages(stream, file, password, progress)
     pages, notes = pdf.pages, Notes(file)
+    normalise_ocr(pages, notes)
     for page in pages:
         page.lines = page_lines(page)
     printed = printed_numbers(pages, remove_running_lines(pages, notes))

@@ -68,6 +68,8 @@ class Page:
     shapes: list[Box] = field(default_factory=list)
     pictures: list[Box] = field(default_factory=list)
     lines: list[Line] = field(default_factory=list)
+    # Its text is an OCR layer, which lies unseen over or under a scan.
+    is_ocr: bool = False
 
 
 @dataclass(slots=True, eq=False)

@@ -11,6 +11,7 @@ from typing import Any
 import pypdfium2.raw as pdfium
 
 from ingest.readers.pdf import pdfium_ffi
+from ingest.readers.pdf.ink import mark_bold
 from ingest.readers.pdf.model import Box, Page, Span
 from ingest.readers.pdf.styles import styles_at
 
@@ -39,6 +40,8 @@ _WIDER_THAN_NEXT = 1.35
 _ANGLE_SAMPLES = 15
 # In degrees. A box that is tilted for effect is still part of the text.
 _MAX_TILT = 8
+# One word in so many is enough to tell whether the text of a page is invisible.
+_MODE_STEP = 10
 
 
 @dataclass(slots=True)
@@ -89,6 +92,10 @@ def extract(page: Any, number: int, label: str) -> Page:
     result = Page(number, frame.width, frame.height, label)
     _add_spans(result, text, handle, words, frame)
     _add_drawings(result, page, set(words.objects), frame)
+    hidden = list(map(pdfium_ffi.render_mode, words.objects[::_MODE_STEP]))
+    result.is_ocr = 2 * hidden.count(pdfium.FPDF_TEXTRENDERMODE_INVISIBLE) > len(hidden)
+    if result.is_ocr:
+        mark_bold(result, page)
     text_page.close()
     return result
 
