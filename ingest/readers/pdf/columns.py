@@ -112,6 +112,9 @@ def _cut(lines: list[Line], gutter: float) -> Iterator[list[Line]]:
             drawn_across = True
         elif _are_cells(rows, usual_size):
             across.update(line for row in rows for side in row for line in side)
+    if not drawn_across:
+        _add_rest_of_rows(across, lines)
+    bottom = max(line.y for line in lines)
     whole: list[Line] = []
     for is_across, run in groupby(sorted(lines, key=lambda line: line.y), across.__contains__):
         band = list(run)
@@ -119,7 +122,7 @@ def _cut(lines: list[Line], gutter: float) -> Iterator[list[Line]]:
             whole += band
             continue
         for part in [band] if drawn_across else _stacked(band, gutter):
-            title = part[-1:] if _ends_in_title(part) else []
+            title = part[-1:] if part[-1].y < bottom and _ends_in_title(part) else []
             left = [line for line in part if line.x0 < gutter and line not in title]
             right = [line for line in part if line.x0 >= gutter and line not in title]
             if _are_columns(left, right):
@@ -129,6 +132,13 @@ def _cut(lines: list[Line], gutter: float) -> Iterator[list[Line]]:
                 whole += part
     if whole:
         yield whole
+
+
+def _add_rest_of_rows(across: set[Line], lines: list[Line]) -> None:
+    """A cell may lie over the gutter. Those drawn next, on its baseline, are in its row."""
+    for before, line in pairwise(sorted(lines, key=lambda line: line.drawn)):
+        if before in across and abs(before.y - line.y) < 1 and before.x1 < line.x0:
+            across.add(line)
 
 
 def _ends_in_title(band: list[Line]) -> bool:
@@ -160,6 +170,8 @@ def _table_rows(runs: list[list[Line]], gutter: float) -> list[_Row]:
             and min(line.style.size for line in right) > _CELL_SIZE_RATIO * size
         )
         if right[0].x0 >= gutter and before[-1] in left and is_cell:
+            if _opens_with_title(left) and _opens_with_title(right):
+                continue
             first = min(line.y for line in left)
             if (
                 first <= top + height + _ROW_SLACK * size
@@ -167,6 +179,10 @@ def _table_rows(runs: list[list[Line]], gutter: float) -> list[_Row]:
             ):
                 rows.append((left, right))
     return rows
+
+
+def _opens_with_title(lines: list[Line]) -> bool:
+    return lines[0].style.size > _TITLE_SIZE * lines[-1].style.size
 
 
 def _opening(run: list[Line]) -> list[Line]:

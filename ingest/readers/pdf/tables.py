@@ -162,10 +162,15 @@ def _parted(line: Line, ranges: list[_Range]) -> Iterator[Line]:
         )
         line.marker = ""
     ends = [end for _, end in ranges]
+    middles = [(before[1] + after[0]) / 2 for before, after in pairwise(ranges)]
     start = 0
     for at in range(1, len(line.spans)):
         before, span = line.spans[at - 1], line.spans[at]
-        apart = bisect(ends, (before.x0 + before.x1) / 2) < bisect(ends, (span.x0 + span.x1) / 2)
+        # Text that is set flush left ends with its column. Centred text spreads to both sides.
+        apart = any(
+            bisect(edges, (before.x0 + before.x1) / 2) < bisect(edges, (span.x0 + span.x1) / 2)
+            for edges in (ends, middles)
+        )
         if apart and span.x0 - before.x1 > _GAP_AT_EDGE * span.style.size:
             yield make_line(line.spans[start:at], line.drawn, line.page)
             start = at
