@@ -124,8 +124,9 @@ GAME_MASTER = {"plugins": {"rulebinder": {"game_masters": {"id": "gm"}}}}
 
 
 def hide(binder, books=HIDDEN):
-    for book in books:
-        binder.edit(book, gm_only=True)
+    for book in (book["id"] for game in binder.games() for book in game["books"]):
+        if book in books:
+            binder.edit(book, gm_only=True)
 
 
 @pytest.fixture
