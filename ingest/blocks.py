@@ -43,8 +43,8 @@ class TermReason(StrEnum):
     EMPHASIS_LIST = auto()  # Emphasised words, with only a list for their text.
     AMONG_TERMS = auto()  # As brief as a stat, but next to another term.
     BOLD_LINE = auto()  # A line in bold, with prose or stats below.
-    BOLD_LABELS = auto()  # One of a PDF's list of bold phrases, each with a short value.
-    BOLD_SUBJECT = auto()  # One of a PDF's series of sentences that begin in bold.
+    BOLD_LABELS = auto()  # One of a list of emphasised names, each with a short value.
+    BOLD_SUBJECT = auto()  # One of a series of sentences that begin in bold.
     PUNCTUATION = auto()  # Plain text that opens like `Tow: You pull…`.
     BRIEF_DEFINITION = auto()  # The same with little text, punctuated as others are.
     COLON_LINE = auto()  # Plain text: a title and a colon, alone on a line.
@@ -76,9 +76,9 @@ class Term:
 class Block:
     """A piece of a file, and where it starts. `row_lines` gives the line of each row of a table.
 
-    A reader does not decide what is a run-in term. It reports emphasis, or adds it where the
-    format has none, and the outliner takes it from there. `emphasis_reason` is the evidence on
-    which it added some. `doubts` go to the passage that holds the block.
+    A reader does not decide what is a run-in term. It reports emphasis, or that the text is
+    `plain` and can have none. `emphasis_reason` is the evidence on which the outliner added some.
+    `doubts` go to the passage that holds the block.
     """
 
     content: Heading | Term | Paragraph | Table
@@ -88,6 +88,7 @@ class Block:
     row_lines: tuple[int, ...] = ()
     emphasis_reason: TermReason | None = None
     doubts: tuple[Note, ...] = ()
+    plain: bool = False
 
     @property
     def text(self) -> str:

@@ -1,40 +1,15 @@
-"""Where an author left a format's headings or emphasis unused, the text is read as if pasted."""
+"""Where an author left a format's headings unused, the text is read as if pasted."""
 
 from dataclasses import replace
 
 from glossary.model.body import Paragraph
-from glossary.model.rich_text import Rich
 from ingest.blocks import Block, Heading
 from ingest.readers.text import text_blocks
-from ingest.readers.text.terms import with_terms_marked
-
-# A glossary may have an introduction, and one plain paragraph to this many terms.
-_TERMS_PER_PLAIN_PARAGRAPH = 10
 
 
 def with_inferred_structure(blocks: list[Block]) -> list[Block]:
     has_headings = any(isinstance(block.content, Heading) for block in blocks)
-    return with_inferred_terms(blocks) if has_headings else _as_if_pasted(blocks)
-
-
-def with_inferred_terms(blocks: list[Block]) -> list[Block]:
-    """In a file with no emphasis, `Tow: You pull…` is a term if nearly all paragraphs open so."""
-    if any(isinstance(b.content, Paragraph) and b.content.rich.marks for b in blocks):
-        return blocks
-    lines = [line for block in blocks for line in _line_by_line(block)]
-    marked = with_terms_marked(lines)
-    terms = sum(old is not new for old, new in zip(lines, marked, strict=True))
-    paragraphs = sum(isinstance(line.content, Paragraph) for line in lines)
-    is_glossary = terms > 1 and paragraphs - terms <= max(1, terms / _TERMS_PER_PLAIN_PARAGRAPH)
-    return marked if is_glossary else blocks
-
-
-def _line_by_line(block: Block) -> list[Block]:
-    content = block.content
-    if not isinstance(content, Paragraph) or content.kind != "text" or content.depth:
-        return [block]
-    lines = filter(None, content.rich.text.split("\n"))
-    return [replace(block, content=replace(content, rich=Rich(line))) for line in lines]
+    return blocks if has_headings else _as_if_pasted(blocks)
 
 
 def _as_if_pasted(blocks: list[Block]) -> list[Block]:

@@ -9,7 +9,7 @@ from glossary.text.language import rough_stems
 from ingest.blocks import Block, Document, Heading, HeadingReason, Term
 from ingest.structure.glossary_tables import glossary_rows
 from ingest.structure.heading_levels import repaired_levels
-from ingest.structure.run_ins import RunIn, emphasis_end, find_run_ins, one_run_in_each
+from ingest.structure.run_ins import RunIn, emphasis_end, find_run_ins, with_leads_marked
 from ingest.structure.text_predicates import can_be_bold_title, leads_in
 
 
@@ -33,7 +33,7 @@ class _Section:
 
 def outline(document: Document, opening_title: str) -> list[Passage]:
     """Passages in reading order. Text before the first heading goes under `opening_title`."""
-    blocks = [part for block in document.blocks for part in one_run_in_each(block)]
+    blocks = with_leads_marked(document.blocks)
     opening, *sections = _sections(blocks)
     passages: list[Passage] = []
     if all(isinstance(b.content, Term) or glossary_rows(b) for b in opening.blocks):
@@ -153,7 +153,7 @@ def _belongs(content: Content, run_in: _Draft, more_run_ins: bool) -> bool:
     if isinstance(content, Table):
         return True
     if content.kind == "caption" and not content.quoted:
-        return True  # it stays with its table
+        return more_run_ins or _announces(run_in, content.rich.text)
     if run_in.from_item:
         # Indentation has said what is inside the item, and a sibling item is not.
         return content.depth > 1 or (content.depth == 1 and not content.marker)
@@ -171,6 +171,13 @@ def _belongs(content: Content, run_in: _Draft, more_run_ins: bool) -> bool:
     if mentioned & (own_words - heading_words or own_words):
         return True
     return more_run_ins and not mentioned & heading_words
+
+
+def _announces(run_in: _Draft, caption: str) -> bool:
+    """Whether a table after a section's last run-in is that term's, and not the section's."""
+    text = Body(run_in.content).text.rstrip()
+    shares_name = set(rough_stems(caption)) & set(rough_stems(run_in.passage.title))
+    return not text or leads_in(text) or caption in text or bool(shares_name)
 
 
 def _rebased(content: Content, draft: _Draft) -> Content:

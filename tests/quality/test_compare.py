@@ -96,7 +96,7 @@ def test_the_command_compares_an_edit_with_a_commit(write, tmp_path, base_has_sn
     run("git", "init")
     run("git", "add", "." if base_has_snapshots else ":!tests")
     run("git", "-c", "user.name=Test", "-c", "user.email=test@example.org", "commit", "-m", "Base")
-    with (repo / "ingest/structure/run_ins.py").open("a") as file:
+    with (repo / "ingest/structure/run_ins/__init__.py").open("a") as file:
         file.write("\nfind_run_ins = lambda blocks: {}\n")
     command = (sys.executable, "-m", "quality.compare")
     books = write("books/core.md", BOOK).parent

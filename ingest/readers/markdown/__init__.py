@@ -12,7 +12,6 @@ from ingest.readers.markdown.blocks import Walker, with_linked_bars_escaped
 from ingest.readers.markdown.inline import InlineReader
 from ingest.readers.markdown.parser import WIKILINK, block_parser
 from ingest.readers.markdown.preprocess import Source, plain_markdown, refuse_tangled_quotes
-from ingest.readers.plain_text_fallback import with_inferred_terms
 from ingest.readers.text import text_blocks
 from ingest.structure.run_ins import emphasis_end
 from ingest.structure.text_predicates import is_fragment, is_short
@@ -36,7 +35,7 @@ def read_markdown(text: str, file: str) -> Document:
     inline = InlineReader(file, env)
     blocks = Walker(tokens, source, inline, file).blocks()
     if inline.found_markup or any(token.type in _MARKUP for token in tokens):
-        blocks = with_inferred_terms(_with_bold_lines_ranked(blocks))
+        blocks = _with_bold_lines_ranked(blocks)
     else:
         blocks = text_blocks(text)
     title = front.meta.get("title")

@@ -20,7 +20,6 @@ from ingest.readers.pdf.paragraphs import joined, learn_setting
 from ingest.readers.pdf.sidebars import units_in_order, with_sidebars_last
 from ingest.readers.pdf.symbols import name_symbols
 from ingest.readers.plain_text_fallback import with_inferred_structure
-from ingest.structure.run_ins import with_bold_terms
 
 _OCR = "Run it through OCR, for example with ocrmypdf, and add the result."
 # In characters. A scan has no more text than a shop's stamp.
@@ -52,7 +51,7 @@ def read_pdf(
     mark_headings(units, setting.body, pdf.bookmarks)
     units = list(with_sidebars_last(joined(units)))
     blocks = blocks_of(units, Words(pages, setting.body), printed)
-    blocks = with_inferred_structure(with_bold_terms(blocks))
+    blocks = with_inferred_structure(blocks)
     meta = {} if _NOT_A_TITLE.search(pdf.title) else {"title": pdf.title}
     return Document(file, blocks, sorted(notes, key=lambda note: note.page or 0), meta)
 

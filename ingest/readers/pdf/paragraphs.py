@@ -138,7 +138,8 @@ def _label_style(line: Line) -> Style | None:
     style = line.spans[0].style
     for before, span in pairwise(line.spans):
         if span.style != style:
-            return style if before.text[-1] in ".:" and style != line.spans[-1].style else None
+            stops = before.text[-1] in ".:" or span.text[0] == ":"
+            return style if stops and style != line.spans[-1].style else None
     return None
 
 

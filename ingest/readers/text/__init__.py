@@ -1,6 +1,7 @@
 """Plain text to blocks."""
 
 from collections.abc import Container, Iterator
+from dataclasses import replace
 from itertools import groupby, pairwise
 
 from glossary.model.body import Paragraph, Table
@@ -9,7 +10,6 @@ from ingest.blocks import Block, Heading, HeadingReason
 from ingest.readers.text.heading_levels import heading_levels
 from ingest.readers.text.headings import headings, is_caption
 from ingest.readers.text.stat_lines import stat_lines
-from ingest.readers.text.terms import with_terms_marked
 from ingest.readers.text.unwrap import LIST_MARKER, SQUARED, Line, logical_lines
 from ingest.structure.text_predicates import is_fragment, is_phrase, leads_in, word_count
 
@@ -49,7 +49,7 @@ def text_blocks(text: str) -> list[Block]:
             blocks += _paragraphs(run, _lost_bullets(run, labelled))
         else:
             blocks += _tables(run) if name == "row" else _items(run)
-    return with_terms_marked(blocks)
+    return [replace(block, plain=True) for block in blocks]
 
 
 def _lost_bullets(lines: list[Line], stats: set[int]) -> set[int]:

@@ -1,17 +1,17 @@
-"""Puts back the emphasis that run-in terms lose in plain text."""
+"""Finds the leads that only punctuation sets off, as in `Tow: You pull…`, and emphasises them."""
 
 import re
 from collections import Counter
 from dataclasses import replace
-from itertools import groupby
+from itertools import groupby, pairwise
 from typing import NamedTuple
 
 from glossary.model.body import Paragraph
 from glossary.model.rich_text import Mark, Rich
 from glossary.text.names import FULL_WIDTH
 from glossary.text.sentences import ends_sentence
-from ingest.blocks import Block, Term, TermReason
-from ingest.structure.run_ins import FIGURE_SENTENCE_WORDS
+from ingest.blocks import Block, Heading, Term, TermReason
+from ingest.structure.run_ins.leads import FIGURE_SENTENCE_WORDS, emphasis_end
 from ingest.structure.text_predicates import (
     MIN_PHRASE_WORDS,
     is_phrase,
@@ -43,10 +43,16 @@ _CONVENTION_SHARE = 0.2
 _MIN_WEIGHT = 4
 # So many openings in a row are a list.
 _MIN_LIST = 3
+# In a list of terms, this share would pass for terms anywhere. The rest are long or terse.
+_GLOSSARY_SHARE = 0.6
+# By chance, half of the names in a list sort after the one before.
+_ALPHABETICAL_SHARE = 0.85
 # A term that is used this often is a stat's label.
 _RECURRING = 3
 # A longer numbered list is a table to roll on, or a licence's clauses.
 _MOST_STEPS = 10
+# A glossary may have an introduction, and one plain paragraph to this many terms.
+_TERMS_PER_PLAIN_PARAGRAPH = 10
 
 
 class _Opening(NamedTuple):
@@ -82,10 +88,33 @@ class _Conventions(NamedTuple):
     uses: Counter[str]
 
 
-def with_terms_marked(blocks: list[Block]) -> list[Block]:
+def with_punctuated_leads(blocks: list[Block]) -> list[Block]:
+    """A file with no emphasis is read as plain text if nearly all of its lines open with terms."""
+    if not any(
+        isinstance(b.content, Paragraph) and (b.plain or b.content.rich.marks) for b in blocks
+    ):
+        lines = [replace(line, plain=True) for block in blocks for line in _line_by_line(block)]
+        marked = _marked(lines)
+        terms = sum(old is not new for old, new in zip(lines, marked, strict=True))
+        others = sum(isinstance(line.content, Paragraph) for line in lines) - terms
+        if terms > 1 and others <= max(1, terms / _TERMS_PER_PLAIN_PARAGRAPH):
+            return marked
+    return _marked(blocks)
+
+
+def _line_by_line(block: Block) -> list[Block]:
+    content = block.content
+    if not isinstance(content, Paragraph) or content.kind != "text" or content.depth:
+        return [block]
+    lines = filter(None, content.rich.text.split("\n"))
+    return [replace(block, content=replace(content, rich=Rich(line))) for line in lines]
+
+
+def _marked(blocks: list[Block]) -> list[Block]:
     openings = [_opening(block) for block in blocks]
     conventions = _conventions([opening for opening in openings if opening])
     marked = [_with_title_marked(block) for block in blocks]
+    fields = _template_fields(blocks)
     # Terms come in runs of paragraphs that are punctuated alike.
     for _, run in groupby(enumerate(openings), lambda pair: pair[1] and pair[1].stop):
         series = {index: opening for index, opening in run if opening}
@@ -95,22 +124,52 @@ def with_terms_marked(blocks: list[Block]) -> list[Block]:
         plain = sum(opening.is_plain_case for opening in series.values())
         brief = sum(word_count(opening.term) <= _BRIEF_WORDS for opening in series.values())
         is_list = (introduced and len(series) >= _MIN_LIST) or _are_phrases(list(series.values()))
+        is_glossary = _is_glossary(list(series.values()), conventions)
+        is_catalogue = is_glossary and _is_alphabetical([each.term for each in series.values()])
         for index, opening in series.items():
+            # Where the author could have used emphasis, only a whole series makes up for it.
+            if not (blocks[index].plain or (is_glossary and min(series) - 1 not in fields)):
+                continue
             others_plain = plain - opening.is_plain_case
             in_procedure = opening.is_plain_case and others_plain and len(series) <= _MOST_STEPS
-            if _is_step(blocks[index]) and not in_procedure:
+            if _is_step(blocks[index]) and not (in_procedure or is_catalogue):
                 continue
             others_brief = brief - (word_count(opening.term) <= _BRIEF_WORDS)
             if _weight(opening, conventions, others_plain, others_brief) < _MIN_WEIGHT:
                 continue
             title = opening.number + opening.term
             if _is_terse_rule(opening, conventions, is_list) and not _is_step(blocks[index]):
-                content = (Paragraph(Rich(opening.rest)),)
+                content = (Paragraph(_ending(blocks[index], len(opening.rest))),)
                 term = Term(title, content, "run-in", reason=TermReason.BRIEF_DEFINITION)
                 marked[index] = replace(blocks[index], content=term)
             else:
                 marked[index] = _emphasised(blocks[index], len(title), TermReason.PUNCTUATION)
     return marked
+
+
+def _template_fields(blocks: list[Block]) -> set[int]:
+    """The headings that recur, once for each entry. What opens one is that field's value."""
+    titles = {i: block.text for i, block in enumerate(blocks) if isinstance(block.content, Heading)}
+    uses = Counter(titles.values())
+    return {index for index, title in titles.items() if uses[title] >= _RECURRING}
+
+
+def _is_glossary(series: list[_Opening], conventions: _Conventions) -> bool:
+    """Whether they are a list of distinct names, nearly all with sentences after them."""
+    named = sum(each.is_plain_case and conventions.uses[each.term] < _RECURRING for each in series)
+    # Short sentences often open one paragraph after another.
+    return series[0].stop != "." and named >= max(_MIN_LIST, len(series) * _GLOSSARY_SHARE)
+
+
+def _is_alphabetical(names: list[str]) -> bool:
+    """Numbered names in this order are things to roll for or choose, and not clauses."""
+    rises = sum(a.casefold() <= b.casefold() for a, b in pairwise(names))
+    return rises >= (len(names) - 1) * _ALPHABETICAL_SHARE
+
+
+def _ending(block: Block, length: int) -> Rich:
+    assert isinstance(block.content, Paragraph)
+    return block.content.rich.cut(len(block.text) - length)
 
 
 def _is_step(block: Block) -> bool:
@@ -125,7 +184,12 @@ def _are_phrases(openings: list[_Opening]) -> bool:
 def _with_title_marked(block: Block) -> Block:
     """A term in Chinese or Japanese brackets, or alone on its line with a colon."""
     content = block.content
-    if not isinstance(content, Paragraph) or content.kind != "text" or content.depth:
+    if (
+        not isinstance(content, Paragraph)
+        or content.kind != "text"
+        or content.depth
+        or not block.plain
+    ):
         return block
     if found := _BRACKETED.fullmatch(content.rich.text):
         rest = Paragraph(Rich(found["rest"]))
@@ -141,7 +205,7 @@ def _opening(block: Block) -> _Opening | None:
     content = block.content
     if not isinstance(content, Paragraph) or content.kind != "text":
         return None
-    if not (found := _OPENING.match(content.rich.text)):
+    if emphasis_end(content.rich) or not (found := _OPENING.match(content.rich.text)):
         return None
     term, stop = found["term"], found["stop"].replace("：", ":")
     is_letter = len(term) < 2 and not FULL_WIDTH.match(term)
@@ -218,5 +282,5 @@ def _is_terse_rule(opening: _Opening, conventions: _Conventions, in_list: bool) 
 def _emphasised(block: Block, length: int, reason: TermReason) -> Block:
     assert isinstance(block.content, Paragraph)
     bold = Mark(0, length, "bold")
-    rich = Rich(block.content.rich.text, (bold,))
+    rich = Rich(block.content.rich.text, (bold, *block.content.rich.marks))
     return replace(block, content=replace(block.content, rich=rich), emphasis_reason=reason)

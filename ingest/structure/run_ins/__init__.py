@@ -1,0 +1,17 @@
+"""Run-in terms (`**Final Blow.** You strike…`), decided in one way for every format.
+
+`with_leads_marked` gives each candidate a block of its own, with its lead in emphasis, and
+`find_run_ins` judges the candidates.
+"""
+
+from ingest.blocks import Block
+from ingest.structure.run_ins.leads import RunIn, emphasis_end
+from ingest.structure.run_ins.lines import one_run_in_each
+from ingest.structure.run_ins.punctuation import with_punctuated_leads
+from ingest.structure.run_ins.series import find_run_ins
+
+__all__ = ["RunIn", "emphasis_end", "find_run_ins", "with_leads_marked"]
+
+
+def with_leads_marked(blocks: list[Block]) -> list[Block]:
+    return [part for block in with_punctuated_leads(blocks) for part in one_run_in_each(block)]

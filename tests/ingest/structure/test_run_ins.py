@@ -1,0 +1,56 @@
+"""Leads are judged by their series, and a run-in ends where the section goes on."""
+
+import pytest
+
+from ingest.pipeline import read_source
+
+RULE = "You haul the barge one length along the towpath."
+NAMES = ["Anchor", "Bilge", "Cleat", "Davit", "Eyelet", "Fender"]
+NAMES += ["Gaff", "Hatch", "Jib", "Keel", "Lanyard", "Mast"]
+TABLE = "**Fares**\n\n| Trip | Coins |\n|---|---|\n| Short | 2 |\n| Long | 5 |"
+
+
+@pytest.fixture
+def read(tmp_path):
+    def read(*paragraphs):
+        path = tmp_path / "canal.md"
+        path.write_text("\n\n".join(["# Barges", "A barge is **slow** to turn.", *paragraphs]))
+        return {p.title: p for found in read_source(path) for p in found.book.passages}
+
+    return read
+
+
+def run_ins(passages):
+    return [title for title, passage in passages.items() if passage.kind == "run-in"]
+
+
+@pytest.mark.parametrize(
+    "form", ["**{}:** holds the boat", "- _{}_: holds the boat", "{}: " + RULE, "- {} - " + RULE]
+)
+def test_three_of_one_form_are_terms_and_one_is_not(read, form):
+    assert run_ins(read(*map(form.format, NAMES[:3]))) == NAMES[:3]
+    assert run_ins(read(form.format("Anchor"))) == []
+
+
+def test_figures_and_recurring_labels_are_stats(read):
+    assert run_ins(read("**Speed:** 3 knots", "**Crew:** 4", "**Hold:** 20 tons")) == []
+    stats = "**Hull:** tarred oak\n\n**Sail:** patched linen\n\n**Cargo:** wet coal"
+    assert run_ins(read(*(f"## {name}\n\n{stats}" for name in NAMES[:4]))) == []
+
+
+def test_a_long_numbered_list_is_a_catalogue_only_in_alphabetical_order(read):
+    def numbered(names):
+        return "\n".join(f"{n}. {name}: {RULE}" for n, name in enumerate(names, 1))
+
+    assert run_ins(read(numbered(NAMES))) == [f"{n}. {name}" for n, name in enumerate(NAMES, 1)]
+    assert run_ins(read(numbered(NAMES[::-1]))) == []
+
+
+def test_a_lead_ends_at_its_stop_though_the_bold_goes_on(read):
+    assert read("**_Tow:_ Spend a coin** to haul the barge.")["Tow"].body.text.startswith("Spend")
+
+
+@pytest.mark.parametrize(("text", "owner"), [(RULE, "Barges"), ("Pay as Fares shows.", "Tow")])
+def test_a_table_after_the_last_run_in_is_its_own_only_if_it_says_so(read, text, owner):
+    passages = read(f"**Pole.** {RULE}", f"**Tow.** {text}", TABLE)
+    assert [title for title, each in passages.items() if "Coins" in each.body.text] == [owner]
