@@ -13,6 +13,8 @@ _WORD = re.compile(r"[^\W\d_]+(?:-[^\W\d_]+)*")
 _LAST_WORD = re.compile(r"[^\W\d_]+(?=-$)")
 _FIRST_WORD = re.compile(r"[^\W\d_]+")
 _DROP_CAP = re.compile(rf"(\w){DROPPED}(\w*)")
+# A hyphen before one of these waits for a later word, as in "one- or two-handed".
+_CONJUNCTIONS = frozenset(("and", "or", "und", "oder", "bzw"))
 SYMBOL = re.compile(r"\[symbol[^\]]*\]")
 
 
@@ -56,6 +58,15 @@ class Words:
         both_words = all(len(half) > 3 and self._counts[half] > 1 for half in halves)
         return self._hyphenates and not both_words
 
+    def _is_suspended(self, before: str, after: str) -> bool:
+        halves = self._halves(before, after)
+        if not halves or halves[1] not in _CONJUNCTIONS:
+            return False
+        if self._counts["".join(halves)] or after[len(halves[1]) :].startswith("-"):
+            return False
+        # "Or" also ends words such as "armor", so it needs the compound that follows.
+        return halves[1] != "or" or "-" in "".join(after.split()[1:2])
+
     def _with_drop_cap(self, found: re.Match[str]) -> str:
         cap, rest = found[1], found[2]
         apart = (
@@ -84,6 +95,8 @@ class Words:
         """What stands between two lines. Takes the hyphen off the first, if it broke a word."""
         before = "".join(texts[-2:])[-42:]
         if before.endswith("-") and not before.endswith(" -"):
+            if self._is_suspended(before, line.text):
+                return " "
             if self._breaks_word(before, line.text):
                 texts[-1] = texts[-1][:-1]
             return ""

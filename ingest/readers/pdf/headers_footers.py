@@ -19,7 +19,9 @@ _CREDIT = re.compile(
 )
 _BUYER = re.compile(r"\(order #\s?\d+\)|^(?:purchased by|prepared (?:exclusively )?for)\b", re.I)
 _EMAIL = re.compile(r"\w@\w")
-_LEADERS = re.compile(r"(?:[.·…_] ?){4,}\s*\d*$|…\s*\d+$")
+_LEADERS = re.compile(r"(?:[.·…_] ?){4,}\s*(?:\d+(?:(?:, ?|[-–])\d+)*,?)?$|…\s*\d+$")
+# Contents may run a chapter's sections together: "Oars 12 Sails 12 Tides 14".
+_RUN_TOGETHER = re.compile(r"(?:\D{2,40} \d{1,4}(?: |$)){3,}\D{0,40}")
 _PAGE_LIST = re.compile(r"(?:[^\W\d]\)?,? |^)\d{1,4}(?:(?:, ?|[-–])\d{1,4})*,?$")
 _INDEX_TITLE = re.compile(r"(?:\w+ )?(?:index|indice|register|stichwortverzeichnis)")
 
@@ -224,12 +226,13 @@ def remove_listings(pages: list[Page], notes: Notes) -> None:
             for line in ending
             if len(line.text) < _LONGEST_LINE and _PAGE_LIST.search(line.text)
         ]
-        listed += led
+        run_together = [line for line in lines if _RUN_TOGETHER.fullmatch(line.text)] if led else []
+        listed += led + run_together
         if titled and len(listed) >= _MIN_LISTED and _stand_together(listed, lines):
             kind = titled
         elif not (kind and 3 * len(listed) > len(page.lines)):
             # Leaders also join a thing to its price, so without a title the place has to tell.
-            early = page.number <= 2 + len(pages) / 10 and 2 * len(led) > len(page.lines)
+            early = page.number <= 2 + len(pages) / 10 and 2 * len(set(listed)) > len(page.lines)
             kind = "contents" if early and len(led) >= _MIN_UNTITLED and _counts_up(led) else ""
         if kind:
             _remove_listing(page, listed, kind, notes)
