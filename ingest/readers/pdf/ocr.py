@@ -4,8 +4,10 @@ Whatever program wrote it, its fonts mean nothing, its baselines follow the tilt
 its sizes and widths are estimates that differ from line to line.
 """
 
+import re
 from collections import Counter
 from collections.abc import Iterator
+from itertools import pairwise
 from statistics import median
 
 from ingest.readers.pdf.model import Notes, Page, Span, Style
@@ -23,6 +25,13 @@ _TILT_LENGTH = 8
 _SAME_BASELINE = 0.25
 # Estimates of one size differ by up to this ratio, with the letters that a line happens to have.
 _SAME_SIZE = 1.22
+# A title is short, and ends in a word.
+_TITLE = re.compile(r"\w.{0,55}[^\W\d]{2}")
+# In lines. A title has more than a line's space above it, and its text close below.
+_TITLE_SPACE = 1.4
+_TITLE_REACH = 3
+# Relative to the body. In a line known for a title, a smaller difference of size is believed.
+_LARGER_TITLE = 1.08
 # Relative to the body. Nothing smaller is legible in a scan.
 _SPECK_SIZE = 0.45
 # What OCR makes of dust, and of the edges of boxes and pictures.
@@ -41,14 +50,19 @@ def normalise_ocr(pages: list[Page], notes: Notes) -> None:
     notes.add("ocr", scans[0][0].number)
     every = [row for _, rows in scans for row in rows]
     estimates = _estimated_sizes(every)
+    titles = {id(row) for _, rows in scans for row in _titles(rows)}
     letters: Counter[float] = Counter()
     for row, estimate in zip(every, estimates, strict=True):
         letters[estimate] += sum(len(span.text) for span in row)
     sizes = _clustered(letters)
-    body = sizes[letters.most_common(1)[0][0]]
+    body = letters.most_common(1)[0][0]
     for row, estimate in zip(every, estimates, strict=True):
+        size = sizes[estimate]
+        is_title = id(row) in titles and size >= body
+        if is_title and size == body and estimate > _LARGER_TITLE * body:
+            size = round(_SAME_SIZE * body, 1)
         for span in row:
-            span.style = Style("OCR", sizes[estimate], 0, span.style.bold, False)
+            span.style = Style("OCR", size, 0, is_title or span.style.bold, False)
     for page, rows in scans:
         rows = [row for row in rows if not _is_speck(row, body)]
         _deskew(rows, page)
@@ -73,6 +87,24 @@ def _rows(spans: list[Span]) -> Iterator[_Row]:
             row = []
         row.append(span)
     yield row
+
+
+def _titles(rows: list[_Row]) -> Iterator[_Row]:
+    """Short lines set apart above a paragraph. OCR loses the italics or colour that marked them."""
+    steps = [below[0].y - row[0].y for row, below in pairwise(rows) if below[0].y > row[0].y + 1]
+    leading = median(steps or [0])
+    for above, row, below in zip([None, *rows], rows, rows[1:], strict=False):
+        first, text = row[0], " ".join(span.text for span in row)
+        if (
+            _TITLE.fullmatch(text)
+            and not text[0].islower()
+            and not (above and -leading < first.y - above[0].y < _TITLE_SPACE * leading)
+            and leading / 2 < below[0].y - first.y < _TITLE_REACH * leading
+            and abs(below[0].x0 - first.x0) < _WIDEST_SPACE * first.style.size
+            and below[-1].x1 > row[-1].x1 + _WIDEST_SPACE * first.style.size
+            and not below[0].text[0].islower()
+        ):
+            yield row
 
 
 def _estimated_sizes(rows: list[_Row]) -> list[float]:

@@ -67,3 +67,8 @@ def test_only_a_scan_is_noted_as_one(tmp_path):
     scan = scanned(tmp_path, column(SECTIONS[0] + SECTIONS[1]))
     assert [note.code for note in read_book(scan).notes].count("ocr") == 1
     assert "ocr" not in [note.code for note in read_book(tmp_path / "print.pdf").notes]
+
+
+def test_a_title_that_only_its_italics_marked_is_told_by_the_space_around_it(tmp_path):
+    parts = [(f"*{title}*", Text(text, space=16)) for title, text in RULES.items()]
+    assert texts(scanned(tmp_path, column([part for pair in parts for part in pair]))) == RULES
