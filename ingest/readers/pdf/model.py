@@ -53,6 +53,8 @@ class Line:
     drawn: int
     page: int
     marker: str = ""
+    # The lines that stood side by side, where they were read as one for want of a table.
+    parts: tuple["Line", ...] = ()
 
 
 @dataclass(slots=True)
@@ -91,6 +93,8 @@ class Unit:
     level: int = 0
     reason: HeadingReason = HeadingReason.MARKUP
     is_picture: bool = False
+    # A table with a cell that could not be fitted to one column.
+    is_misaligned: bool = False
 
     @property
     def text(self) -> str:

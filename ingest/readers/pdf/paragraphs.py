@@ -221,8 +221,6 @@ def joined(units: list[Unit]) -> list[Unit]:
             result[at].lines += unit.lines
             result[at].ends_short = unit.ends_short
             _mark_as_sidebar(result[at + 1 :], result[at])
-        elif result and _is_rest_of_table(result[-1], unit):
-            _extend_table(result[-1], unit)
         else:
             result.append(unit)
     return result
@@ -260,20 +258,3 @@ def _mark_as_sidebar(interruption: list[Unit], host: Unit) -> None:
     if any(unit.is_text for unit in interruption):
         for unit in interruption:
             unit.sidebar = unit.sidebar or -host.lines[0].page
-
-
-def _is_rest_of_table(table: Unit, unit: Unit) -> bool:
-    if not (table.cells and unit.cells and unit.opens_column):
-        return False
-    same_header = _row_text(table.cells[0]) == _row_text(unit.cells[0])
-    plain = unit.lines[0].style == table.lines[-1].style
-    return len(table.cells[0]) == len(unit.cells[0]) and (same_header or plain)
-
-
-def _extend_table(table: Unit, rest: Unit) -> None:
-    table.cells += rest.cells[_row_text(table.cells[0]) == _row_text(rest.cells[0]) :]
-    table.lines += rest.lines
-
-
-def _row_text(row: list[list[Line]]) -> list[str]:
-    return [line.text for cell in row for line in cell]

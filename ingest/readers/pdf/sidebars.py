@@ -6,6 +6,7 @@ from itertools import count
 from ingest.readers.pdf.columns import columns
 from ingest.readers.pdf.model import Box, Line, Page, Unit
 from ingest.readers.pdf.paragraphs import Setting, column_units
+from ingest.readers.pdf.table_joins import with_tables_joined
 
 _Extent = tuple[float, float]
 _MARGIN_NOTE_GAP = 2.2  # in ems, between one note and the next
@@ -38,7 +39,11 @@ _SHORTEST_SIDE = 20
 _MOST_PICTURES = 20
 
 
-def units_in_order(pages: list[Page], setting: Setting) -> Iterator[Unit]:
+def units_in_order(pages: list[Page], setting: Setting) -> list[Unit]:
+    return with_tables_joined(list(_page_units(pages, setting)))
+
+
+def _page_units(pages: list[Page], setting: Setting) -> Iterator[Unit]:
     extents = [_text_extent(pages[parity::2], setting) for parity in (0, 1)]
     numbers = count(1)
     backgrounds = _backgrounds(pages)
