@@ -93,6 +93,10 @@ NOTE_KINDS: dict[str, NoteKind] = {
     "cut-short.start": _doubt(
         "It has text that starts in mid-sentence, at “{opening}…”, which may belong elsewhere."
     ),
+    "misaligned-table": _doubt(
+        "Some cells of its table could not be told apart, so a value may be in the wrong column.",
+        heading="Tables whose cells could not be aligned",
+    ),
     # Findings, in the order in which the site's check page shows them.
     "undefined-term": _finding(
         "“{term}” is used in {count} passages.",

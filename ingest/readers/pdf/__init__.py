@@ -50,7 +50,7 @@ def read_pdf(
     units = list(units_in_order(pages, setting))
     mark_headings(units, setting.body, pdf.bookmarks)
     units = list(with_sidebars_last(joined(units)))
-    blocks = blocks_of(units, Words(pages, setting.body), printed)
+    blocks = blocks_of(units, Words(pages, setting.body), printed, file)
     blocks = with_inferred_structure(blocks)
     meta = {} if _NOT_A_TITLE.search(pdf.title) else {"title": pdf.title}
     return Document(file, blocks, sorted(notes, key=lambda note: note.page or 0), meta)

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from glossary.model.body import Paragraph, Table
 from glossary.model.rich_text import Mark, Rich
+from glossary.notes import Note, make_note
 from ingest.blocks import Block, Heading
 from ingest.readers.pdf.dehyphenate import SYMBOL, Words
 from ingest.readers.pdf.model import Line, Unit
@@ -13,11 +14,22 @@ _PICTURE = Rich("[Picture]", (Mark(0, 9, "picture"),))
 _MIN_NESTING, _MAX_NESTING = 0.8, 6
 
 
-def blocks_of(units: list[Unit], words: Words, printed: dict[int, str]) -> list[Block]:
+def blocks_of(units: list[Unit], words: Words, printed: dict[int, str], file: str) -> list[Block]:
     return [
-        Block(content, page=unit.lines[0].page, printed_page=printed.get(unit.lines[0].page))
+        Block(
+            content,
+            page=unit.lines[0].page,
+            printed_page=printed.get(unit.lines[0].page),
+            doubts=_doubts(unit, file),
+        )
         for unit, content in zip(units, _contents(units, words), strict=True)
     ]
+
+
+def _doubts(unit: Unit, file: str) -> tuple[Note, ...]:
+    if not unit.is_misaligned:
+        return ()
+    return (make_note("misaligned-table", file, page=unit.lines[0].page),)
 
 
 def _contents(units: list[Unit], words: Words) -> Iterator[Heading | Paragraph | Table]:

@@ -15,6 +15,8 @@ _MAX_LINE_STEP = 1.75
 _CENTRE_SLACK = 0.4
 # The cells of one row are of about one size.
 _SIZE_SLACK = 0.2
+# Lines that open with one this much larger are a heading and its text, and no cell.
+_TITLE_SIZE = 1.1
 
 
 def align_centred_cells(lines: list[Line]) -> None:
@@ -59,5 +61,6 @@ def _is_centred_beside(left: _Cell, right: _Cell) -> bool:
         abs(left[0].y + left[-1].y - right[0].y - right[-1].y) < _CENTRE_SLACK * size
         and max(len(left), len(right)) <= _TALLEST_CELL
         and abs(left[0].style.size - size) < _SIZE_SLACK * size
+        and all(cell[0].style.size < _TITLE_SIZE * cell[-1].style.size for cell in (left, right))
         and max(line.x1 for line in left) < min(line.x0 for line in right)
     )

@@ -165,10 +165,20 @@ def _boxed(page: Page, setting: Setting) -> list[list[Line]]:
         is_column = box.bottom - box.top > _PAGE_FRAME_HEIGHT * page.height
         is_prose = any(len(line.text) > _PROSE_LENGTH for line in wide)
         is_banner = any(line.style.size >= _BANNER_SIZE * setting.body.size for line in wide)
-        if is_prose and not (in_row or is_column or is_banner):
+        if is_prose and not (in_row or is_column or is_banner or _is_a_cell(box, page)):
             found.append(inside)
             taken.update(inside)
     return found
+
+
+def _is_a_cell(box: Box, page: Page) -> bool:
+    """A shaded or ruled cell touches another of its height, which has text of its own."""
+    return any(
+        abs(other.top - box.top) + abs(other.bottom - box.bottom) < _THICKEST_RULE
+        and min(abs(other.x1 - box.x0), abs(other.x0 - box.x1)) < _THICKEST_RULE
+        and any(_holds(other, line) for line in page.lines)
+        for other in page.shapes
+    )
 
 
 def _frames(shapes: list[Box]) -> Iterator[Box]:

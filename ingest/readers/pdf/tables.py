@@ -84,7 +84,6 @@ def _as_line(row: Row) -> Line:
 def _table_end(rows: list[Row], start: int) -> int:
     """A table goes on through rows of several cells, and through lines that fit within one cell."""
     widest, end = rows[start], start + 1
-    first_cell_end = rows[start][1].x0
     while end < len(rows):
         row, above = rows[end], rows[end - 1]
         size = above[0].style.size
@@ -98,9 +97,8 @@ def _table_end(rows: list[Row], start: int) -> int:
             break
         if len(row) > 1:
             widest = row if len(row) >= len(widest) else widest
-            first_cell_end = widest[1].x0
         elif not (
-            _is_in_a_cell(row[0], step, first_cell_end, rows[end + 1 : end + 2])
+            _is_in_a_cell(row[0], step, widest, rows[end + 1 : end + 2])
             or _is_tight_row(row[0], widest)
         ):
             break
@@ -138,9 +136,9 @@ def _is_tight_row(line: Line, cells: Row) -> bool:
     return len(cells) > 2 or abs(starts[0] - cells[1].x0) < 1
 
 
-def _is_in_a_cell(line: Line, step: float, first_cell_end: float, below: list[Row]) -> bool:
-    size = line.style.size
-    if line.x0 > first_cell_end - 2 * size and line.x1 > first_cell_end:
+def _is_in_a_cell(line: Line, step: float, cells: Row, below: list[Row]) -> bool:
+    size, first_cell_end = line.style.size, cells[1].x0
+    if line.x0 > max(first_cell_end - 2 * size, cells[0].x0 + 1) and line.x1 > first_cell_end:
         return step < _LATER_CELL_STEP * size
     if line.x1 >= first_cell_end:
         return False

@@ -1,0 +1,95 @@
+"""Tables that wrap, break or crowd one another."""
+
+import pytest
+
+from glossary.model.body import Table
+from ingest import read_source
+from support.pdfs import HEADING, LEFT, Book, Style, Text, column, line, prose, row
+
+CELL, HEAD = Style("Helvetica", 9), Style("Helvetica-Bold", 9)
+XS = (LEFT, 170, 300)
+HEADER = ["Boat", "Cost", "Notes"]
+ROWS = [
+    ["Punt", "4 gp", "Flat and slow"],
+    ["Skiff", "9 gp", "Seats two"],
+    ["Barge", "30 gp", "Needs a mule"],
+    ["Ketch", "80 gp", "Has two masts"],
+]
+
+
+@pytest.fixture
+def book(tmp_path):
+    return Book(tmp_path / "core.pdf").draw(column([Text("Boats", HEADING), prose(1, 12)]))
+
+
+def draw(book, y, rows, xs=XS, step=12):
+    for at, cells in enumerate(rows):
+        book.draw(row(xs, y + at * step, cells, HEAD if cells[1] == "Cost" else CELL))
+    return book
+
+
+def passages(book):
+    return [p for found in read_source(book.save(), game="Fens") for p in found.book.passages]
+
+
+def tables(book):
+    found = [part for p in passages(book) for part in p.body.blocks if isinstance(part, Table)]
+    return [[[cell.text for cell in cells] for cells in table.rows] for table in found]
+
+
+@pytest.mark.parametrize("repeated", [[], [HEADER]])
+@pytest.mark.parametrize("before", [1, 2, 3])
+def test_a_table_is_whole_wherever_the_page_ends(book, before, repeated):
+    draw(book, 600, [HEADER, *ROWS[:before]]).next_page()
+    draw(book, 130, repeated + ROWS[before:]).draw(column([prose(2, 9)], y=220))
+    assert tables(book) == [[HEADER, *ROWS]]
+
+
+def test_a_header_alone_at_the_foot_of_a_page_heads_the_rows_overleaf(book):
+    draw(draw(book, 600, [HEADER]).next_page(), 130, ROWS)
+    assert tables(book) == [[HEADER, *ROWS]]
+
+
+def test_a_cell_goes_on_overleaf(book):
+    draw(book, 600, [HEADER, *ROWS[:2]]).next_page().draw(line(XS[2], 130, "Rowers", CELL))
+    draw(book, 142, ROWS[2:])
+    assert tables(book) == [[HEADER, ROWS[0], ["Skiff", "9 gp", "Seats two Rowers"], *ROWS[2:]]]
+
+
+def test_the_upper_line_of_a_header_is_no_heading(book):
+    draw(book.draw(line(XS[1], 389, "Hire", HEAD)), 400, [HEADER, *ROWS])
+    assert tables(book) == [[["Boat", "Hire Cost", "Notes"], *ROWS]]
+
+
+def test_a_new_header_starts_a_new_table(book):
+    gear = [["Gear", "Cost"], ["Oar", "1 gp"], ["Sail", "6 gp"]]
+    draw(draw(book, 400, [HEADER, *ROWS]), 465, gear, (LEFT, 230))
+    assert tables(book) == [[HEADER, *ROWS], gear]
+
+
+def test_a_row_with_only_a_figure_is_still_a_row(book):
+    rows = [["Crew", "Cost"], ["1-2", "+1"], ["3-5", ""], ["6-9", "+2"]]
+    assert tables(draw(book, 400, rows, XS[:2])) == [rows]
+
+
+def test_rows_may_stand_far_apart(book):
+    assert tables(draw(book, 400, ROWS, step=40)) == [ROWS]
+
+
+def test_a_shaded_cell_of_prose_is_no_sidebar(book):
+    draw(book, 400, [HEADER, ROWS[0]])
+    book.box(165, 415, 130, 26, shaded=True).box(295, 415, 120, 26, shaded=True)
+    book.draw(row(XS[:2], 424, ["Raft", "2 gp, or a"], CELL), line(XS[1], 435, "favour", CELL))
+    book.draw(line(300, 424, "Comes apart in white water", CELL), line(300, 435, "or ice", CELL))
+    raft = ["Raft", "2 gp, or a favour", "Comes apart in white water or ice"]
+    assert tables(book) == [[HEADER, ROWS[0], raft]]
+
+
+@pytest.mark.parametrize(
+    ("cost", "doubted"),
+    [("7 gp", False), ("7 gp a day from any ferryman who has one to lend", True)],
+)
+def test_a_cell_that_runs_over_its_neighbour_is_doubted(book, cost, doubted):
+    draw(book, 400, [HEADER, *ROWS[:2], ["Coracle", cost, ""], *ROWS[2:]])
+    doubts = [doubt.message for p in passages(book) for doubt in p.doubts]
+    assert any("wrong column" in message for message in doubts) == doubted
