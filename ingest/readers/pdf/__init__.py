@@ -48,7 +48,7 @@ def read_pdf(
         remove_credits(page, setting.body, notes)
     name_symbols(pages, setting.body, symbols, notes)
     units = list(units_in_order(pages, setting))
-    mark_headings(units, setting.body, pdf.bookmarks)
+    mark_headings(units, setting.body, pdf.bookmarks, pages, notes)
     units = list(with_sidebars_last(joined(units)))
     blocks = blocks_of(units, Words(pages, setting.body), printed, file)
     blocks = with_inferred_structure(blocks)

@@ -1,70 +1,223 @@
-"""Which styles a book uses for headings, and in what rank."""
+"""Which looks a book uses for headings, judged from all their uses."""
 
 import re
 from collections import Counter, defaultdict
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from itertools import pairwise, takewhile
-from typing import NamedTuple
 
-from glossary.text.names import WORD, name_key
-from glossary.text.sentences import ends_sentence
+from glossary.text.names import name_key
 from ingest.blocks import HeadingReason
-from ingest.readers.pdf.dehyphenate import SYMBOL
-from ingest.readers.pdf.model import Style, Unit
+from ingest.readers.pdf.heading_ranks import follow_bookmarks, rank, settle_levels
+from ingest.readers.pdf.model import Notes, Page, Style, Unit
+from ingest.readers.pdf.title_lines import (
+    LARGER,
+    MOST_LINES,
+    Candidate,
+    Look,
+    candidates,
+    is_name,
+    is_remark,
+    is_title,
+)
 from ingest.structure.text_predicates import is_short
 
-_LONGEST = 110
-_MOST_LINES = 3
 _DATE = re.compile(r"(?:\d\d?\w{0,2}\.? )?[^\W\d]+\.? (?:\d\d?\w{0,2}, )?(?:19|20)\d\d")
+_CHAPTER_LABEL = re.compile(r"[^\W\d]+ (?:\d{1,2}|[IVX]+|[A-H]|(?i:one|two|three|four|five))[.:]?")
+_LISTED_TITLE = re.compile(r"^(.*?[^\W\d]\W?)[\s.·…_\d]*$", re.MULTILINE)
+_LABELLED = re.compile(r"\b(\w+)(?::| [-–=]) (.+)")
+# In characters.
+_LONGEST_STAT = 110
+
+# So many uses of a look are a habit, and no accident.
+_HABIT = 3
+# What holds for this share of a look's uses is the rule for it.
+_MOSTLY, _NEARLY_ALL = 0.7, 0.8
+# Of many titles at least this share differ. Labels and stats repeat far more.
+_MANY, _VARIED = 8, 0.4
+# Relative to the text that it heads, and to the book's. Anything smaller is a caption.
+_SMALLER, _SMALLEST = 0.93, 0.8
+# In characters: two or three pages. A book with fewer headings than this has some unfound.
+_LONGEST_SECTION = 6000
+# In ems, between the baselines of one title.
+_TITLE_LEADING = 1.5
+# A title's text starts within this many units: a subtitle and tags may come first.
+_TEXT_REACH = 4
 
 
-class _TextStyle(NamedTuple):
-    style: Style
-    capitals: bool
+@dataclass(frozen=True, slots=True)
+class _Book:
+    """`titled` has the index of each unit that is known to open with a heading."""
 
-
-@dataclass(slots=True)
-class _Uses:
-    """The units that are wholly in one text style."""
-
-    titles: list[Unit] = field(default_factory=list)
-    prose: int = 0
-    under_a_title: int = 0
-    sizes_below: Counter[float] = field(default_factory=Counter)
+    units: list[Unit]
+    body: Style
+    listed: set[str]
+    looks: dict[int, Look]
+    titled: set[int]
 
 
 def mark_headings(
-    units: list[Unit], body: Style, bookmarks: dict[int, list[tuple[str, int]]]
+    units: list[Unit],
+    body: Style,
+    bookmarks: dict[int, list[tuple[str, int]]],
+    pages: list[Page],
+    notes: Notes,
 ) -> None:
-    text_styles = {unit: text_style for unit in units if (text_style := _text_style(unit, body))}
-    uses: dict[_TextStyle, _Uses] = defaultdict(_Uses)
-    for at, unit in enumerate(units):
-        if unit not in text_styles:
-            continue
-        found = uses[text_styles[unit]]
-        if not _is_title(unit):
-            # A few words that lead in to a box ("For example,") may look like its title.
-            found.prose += 0 if len(unit.lines) == 1 and is_short(unit.text) else len(unit.lines)
-            continue
-        found.titles.append(unit)
-        above = units[at - 1]
-        found.under_a_title += at > 0 and above in text_styles and _is_title(above)
-        below = next((each for each in units[at + 1 : at + 4] if not _is_title(each)), None)
-        found.sizes_below[below.lines[0].style.size if below else body.size] += 1
-    reasons = {
-        text_style: why
-        for text_style in uses
-        if (why := _heading_reason(text_style, uses[text_style], body))
-    }
-    ranked = sorted(reasons, key=_rank)
-    ranks = list(dict.fromkeys(map(_rank, ranked)))
-    for text_style in ranked:
-        for unit in uses[text_style].titles:
-            larger = text_style.style.size > 1.1 * body.size
-            if larger or not _is_remark(unit):
-                unit.level, unit.reason = ranks.index(_rank(text_style)) + 1, reasons[text_style]
+    """Give headings their levels, parting them from text that shares their unit."""
+    found = candidates(units, body, pages)
+    uses: dict[Look, list[Candidate]] = defaultdict(list)
+    for each in found:
+        uses[each.look].append(each)
+    book = _Book(units, body, _listed_titles(notes), {each.at: each.look for each in found}, set())
+    chosen: dict[int, Candidate] = {}
+    letters = sum(len(line.text) for unit in units for line in unit.lines)
+    for lenient in (False, True):
+        if lenient and letters < _LONGEST_SECTION * (len(chosen) + 1):
+            break
+        for look in sorted(uses, key=rank):
+            for each in _headings(uses[look], book, lenient):
+                each.title.level, each.title.reason = 1, _reason(look, body)
+                chosen[each.at] = each
+                book.titled.add(each.at)
+    looks = {each.title: each.look for each in chosen.values()}
+    parts = (
+        [chosen[at].title, *chosen[at].rest] if at in chosen else [unit]
+        for at, unit in enumerate(units)
+    )
+    units[:] = _with_whole_titles([unit for part in parts for unit in part], looks)
+    settle_levels(units, looks)
     _unmark_bylines(units)
-    _follow_bookmarks(units, bookmarks)
+    follow_bookmarks(units, bookmarks)
+
+
+def _listed_titles(notes: Notes) -> set[str]:
+    """The titles in the printed contents, which the notes keep."""
+    texts = (note.text for note in notes if note.code == "contents")
+    return {name_key(title) for text in texts for title in _LISTED_TITLE.findall(text)}
+
+
+def _headings(uses: list[Candidate], book: _Book, lenient: bool) -> list[Candidate]:
+    """The uses of one look that are headings: all that are brief, the clear ones, or none."""
+    look, body = uses[0].look, book.body
+    size = look.style.size
+    stats = _stats(uses, is_large=size >= LARGER * body.size)
+    titles = [each for each in uses if is_title(each.title) and each not in stats]
+    if not titles:
+        return []
+    # A few words that lead in to a box ("For example,") may look like its title.
+    prose = len(stats) + sum(
+        len(each.title.lines)
+        for each in uses
+        if not is_title(each.title) and not is_short(each.title.text)
+    )
+    below = Counter(_size_below(each, book) for each in titles).most_common(1)[0][0]
+    clear = [each for each in titles if is_name(each.title) and _heads_text(each, book)]
+    listed = [each for each in clear if name_key(each.title.text) in book.listed]
+    if size < LARGER * body.size and _are_labels(titles, book):
+        return listed if 2 * len(listed) > len(titles) else []
+    if size >= LARGER * max(below, 0.9 * body.size):
+        if prose > 1.5 * len(titles):
+            return clear if len(clear) >= _HABIT or lenient else listed
+        return [each for each in titles if size > 1.1 * body.size or not is_remark(each.title)]
+    if size < _SMALLER * below or size < _SMALLEST * body.size:
+        marked = look.capitals or look.style.bold
+        return clear if marked and lenient and len(clear) >= _HABIT else listed
+    plain = [each for each in titles if not is_remark(each.title)]
+    spaced = [each for each in clear if each.is_spaced and each.at - 1 not in book.titled]
+    strong = _reason(look, body) != HeadingReason.SPACE_ABOVE
+    if prose <= 0.5 * len(titles) and not (look.tagged or look.placed):
+        if strong and 2 * len(plain) > len(titles) and (clear or size >= LARGER * body.size):
+            return plain
+        nearly_all_spaced = sum(each.is_spaced for each in plain) > _NEARLY_ALL * len(titles)
+        if len(titles) > 1 and 2 * len(clear) > len(titles) and nearly_all_spaced:
+            return plain
+    # The look has other work too, so each heading has to show by its own place and words.
+    marked = strong or look.capitals or look.placed or lenient
+    is_habit = len(spaced) >= _HABIT and _are_varied(spaced)
+    if look.tagged and not lenient:
+        is_habit = is_habit and 2 * len(spaced) > len(titles)
+    return spaced if is_habit and (marked or 2 * len(listed) > len(spaced)) else listed
+
+
+def _stats(uses: list[Candidate], is_large: bool) -> set[Candidate]:
+    """Lines that give a value after a label that recurs. `Variant: Fog` in large type is none."""
+    labelled: dict[str, list[Candidate]] = defaultdict(list)
+    for each in uses:
+        found = _LABELLED.search(each.title.text[:_LONGEST_STAT])
+        if found and (not is_large or found[2].lstrip("+-−").isdigit()):
+            labelled[found[1]].append(each)
+    return {each for alike in labelled.values() if len(alike) >= _HABIT for each in alike}
+
+
+def _size_below(each: Candidate, book: _Book) -> float:
+    following = [*each.rest, *book.units[each.at + 1 : each.at + _TEXT_REACH]]
+    below = next((unit for unit in following if not is_title(unit)), None)
+    return below.lines[0].style.size if below else book.body.size
+
+
+def _heads_text(each: Candidate, book: _Book) -> bool:
+    """Whether text or a table follows it before another title does, and it cuts no sentence."""
+    if any(not is_title(unit) for unit in each.rest):
+        return True
+    for at in range(each.at + 1, min(each.at + 1 + _TEXT_REACH, len(book.units))):
+        unit = book.units[at]
+        if at in book.titled or (book.looks.get(at) == each.look and is_name(unit)):
+            return False
+        if not unit.is_picture and not is_name(unit):
+            return at > each.at + 1 or not (unit.is_text and unit.text[0].islower())
+    return False
+
+
+def _are_labels(titles: list[Candidate], book: _Book) -> bool:
+    """Whether they say the same few things, or follow every title as a spell's level does."""
+    following = sum(each.at - 1 in book.titled for each in titles)
+    is_subtitle = following > _MOSTLY * len(titles)
+    is_subtitle = is_subtitle and (len(titles) >= _HABIT or not titles[0].look.style.bold)
+    return is_subtitle or not _are_varied(titles)
+
+
+def _are_varied(titles: list[Candidate]) -> bool:
+    """Whether enough of them are said only once or twice."""
+    counts = Counter(name_key(each.title.text) for each in titles)
+    rare = sum(count for count in counts.values() if count < _HABIT)
+    return len(titles) < _MANY or rare >= _VARIED * len(titles)
+
+
+def _reason(look: Look, body: Style) -> HeadingReason:
+    style = look.style
+    if style.size >= LARGER * body.size:
+        return HeadingReason.LARGER_TYPE
+    if style.bold:
+        return HeadingReason.BOLD_TYPE
+    if style.font != body.font and not style.italic and style.size >= body.size:
+        return HeadingReason.OTHER_FONT
+    return HeadingReason.SPACE_ABOVE
+
+
+def _with_whole_titles(units: list[Unit], looks: dict[Unit, Look]) -> list[Unit]:
+    """Join the lines of one title, and put `Chapter 3` under the name that it stands over."""
+    result: list[Unit] = []
+    for unit in units:
+        above = result[-1] if result else unit
+        last, first = above.lines[-1], unit.lines[0]
+        stacked = unit.level and above.level and last.page == first.page and last.y < first.y
+        if stacked and looks[above].style.size < first.style.size and _is_chapter_label(above):
+            above.level = 0
+            result.insert(-1, unit)
+        elif (
+            stacked
+            and looks[above] == looks[unit]
+            and first.y - last.y < _TITLE_LEADING * first.style.size
+            and len(above.lines) + len(unit.lines) <= MOST_LINES
+            and not first.marker
+        ):
+            above.lines += unit.lines
+        else:
+            result.append(unit)
+    return result
+
+
+def _is_chapter_label(unit: Unit) -> bool:
+    return bool(_CHAPTER_LABEL.fullmatch(unit.text))
 
 
 def _unmark_bylines(units: list[Unit]) -> None:
@@ -76,107 +229,3 @@ def _unmark_bylines(units: list[Unit]) -> None:
     # `Season 2020` could head a section, but not under a byline.
     if len(opening) > 2 and not opening[-2].level and _DATE.fullmatch(opening[-1].text):
         opening[-1].level = 0
-
-
-def _text_style(unit: Unit, body: Style) -> _TextStyle | None:
-    """The one text style of a unit, unless that is the main text's."""
-    style = unit.lines[0].style
-    # An icon before a sidebar's title looks like a bullet, but no list is set larger than the text.
-    if not unit.is_text or (unit.lines[0].marker == "-" and style.size < 1.07 * body.size):
-        return None
-    capitals = len(unit.lines) == 1 and SYMBOL.sub("", unit.lines[0].text).isupper()
-    if style == body and not capitals:
-        return None
-    # A tag may trail a large heading in a smaller style.
-    if style.size >= 1.12 * body.size:
-        return _TextStyle(style, False)
-    return None if _is_mixed(unit, style) else _TextStyle(style, capitals)
-
-
-def _is_mixed(unit: Unit, style: Style) -> bool:
-    """Whether it has words in another style. Symbols, footnote marks and bolder words may."""
-    return any(
-        span.style != style
-        and span.style.bold <= style.bold
-        and abs(span.y - line.y) < 1
-        and WORD.search(SYMBOL.sub("", span.text))
-        for line in unit.lines
-        for span in line.spans
-    )
-
-
-def _is_title(unit: Unit) -> bool:
-    if len(unit.lines) > _MOST_LINES or not unit.is_text:
-        return False
-    text = unit.text
-    letters = sum(map(str.isalpha, text))
-    return (
-        len(text) <= _LONGEST
-        and letters >= 2
-        and text[-1] not in ",;"
-        and not (text[-1] == "." and text.count(" ") > 5)
-    )
-
-
-def _is_remark(unit: Unit) -> bool:
-    text = unit.text
-    return text[0].islower() or text[-1] in ".:" or (ends_sentence(text) and text.count(" ") > 7)
-
-
-def _heading_reason(text_style: _TextStyle, uses: _Uses, body: Style) -> HeadingReason | None:
-    style, count = text_style.style, len(uses.titles)
-    if not count or uses.prose > 1.5 * count:
-        return None
-    below = uses.sizes_below.most_common(1)[0][0]
-    if style.size >= 1.07 * max(below, 0.9 * body.size):
-        return HeadingReason.LARGER_TYPE
-    if style.size < 0.93 * below or style.size < 0.8 * body.size:
-        return None
-    # No larger than its text. It needs weight, colour or a face of its own, and it must not be
-    # the line that follows every title, as a spell's level does.
-    is_subtitle = uses.under_a_title > 0.7 * count and (count > 2 or not style.bold)
-    if is_subtitle or uses.prose > 0.5 * count:
-        return None
-    plain = [unit for unit in uses.titles if not _is_remark(unit)]
-    spaced = sum(unit.space_above > 1.5 * style.size or unit.opens_column for unit in plain)
-    if style.bold or (style.font != body.font and not style.italic and style.size >= body.size):
-        reason = HeadingReason.BOLD_TYPE if style.bold else HeadingReason.OTHER_FONT
-        return reason if 2 * len(plain) > count else None
-    return HeadingReason.SPACE_ABOVE if count >= 2 and spaced > 0.8 * count else None
-
-
-def _rank(text_style: _TextStyle) -> tuple[float, bool, bool, bool]:
-    return (
-        -round(text_style.style.size * 2) / 2,
-        not text_style.capitals,
-        not text_style.style.bold,
-        text_style.style.italic,
-    )
-
-
-def _follow_bookmarks(units: list[Unit], bookmarks: dict[int, list[tuple[str, int]]]) -> None:
-    """A bookmark makes a heading of a line with its words, and ranks headings that look alike."""
-    depths = {
-        (page, name_key(title)): depth for page in bookmarks for title, depth in bookmarks[page]
-    }
-    marked: dict[Unit, int] = {}
-    for unit in sorted(units, key=lambda unit: not unit.level) if depths else ():
-        if len(unit.lines) <= _MOST_LINES and not unit.cells and unit.lines[0].marker != "-":
-            depth = depths.pop((unit.lines[0].page, name_key(unit.text)), None)
-            if depth is not None and not unit.is_picture:
-                marked[unit] = depth
-    lowest = max((unit.level for unit in units), default=0) + 1
-    usual = {depth: unit.level for unit, depth in marked.items() if unit.level}
-    for unit, depth in marked.items():
-        if not unit.level:
-            unit.level, unit.reason = usual.get(depth, lowest), HeadingReason.BOOKMARK
-    # Depths only count where they cover every heading of a text style.
-    unmarked = {unit.level for unit in units if unit not in marked}
-    keys = {
-        unit: (unit.level, 0 if unit.level in unmarked else marked[unit])
-        for unit in units
-        if unit.level
-    }
-    ranks = {key: rank for rank, key in enumerate(sorted(set(keys.values())), 1)}
-    for unit, key in keys.items():
-        unit.level = ranks[key]

@@ -1,0 +1,215 @@
+"""The lines that could be titles, each with its look and what stands around it."""
+
+import re
+from dataclasses import dataclass, replace
+from itertools import pairwise
+from statistics import median
+from typing import NamedTuple
+
+from glossary.text.names import WORD
+from glossary.text.sentences import ends_sentence
+from ingest.readers.pdf.dehyphenate import SYMBOL
+from ingest.readers.pdf.model import Box, Line, Page, Span, Style, Unit
+
+MOST_LINES = 3
+# Relative to the text. Less is a difference between fonts, and not meant to be seen.
+LARGER = 1.07
+# Sizes within this share of a commoner one are that size, scaled or rounded differently.
+_JITTER = 0.035
+# In characters, and in words: a title, and a name that needs no large type to be one.
+_LONGEST, _LONGEST_NAME = 110, 8
+# Relative to the step between a paragraph's lines. More than this is space above a line.
+_SPACED = 1.15
+# In ems: that step, in a book with no paragraph of two lines.
+_USUAL_LEADING = 1.3
+# A title on a tight line leaves at least a fifth of its column empty.
+_UNFILLED = 0.8
+# In ems. A centred line stands in from its text's edge, and near its middle.
+_INSET, _OFF_CENTRE = 2, 1
+# In ems. An underline is this near its baseline, and a band is no taller than this.
+_UNDERLINE_REACH, _TALLEST_BAND = 0.6, 2.5
+_LEADERS = re.compile(r"(?:[.·…] ?){4,}\s*\d+$")
+_FIELD = re.compile(r"[:=] .*\d|\s[|=]\s")
+
+
+class Look(NamedTuple):
+    """A class of lines. Type that is the main text's can still be centred or underlined."""
+
+    style: Style
+    capitals: bool = False
+    placed: bool = False
+    tagged: bool = False
+
+
+@dataclass(slots=True, eq=False)
+class Candidate:
+    """`title` is the unit at index `at`, or the start of it. `rest` is what then remains."""
+
+    at: int
+    title: Unit
+    rest: list[Unit]
+    look: Look
+    is_spaced: bool
+
+
+def candidates(units: list[Unit], body: Style, pages: list[Page]) -> list[Candidate]:
+    """Every unit that opens with a line, or with a name, in a look that the main text lacks."""
+    shapes = {page.number: page.shapes for page in pages}
+    sizes = _steady_sizes(units, body)
+    steps = [
+        (unit.lines[1].y - unit.lines[0].y) / unit.lines[1].style.size
+        for unit in units
+        if unit.is_text and len(unit.lines) > 1
+    ]
+    leading = median(steps or [_USUAL_LEADING])
+    found = []
+    for at, (unit, below) in enumerate(zip(units, [*units[1:], None], strict=False)):
+        first = unit.lines[0]
+        # An icon before a title looks like a bullet, but no list is set larger than the text.
+        if not unit.is_text or (first.marker == "-" and first.style.size < LARGER * body.size):
+            continue
+        title, rest = _without_tight_text(unit, body)
+        title, tags = _without_tags(title, body)
+        line = title.lines[0]
+        style = line.style._replace(size=sizes.get(line.style.size, line.style.size))
+        look = Look(style, tagged=bool(tags))
+        if style.size >= LARGER * body.size:
+            look = Look(style)
+        elif _is_mixed(title):
+            continue
+        elif len(title.lines) == 1:
+            placed = style == body and is_name(title)
+            placed = placed and (_is_centred(line, below) or _is_ruled(line, shapes[line.page]))
+            look = look._replace(capitals=SYMBOL.sub("", line.text).isupper(), placed=placed)
+        if look.style != body or look.capitals or look.placed:
+            spaced = unit.opens_column or unit.space_above > _SPACED * leading * style.size
+            found.append(Candidate(at, title, tags + rest, look, spaced))
+    return found
+
+
+def is_title(unit: Unit) -> bool:
+    """Whether it is brief enough to be a title, if its type says that it is one."""
+    if len(unit.lines) > MOST_LINES or not unit.is_text:
+        return False
+    text = unit.text
+    return (
+        len(text) <= _LONGEST
+        and sum(map(str.isalpha, SYMBOL.sub("", text))) >= 2
+        and text[-1] not in ",;"
+        and not (text[-1] == "." and text.count(" ") > 5)
+        and not _LEADERS.search(text)
+    )
+
+
+def is_remark(unit: Unit) -> bool:
+    text = unit.text
+    return text[0].islower() or text[-1] in ".:" or (ends_sentence(text) and text.count(" ") > 7)
+
+
+def is_name(unit: Unit) -> bool:
+    """Whether it is worded as a title, and not as a sentence, a label or a stat."""
+    if not is_title(unit) or is_remark(unit):
+        return False
+    text = SYMBOL.sub("", unit.text).strip()
+    return (
+        len(text.split()) <= _LONGEST_NAME
+        and 2 * sum(map(str.isalpha, text)) > len(text)
+        and text[0] not in '(“"—–'
+        and not _FIELD.search(text)
+    )
+
+
+def _steady_sizes(units: list[Unit], body: Style) -> dict[float, float]:
+    """Each size, as the commonest size that cannot be told from it."""
+    used = [unit.lines[0].style.size for unit in units]
+    steady: dict[float, float] = {}
+    for size in [body.size, *sorted(sorted(set(used)), key=used.count, reverse=True)]:
+        near = (each for each in steady.values() if abs(each - size) < _JITTER * each)
+        steady[size] = next(near, size)
+    return steady
+
+
+def _worded(spans: list[Span]) -> list[Span]:
+    return [span for span in spans if WORD.search(SYMBOL.sub("", span.text))]
+
+
+def _is_mixed(unit: Unit) -> bool:
+    """Whether it has words in another style. Symbols and footnote marks may be."""
+    style = unit.lines[0].style
+    return any(
+        span.style != style and abs(span.y - line.y) < 1
+        for line in unit.lines
+        for span in _worded(line.spans)
+    )
+
+
+def _without_tight_text(unit: Unit, body: Style) -> tuple[Unit, list[Unit]]:
+    """Part a name from the text that follows on the next line with no space between."""
+    if len(unit.lines) < 2:
+        return unit, []
+    first, second = unit.lines[:2]
+    title = replace(unit, lines=[first], ends_short=True)
+    style = first.spans[0].style
+    if (
+        style != body
+        and any(span.style != style for span in _worded(second.spans))
+        and second.style.size <= style.size < second.style.size * LARGER
+        and not second.text[0].islower()
+        and first.x1 - first.x0 < _UNFILLED * max(line.x1 - line.x0 for line in unit.lines)
+        and is_name(title)
+    ):
+        return title, [_remainder(unit, unit.lines[1:])]
+    return unit, []
+
+
+def _without_tags(unit: Unit, body: Style) -> tuple[Unit, list[Unit]]:
+    """Part a name from the level, cost or tags that trail it in lesser type."""
+    line = unit.lines[0]
+    words = [span for span in _worded(line.spans) if abs(span.y - line.y) < line.style.size / 4]
+    tag = next((after for span, after in pairwise(words) if after.style != span.style), None)
+    if tag is None or len(unit.lines) > 1 or not tag.spaced or words[-1].style == words[0].style:
+        return unit, []
+    style, at = words[0].style, line.spans.index(tag)
+    name = replace(unit, lines=[_part(line, line.spans[:at], style, line.marker)])
+    tags = _remainder(unit, [_part(line, line.spans[at:], tag.style, "")])
+    smaller = style.size >= LARGER * max(tag.style.size, body.size)
+    lighter = style.size >= tag.style.size and style.bold
+    lighter = lighter and (not tag.style.bold or tag.style.colour != style.colour)
+    if style.size >= LARGER * body.size:
+        # Brackets make a tag part of the title, as in other formats.
+        is_tag = smaller and tags.text[0] not in "(["
+    else:
+        is_tag = lighter and tags.text[0] not in ":–—-="
+    is_tag = is_tag and tags.text[-1] not in ".:,;" and len(tags.text.split()) <= _LONGEST_NAME
+    is_tag = is_tag and name.text[-1] not in "–—-="
+    return (name, [tags]) if is_tag and is_name(name) else (unit, [])
+
+
+def _part(line: Line, spans: list[Span], style: Style, marker: str) -> Line:
+    text = "".join(" " * span.spaced + span.text for span in spans).strip()
+    x0, x1 = spans[0].x0, spans[-1].x1
+    return replace(line, spans=spans, text=text, style=style, x0=x0, x1=x1, marker=marker)
+
+
+def _remainder(unit: Unit, lines: list[Line]) -> Unit:
+    return replace(unit, lines=lines, opens_column=False, space_above=0)
+
+
+def _is_centred(line: Line, below: Unit | None) -> bool:
+    if below is None or not below.is_text:
+        return False
+    left, right = min(each.x0 for each in below.lines), max(each.x1 for each in below.lines)
+    off_centre, size = abs(line.x0 + line.x1 - left - right) / 2, line.style.size
+    return line.x0 - left > _INSET * size and off_centre < _OFF_CENTRE * size
+
+
+def _is_ruled(line: Line, shapes: list[Box]) -> bool:
+    """Whether a rule runs under the whole line, or a band behind it."""
+    size = line.style.size
+    return any(
+        box.x0 < line.x0 + size / 2
+        and box.x1 > line.x1 - size / 2
+        and line.y <= box.bottom < line.y + _UNDERLINE_REACH * size
+        and box.bottom - box.top < _TALLEST_BAND * size
+        for box in shapes
+    )
