@@ -118,7 +118,9 @@ def _headings(uses: list[Candidate], book: _Book, lenient: bool) -> list[Candida
         if prose > 1.5 * len(titles):
             return clear if len(clear) >= _HABIT or lenient else listed
         return [each for each in titles if size > 1.1 * body.size or not is_remark(each.title)]
-    if size < _SMALLER * below or size < _SMALLEST * body.size:
+    if size < _SMALLEST * body.size:
+        return []
+    if size < _SMALLER * below:
         marked = look.capitals or look.style.bold
         return clear if marked and lenient and len(clear) >= _HABIT else listed
     plain = [each for each in titles if not is_remark(each.title)]
@@ -135,7 +137,9 @@ def _headings(uses: list[Candidate], book: _Book, lenient: bool) -> list[Candida
     is_habit = len(spaced) >= _HABIT and _are_varied(spaced)
     if look.tagged and not lenient:
         is_habit = is_habit and 2 * len(spaced) > len(titles)
-    return spaced if is_habit and (marked or 2 * len(listed) > len(spaced)) else listed
+    if not (is_habit and (marked or 2 * len(listed) > len(spaced))):
+        return listed
+    return clear if len(spaced) > _MOSTLY * len(titles) else spaced
 
 
 def _stats(uses: list[Candidate], is_large: bool) -> set[Candidate]:

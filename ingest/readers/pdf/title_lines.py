@@ -150,12 +150,15 @@ def _without_tight_text(unit: Unit, body: Style) -> tuple[Unit, list[Unit]]:
     first, second = unit.lines[:2]
     title = replace(unit, lines=[first], ends_short=True)
     style = first.spans[0].style
+    unfilled = first.x1 - first.x0 < _UNFILLED * max(line.x1 - line.x0 for line in unit.lines)
+    # Tags may be set flush right, and so fill the line.
+    unlike = not {span.style for span in first.spans} & {span.style for span in second.spans}
     if (
         style != body
         and any(span.style != style for span in _worded(second.spans))
         and second.style.size <= style.size < second.style.size * LARGER
         and not second.text[0].islower()
-        and first.x1 - first.x0 < _UNFILLED * max(line.x1 - line.x0 for line in unit.lines)
+        and (unfilled or unlike)
         and is_name(title)
     ):
         return title, [_remainder(unit, unit.lines[1:])]
@@ -171,7 +174,9 @@ def _without_tags(unit: Unit, body: Style) -> tuple[Unit, list[Unit]]:
         return unit, []
     style, at = words[0].style, line.spans.index(tag)
     name = replace(unit, lines=[_part(line, line.spans[:at], style, line.marker)])
-    tags = _remainder(unit, [_part(line, line.spans[at:], tag.style, "")])
+    # On a line of their own, bold tags would pass for another title.
+    plain = [replace(span, style=body) if span.style.bold else span for span in line.spans[at:]]
+    tags = _remainder(unit, [_part(line, plain, body, "")])
     smaller = style.size >= LARGER * max(tag.style.size, body.size)
     lighter = style.size >= tag.style.size and style.bold
     lighter = lighter and (not tag.style.bold or tag.style.colour != style.colour)
