@@ -75,9 +75,10 @@ def mark_headings(
             break
         for look in sorted(uses, key=rank):
             for each in _headings(uses[look], book, lenient):
-                each.title.level, each.title.reason = 1, _reason(look, body)
                 chosen[each.at] = each
                 book.titled.add(each.at)
+    for each in chosen.values():
+        each.title.level, each.title.reason = 1, _reason(each.look, body)
     looks = {each.title: each.look for each in chosen.values()}
     parts = (
         [chosen[at].title, *chosen[at].rest] if at in chosen else [unit]
