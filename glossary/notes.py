@@ -230,6 +230,9 @@ NOTE_KINDS: dict[str, NoteKind] = {
     ),
     # Left out of PDF.
     "no-text": _left_out("A page has no text.", "If it is a scan of rules: {advice}"),
+    "hidden-text.pdf": _left_out(
+        "Left out text that the page does not show.", "Nothing that is printed is lost."
+    ),
     "running-head": _left_out("Left out a running head, foot or page number.", _ADD_IT_YOURSELF),
     "watermark": _left_out("Left out a watermark.", _ADD_IT_YOURSELF),
     "turned-text": _left_out(

@@ -25,6 +25,7 @@ from ingest.structure.boilerplate import without_boilerplate
 from ingest.structure.doubts import add_doubts
 from ingest.structure.outline import outline
 from ingest.structure.overrides import Overrides
+from ingest.structure.replacements import Replacements
 
 # A licence or a read-me often has no suffix. In a folder, so has much that is no text at all.
 _NO_SUFFIX = "has no suffix to say what it is. If it is text, rename it to end in .txt."
@@ -44,8 +45,15 @@ class Draft:
     book: Book
 
 
+def replace_text(draft: Draft) -> None:
+    """Other corrections then quote the text as it has been put right."""
+    replacements = Replacements(draft.volume.settings.replace)
+    draft.documents = list(map(replacements.applied, draft.documents))
+    draft.book.notes += (unused_correction("replace", old) for old in replacements.unused())
+
+
 def add_listed_headings(draft: Draft) -> None:
-    """This comes first, since listing a line under `headings` rescues it from boilerplate."""
+    """This comes early, since listing a line under `headings` rescues it from boilerplate."""
     draft.documents = list(map(draft.overrides.with_headings, draft.documents))
 
 
@@ -95,6 +103,7 @@ def find_doubts(draft: Draft) -> None:
 
 
 PASSES: tuple[Callable[[Draft], None], ...] = (
+    replace_text,
     add_listed_headings,
     remove_boilerplate,
     remove_listed_headings,

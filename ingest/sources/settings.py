@@ -27,6 +27,7 @@ class Settings:
     headings: list[str] = field(default_factory=list)
     not_headings: list[str] = field(default_factory=list)
     retitle: dict[str, str] = field(default_factory=dict)
+    replace: dict[str, str] = field(default_factory=dict)
     symbols: dict[str, str] = field(default_factory=dict)
     corrections: Corrections = field(default_factory=Corrections)
 

@@ -75,6 +75,8 @@ def _note_pages_without_text(pdf: Pdf, notes: Notes) -> None:
     if not letters or (mostly_pictures and letters < _LONGEST_STAMP):
         raise SourceError(f"{notes.file} has no text: it looks like a scan. {_OCR}")
     for page in pdf.pages:
+        if page.hides_text:
+            notes.add("hidden-text.pdf", page.number)
         if not page.lines:
             notes.add("no-text", page.number, advice=_OCR)
     for number in pdf.unreadable:

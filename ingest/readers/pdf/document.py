@@ -1,24 +1,39 @@
-"""Opening a PDF, and reading its pages without holding its art in memory."""
+"""Reading a PDF's pages in worker processes, where PDFium cannot crash or hang the caller."""
 
 import io
-from collections import defaultdict
+import os
+import shutil
+import tempfile
 from collections.abc import Iterator
-from contextlib import closing, suppress
-from dataclasses import dataclass
-from typing import Any, BinaryIO
-
-import pypdfium2
-import pypdfium2.raw as pdfium
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import BinaryIO
 
 from glossary.errors import SourceError
-from ingest.limits import MAX_PAGES, MAX_TEXT_BYTES, MEGABYTE, too_large
+from ingest.limits import MAX_PAGES, MAX_TEXT_BYTES, too_large
 from ingest.options import Progress
+from ingest.readers.pdf.ligatures import restore_ligatures
 from ingest.readers.pdf.model import Page
-from ingest.readers.pdf.spans import extract
+from ingest.workers import Pool, WorkerLostError
 
-# PDFium keeps every picture that it has seen until the document is closed. So the document is
-# opened afresh whenever about this much of the file has been read.
-_HELD_BYTES = 24 * MEGABYTE
+_IN_WORKER = "ingest.readers.pdf.in_worker"
+# A page takes milliseconds, and a detailed map a few seconds.
+_SECONDS_PER_PAGE = 30
+# Starting a worker takes about as long as reading this many pages.
+_PAGES_PER_WORKER = 25
+# Each crash or hang is slow, so a file that is full of them is refused.
+_MAX_LOST_PAGES = 5
+_STOPS_READER = "is damaged: reading it crashes or never ends. Download it again."
+
+
+@dataclass(frozen=True, slots=True)
+class PdfFile:
+    """What a worker needs to open a PDF. `name` is what errors call it."""
+
+    path: str
+    name: str
+    password: str | None = field(repr=False)
 
 
 @dataclass(frozen=True, slots=True)
@@ -31,86 +46,44 @@ class Pdf:
     title: str
 
 
-class _Metered(io.RawIOBase):
-    """A stream that counts the bytes read from it."""
-
-    def __init__(self, stream: BinaryIO) -> None:
-        self._stream = stream
-        self.count = 0
-
-    def seek(self, offset: int, whence: int = 0) -> int:
-        return self._stream.seek(offset, whence)
-
-    def tell(self) -> int:
-        return self._stream.tell()
-
-    def readinto(self, buffer: Any) -> int:
-        size: int = self._stream.readinto(buffer)  # type: ignore[attr-defined]
-        self.count += size
-        return size
-
-
 def read_pages(stream: BinaryIO, file: str, password: str | None, progress: Progress) -> Pdf:
-    with closing(_open(stream, file, password)) as document:
-        count, bookmarks = len(document), _bookmarks(document)
-        title = document.get_metadata_value("Title")
-    if count > MAX_PAGES:
-        raise SourceError(f"{file} has more than {MAX_PAGES:,} pages. Split it into volumes.")
-    pdf = Pdf([], [], bookmarks, " ".join(title.split()))
-    length = 0
-    for number, page in enumerate(_pages(stream, file, password, count), 1):
-        progress(f"Reading {file}", number, count)
-        if page is None:
-            pdf.unreadable.append(number)
-            continue
-        pdf.pages.append(page)
-        length += sum(len(span.text) for span in page.spans)
-        if length > MAX_TEXT_BYTES:
-            raise too_large(file)
+    with _on_disk(stream) as path, Pool(_SECONDS_PER_PAGE, f"{_IN_WORKER}:close") as pool:
+        source = PdfFile(path, file, password)
+        try:
+            described: tuple[int, Pdf] = pool.run(f"{_IN_WORKER}:describe", source)
+        except WorkerLostError as error:
+            raise SourceError(f"{file} {_STOPS_READER}") from error
+        count, pdf = described
+        if count > MAX_PAGES:
+            raise SourceError(f"{file} has more than {MAX_PAGES:,} pages. Split it into volumes.")
+        calls = ((source, index) for index in range(count))
+        pages = pool.map(f"{_IN_WORKER}:read_page", calls, count // _PAGES_PER_WORKER)
+        length = lost = 0
+        for number, page in enumerate(pages, 1):
+            progress(f"Reading {file}", number, count)
+            if isinstance(page, Page):
+                pdf.pages.append(page)
+                length += sum(len(span.text) for span in page.spans)
+            else:
+                pdf.unreadable.append(number)
+                lost += isinstance(page, WorkerLostError)
+            if length > MAX_TEXT_BYTES:
+                raise too_large(file)
+            if lost > _MAX_LOST_PAGES:
+                raise SourceError(f"{file} {_STOPS_READER}")
+    restore_ligatures(pdf.pages)
     return pdf
 
 
-def _pages(stream: BinaryIO, file: str, password: str | None, count: int) -> Iterator[Page | None]:
-    index = 0
-    while index < count:
-        metered = _Metered(stream)
-        with closing(_open(metered, file, password)) as document:
-            metered.count = 0
-            while index < count and metered.count < _HELD_BYTES:
-                try:
-                    with closing(document[index]) as page:
-                        found = extract(page, index + 1, document.get_page_label(index))
-                except (pypdfium2.PdfiumError, UnicodeError):
-                    found = None
-                yield found
-                index += 1
-
-
-def _open(stream: Any, file: str, password: str | None) -> Any:
-    try:
-        return pypdfium2.PdfDocument(stream, password=password)
-    except pypdfium2.PdfiumError as error:
-        if error.err_code == pdfium.FPDF_ERR_PASSWORD:
-            if password:
-                # One password is given for all the books of a folder, and this may need none.
-                with suppress(pypdfium2.PdfiumError):
-                    return pypdfium2.PdfDocument(stream)
-            cause = "does not open with that password" if password else "needs a password"
-            raise SourceError(f"{file} {cause}. Give the right one with --password.") from error
-        if error.err_code == pdfium.FPDF_ERR_SECURITY:
-            raise SourceError(
-                f"{file} is locked to one reading program. Ask its seller for an ordinary PDF."
-            ) from error
-        raise SourceError(
-            f"{file} is damaged, cut short or not a PDF. Download it again."
-        ) from error
-
-
-def _bookmarks(document: Any) -> dict[int, list[tuple[str, int]]]:
-    found: dict[int, list[tuple[str, int]]] = defaultdict(list)
-    for bookmark in document.get_toc():
-        destination = bookmark.get_dest()
-        index = destination.get_index() if destination else None
-        if index is not None:
-            found[index + 1].append((bookmark.get_title(), bookmark.level))
-    return dict(found)
+@contextmanager
+def _on_disk(stream: BinaryIO) -> Iterator[str]:
+    """A path that workers can open. A zip's member or standard input has none, and is copied."""
+    if isinstance(stream, io.BufferedReader) and isinstance(stream.name, str):
+        yield os.path.realpath(stream.name)
+        return
+    with tempfile.TemporaryDirectory(prefix="rulebinder-") as folder:
+        path = Path(folder, "book.pdf")
+        with path.open("wb") as copy:
+            stream.seek(0)
+            shutil.copyfileobj(stream, copy)
+        yield str(path)

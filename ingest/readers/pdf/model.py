@@ -72,6 +72,8 @@ class Page:
     lines: list[Line] = field(default_factory=list)
     # Its text is an OCR layer, which lies unseen over or under a scan.
     is_ocr: bool = False
+    # It holds text that it does not show, which is not in `spans`.
+    hides_text: bool = False
 
 
 @dataclass(slots=True, eq=False)

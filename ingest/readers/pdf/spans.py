@@ -11,9 +11,12 @@ from typing import Any
 import pypdfium2.raw as pdfium
 
 from ingest.readers.pdf import pdfium_ffi
+from ingest.readers.pdf.drawn import Drawn, drawn_on
+from ingest.readers.pdf.glyphs import mended_glyphs
 from ingest.readers.pdf.ink import mark_bold
 from ingest.readers.pdf.model import Box, Page, Span
 from ingest.readers.pdf.styles import styles_at
+from ingest.readers.pdf.visibility import hidden_text
 
 # PDFium puts one of these for a hyphen that ends a line, and no line break after it.
 _WORD = re.compile(r"[^\s\ufffe\x02]+[\ufffe\x02]?|[\ufffe\x02]")
@@ -28,6 +31,10 @@ _TRIPLE_HYPHEN = re.compile("[-\ufffe]?\xad[\u2010\u2011]+|\xad(?=.)")
 # These two open with a plain character and then look behind it, which is far quicker to search for.
 _SPACED_OUT = re.compile(r" (?=. . )(?<=[^\W\d_] )(?<!\S\S )(?:[^\W\d_] ){2}[^\W\d_](?!\S)")
 _LONE_F = re.compile(r"f(?<=[a-eg-zA-Z]f)(?=[a-eg-z\ufffe\x02-])")
+_AFTER_LIGATURE = re.compile(r"f[fil] (?=[a-z])")
+_LIGATURES = {unicodedata.normalize("NFKC", chr(code)): chr(code) for code in range(0xFB00, 0xFB05)}
+# Relative to a ligature's width. Even a tight space between words is wider.
+_TOUCHING = 0.12
 # A gap wider than this, in points, may part two cells, so a span ends there.
 _GAP = 5.0
 
@@ -40,8 +47,6 @@ _WIDER_THAN_NEXT = 1.35
 _ANGLE_SAMPLES = 15
 # In degrees. A box that is tilted for effect is still part of the text.
 _MAX_TILT = 8
-# One word in so many is enough to tell whether the text of a page is invisible.
-_MODE_STEP = 10
 
 
 @dataclass(slots=True)
@@ -84,18 +89,23 @@ class _Frame:
 
 
 def extract(page: Any, number: int, label: str) -> Page:
+    drawn = drawn_on(page)
+    hidden, is_ocr = hidden_text(page, drawn)
+    for each in hidden:
+        pdfium_ffi.set_active(each, False)
     text_page = page.get_textpage()
     handle = pdfium_ffi.address(text_page.raw)
     text = _with_lost_ligatures(_characters(text_page, handle), handle)
+    text = _with_mended_glyphs(text, handle)
     words = _words(text, handle)
     frame = _Frame(page, _main_angle(handle, words))
     result = Page(number, frame.width, frame.height, label)
+    result.is_ocr, result.hides_text = is_ocr, bool(hidden)
     _add_spans(result, text, handle, words, frame)
-    _add_drawings(result, page, set(words.objects), frame)
-    hidden = list(map(pdfium_ffi.render_mode, words.objects[::_MODE_STEP]))
-    result.is_ocr = 2 * hidden.count(pdfium.FPDF_TEXTRENDERMODE_INVISIBLE) > len(hidden)
     if result.is_ocr:
         mark_bold(result, page)
+    done = hidden.union(words.objects)
+    _add_drawings(result, [each for each in drawn if each.address not in done], frame)
     text_page.close()
     return result
 
@@ -108,6 +118,19 @@ def _characters(text_page: Any, handle: int) -> str:
         return text
     codes = map(pdfium_ffi.unicode_at, repeat(handle), range(count))
     return "".join(chr(code) if code < 0x110000 else "\ufffd" for code in codes)
+
+
+def _with_mended_glyphs(text: str, handle: int) -> str:
+    """Also drops the space that PDFium finds inside some ligatures, as in "fi re"."""
+    letters = list(text)
+    for at, right in mended_glyphs(text, handle).items():
+        letters[at] = right if len(right) == 1 else _LIGATURES.get(right, text[at])
+    for found in _AFTER_LIGATURE.finditer(text):
+        at = found.end() - 1
+        lefts, _, rights, _ = pdfium_ffi.boxes_at(handle, [at - 1, at + 1])
+        if abs(lefts[1] - rights[0]) < _TOUCHING * (rights[0] - lefts[0]):
+            letters[at] = "\u200b"
+    return "".join(letters)
 
 
 def _with_lost_ligatures(text: str, handle: int) -> str:
@@ -186,17 +209,11 @@ def _cleaned(text: str) -> str:
     return unicodedata.normalize("NFC", whole)
 
 
-def _add_drawings(page: Page, source: Any, with_text: set[int], frame: _Frame) -> None:
-    every = map(
-        pdfium_ffi.page_object,
-        repeat(pdfium_ffi.address(source.raw)),
-        range(pdfium.FPDFPage_CountObjects(source)),
-    )
-    objects = [each for each in every if each not in with_text]
-    lefts, bottoms, rights, tops = pdfium_ffi.bounds(objects)
+def _add_drawings(page: Page, drawn: list[Drawn], frame: _Frame) -> None:
+    lefts, bottoms, rights, tops = ([each.box[side] for each in drawn] for side in range(4))
     x0s, x1s = frame.extents([lefts, tops, rights, bottoms])
     edges = zip(frame.down(lefts, tops), frame.down(rights, bottoms), strict=True)
-    for kind, x0, x1, ys in zip(map(pdfium_ffi.object_type, objects), x0s, x1s, edges, strict=True):
+    for (_, kind, _, _), x0, x1, ys in zip(drawn, x0s, x1s, edges, strict=True):
         if kind == pdfium.FPDF_PAGEOBJ_PATH:
             page.shapes.append(Box(x0, min(ys), x1, max(ys)))
         elif kind == pdfium.FPDF_PAGEOBJ_IMAGE:

@@ -49,13 +49,24 @@ def name_symbols(pages: list[Page], body: Style, names: dict[str, str], notes: N
         notes.add("symbol", found[0], key=key, count=len(found))
 
 
+def _runs(line: Line) -> list[tuple[Style, str, bool]]:
+    """Spans, with those that touch in one font joined: some programs draw each letter apart."""
+    runs: list[tuple[Style, str, bool]] = []
+    for span in line.spans:
+        if runs and not span.spaced and runs[-1][0].font == span.style.font:
+            style, text, spaced = runs.pop()
+            runs.append((style, text + span.text, spaced))
+        else:
+            runs.append((span.style, span.text, span.spaced))
+    return runs
+
+
 def _icon_fonts(lines: list[Line], body: Style) -> set[str]:
     """Fonts that never spell a word, and yet put letters among the words of other fonts."""
     spelling = {body.font}
     uses: Counter[str] = Counter()
     for line in lines:
-        for span in line.spans:
-            style, text = span.style, span.text
+        for style, text, spaced in _runs(line):
             if style.font in spelling:
                 continue
             if _DINGBATS.fullmatch(text):
@@ -65,5 +76,5 @@ def _icon_fonts(lines: list[Line], body: Style) -> set[str]:
             elif _ICON_FONT_NAME.search(style.font):
                 uses[style.font] += _FEWEST_USES * (text.isascii() and text.isalnum())
             elif len(line.spans) > 1 and text.isascii() and text.isalpha():
-                uses[style.font] += not (style.bold or style.italic) and span.spaced
+                uses[style.font] += not (style.bold or style.italic) and spaced
     return {font for font, count in uses.items() if count >= _FEWEST_USES} - spelling

@@ -1,0 +1,53 @@
+"""Glyphs in words that a font gives no text for. Most are ligatures, which spelling can tell."""
+
+import re
+from collections import defaultdict
+
+from ingest.readers.pdf.model import Page
+
+# Such a glyph stands as this Unicode noncharacter plus its code in the font, which is under 32.
+UNKNOWN_GLYPH = 0xFDD0
+_UNKNOWN = re.compile("[\ufdd0-\ufdef]")
+_WORD = re.compile(r"(?:[^\W\d_]|[\ufdd0-\ufdef])+")
+_LIGATURES = ("fi", "fl", "ff", "ffi", "ffl", "ft", "tt", "ti", "th")
+# Where TeX's encodings keep them. Other programs use the later codes for anything, so those
+# count only in the nameless bitmap fonts that TeX makes.
+_TEX = dict(enumerate(("ff", "fi", "fl", "ffi", "ffl"), 0x0B))
+_TEX_BITMAP = _TEX | {code + 0x10: letters for code, letters in _TEX.items()}
+# A ligature must make words that the book has elsewhere, of this share of those that it is in.
+_KNOWN_SHARE = 0.3
+_FEWEST_KNOWN = 2
+
+
+def restore_ligatures(pages: list[Page]) -> None:
+    """A glyph that cannot be told stands as U+FFFD, so that the gap shows."""
+    spans = [span for page in pages for span in page.spans]
+    broken = [span for span in spans if _UNKNOWN.search(span.text)]
+    for page in pages:
+        page.turned = [_UNKNOWN.sub("\ufffd", text) for text in page.turned]
+    if not broken:
+        return
+    vocabulary = set(_WORD.findall(" ".join(span.text for span in spans).lower()))
+    uses: dict[tuple[str, str], set[str]] = defaultdict(set)
+    for span in broken:
+        for word in _WORD.findall(span.text.lower()):
+            for glyph in _UNKNOWN.findall(word):
+                uses[span.style.font, glyph].add(word)
+    tables: dict[str, dict[int, str]] = defaultdict(dict)
+    for (font, glyph), words in uses.items():
+        tex = _TEX_BITMAP if font.startswith("unnamed") else _TEX
+        usual = tex.get(ord(glyph) - UNKNOWN_GLYPH, "\ufffd")
+        tables[font][ord(glyph)] = _spelt(glyph, words, vocabulary) or usual
+    for span in broken:
+        span.text = span.text.translate(tables[span.style.font])
+
+
+def _spelt(glyph: str, words: set[str], vocabulary: set[str]) -> str:
+    def known(letters: str) -> int:
+        return sum(word.replace(glyph, letters) in vocabulary for word in words)
+
+    best = max(_LIGATURES, key=known)
+    if known(best) < max(_FEWEST_KNOWN, _KNOWN_SHARE * len(words)):
+        return ""
+    # Fonts join these two only with a capital.
+    return "Th" if best == "th" else best

@@ -1,0 +1,97 @@
+import pytest
+
+from ingest.readers.pdf.document import read_pages
+from ingest.readers.pdf.ligatures import restore_ligatures
+from ingest.readers.pdf.model import Page, Span, Style
+from support.pdfs import HEIGHT, WIDTH, Book, column, line, prose
+
+SECRET = line(72, 500, "The ferryman is the traitor.")
+
+
+def page_of(book):
+    with book.save().open("rb") as stream:
+        return read_pages(stream, "book.pdf", None, lambda *_: None).pages[0]
+
+
+def text_of(page):
+    return " ".join(span.text for span in page.spans)
+
+
+def shaded(book):
+    book.draw(SECRET).box(60, 480, 300, 40, shaded=True)
+
+
+def pictured(book):
+    book.draw(SECRET).picture(60, 480, 300, 40)
+
+
+def clipped(book):
+    path = book.canvas.beginPath()
+    path.rect(0, 0, 20, 20)
+    book.canvas.clipPath(path, stroke=0)
+    book.draw(SECRET)
+
+
+def invisible(book):
+    book.canvas.drawString(72, 200, "The ferryman is the traitor.", mode=3)
+
+
+def tinted(book):
+    book.draw(SECRET).canvas.setFillAlpha(0.3)
+    book.canvas.rect(60, HEIGHT - 520, 300, 40, stroke=0, fill=1)
+
+
+def framed(book):
+    book.draw(SECRET).box(60, 480, 300, 40)
+
+
+def printed_again(book):
+    shaded(book)
+    book.draw(SECRET)
+
+
+@pytest.mark.parametrize(
+    ("draw", "times"),
+    [(each, 0) for each in (shaded, pictured, clipped, invisible)]
+    + [(each, 1) for each in (tinted, framed, printed_again)],
+)
+def test_only_what_the_page_shows_is_read(tmp_path, draw, times):
+    book = Book(tmp_path / "book.pdf").draw(column([prose(1)]))
+    draw(book)
+    page = page_of(book)
+    assert text_of(page).count("traitor") == times
+    assert page.hides_text or times
+    assert prose(1) in text_of(page)
+
+
+@pytest.mark.parametrize("is_under", [True, False])
+def test_an_ocr_layer_is_read(tmp_path, is_under):
+    book = Book(tmp_path / "book.pdf")
+    if is_under:
+        book.draw(column([prose(1, 9), "The traitor."])).picture(0, 0, WIDTH, HEIGHT)
+    else:
+        invisible(book.picture(0, 0, WIDTH, HEIGHT))
+    page = page_of(book)
+    assert page.is_ocr
+    assert "traitor" in text_of(page)
+
+
+def test_a_form_is_read_where_it_is_placed(tmp_path):
+    book = Book(tmp_path / "book.pdf")
+    book.canvas.beginForm("inner")
+    book.picture(100, 100, 50, 50).draw(line(72, 300, "Oars")).box(10, 10, 20, 20)
+    shaded(book)
+    book.canvas.endForm()
+    book.canvas.translate(30, 0)
+    book.canvas.doForm("inner")
+    page = page_of(book)
+    assert text_of(page) == "Oars"
+    assert page.pictures == [pytest.approx((130, 100, 180, 150), abs=0.1)]
+    assert len(page.shapes) == 2
+
+
+def test_a_glyph_without_text_is_spelt_from_the_book_or_stays_marked():
+    text = "A ra\ufdd5 may dri\ufdd5. Each raft can drift. \ufddcrst o\ufdd7x"
+    span = Span(text, Style("Serif", 10, 0, False, False), 0, 9, 0)
+    restore_ligatures([Page(1, 9, 9, spans=[span])])
+    assert span.text == "A raft may drift. Each raft can drift. first o\ufffdx"
