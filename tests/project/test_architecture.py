@@ -30,7 +30,7 @@ ORDER = {
         "subset",
     ],
     "ingest": [
-        "blocks found gc_tuning limits options",
+        "blocks found gc_tuning workers limits options",
         "sources",
         "structure",
         "readers",

@@ -34,12 +34,23 @@ def restore_ligatures(pages: list[Page]) -> None:
             for glyph in _UNKNOWN.findall(word):
                 uses[span.style.font, glyph].add(word)
     tables: dict[str, dict[int, str]] = defaultdict(dict)
-    for (font, glyph), words in uses.items():
+    # The commonest come first, since their words help to spell those of other fonts.
+    for (font, glyph), words in sorted(uses.items(), key=lambda use: -len(use[1])):
         tex = _TEX_BITMAP if font.startswith("unnamed") else _TEX
         usual = tex.get(ord(glyph) - UNKNOWN_GLYPH, "\ufffd")
-        tables[font][ord(glyph)] = _spelt(glyph, words, vocabulary) or usual
+        if usual == "\ufffd" and "fi" in tables[font].values() and _stands_like_fl(glyph, words):
+            usual = "fl"
+        letters = tables[font][ord(glyph)] = _spelt(glyph, words, vocabulary) or usual
+        vocabulary.update(word.replace(glyph, letters.lower()) for word in words)
     for span in broken:
         span.text = span.text.translate(tables[span.style.font])
+
+
+def _stands_like_fl(glyph: str, words: set[str]) -> bool:
+    """Of the ligatures, only it both opens words and stands inside them, always before a vowel."""
+    opening = sum(word.startswith(glyph) for word in words)
+    before_vowels = not any(re.search(f"{glyph}[^aeiouyà-ü]", word) for word in words)
+    return before_vowels and min(opening, len(words) - opening) >= _FEWEST_KNOWN
 
 
 def _spelt(glyph: str, words: set[str], vocabulary: set[str]) -> str:

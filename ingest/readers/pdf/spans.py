@@ -16,7 +16,7 @@ from ingest.readers.pdf.glyphs import mended_glyphs
 from ingest.readers.pdf.ink import mark_bold
 from ingest.readers.pdf.model import Box, Page, Span
 from ingest.readers.pdf.styles import styles_at
-from ingest.readers.pdf.visibility import hidden_text
+from ingest.readers.pdf.visibility import hidden_text, leave_out
 
 # PDFium puts one of these for a hyphen that ends a line, and no line break after it.
 _WORD = re.compile(r"[^\s\ufffe\x02]+[\ufffe\x02]?|[\ufffe\x02]")
@@ -91,8 +91,7 @@ class _Frame:
 def extract(page: Any, number: int, label: str) -> Page:
     drawn = drawn_on(page)
     hidden, is_ocr = hidden_text(page, drawn)
-    for each in hidden:
-        pdfium_ffi.set_active(each, False)
+    leave_out(hidden)
     text_page = page.get_textpage()
     handle = pdfium_ffi.address(text_page.raw)
     text = _with_lost_ligatures(_characters(text_page, handle), handle)

@@ -20,6 +20,8 @@ from ingest.readers.pdf.drawn import Drawn, Rectangle, clips, layers
 # In points: how far text may stick out of what covers it, and the least that can cover a letter.
 _SLACK = 1.0
 _SMALLEST_COVER = 4.0
+# In points. The last letters of a line that overruns its frame are still part of their word.
+_OVERRUN = 12
 # So many of the texts that one thing may hide are tried. If they all show, so do the rest.
 _SAMPLES = 3
 # A scan is a picture over most of the page, and its text outweighs a stamp or a page number.
@@ -32,6 +34,7 @@ _LETTERING_HEIGHT = 3
 # A colour that no book prints in, so that white text shows as well as black.
 _BACKGROUND = (113, 201, 87, 255)
 _MAX_PIXELS = 600
+_FAR_AWAY = 100_000
 
 
 def hidden_text(page: Any, drawn: list[Drawn]) -> tuple[set[int], bool]:
@@ -54,6 +57,13 @@ def hidden_text(page: Any, drawn: list[Drawn]) -> tuple[set[int], bool]:
     return {text.address for text in hidden | unseen}, False
 
 
+def leave_out(hidden: set[int]) -> None:
+    """Each is also moved away, or PDFium would skip a visible copy over it as a repeat."""
+    for each in hidden:
+        pdfium_ffi.set_active(each, False)
+        pdfium_ffi.transform(each, 1, 0, 0, 1, _FAR_AWAY, _FAR_AWAY)
+
+
 def _invisible(texts: list[Drawn]) -> set[Drawn]:
     addresses = [text.address for text in texts]
     modes, opacities = map(pdfium_ffi.render_mode, addresses), pdfium_ffi.colours(addresses)[3]
@@ -67,7 +77,7 @@ def _invisible(texts: list[Drawn]) -> set[Drawn]:
 
 def _has_colour(text: Drawn) -> bool:
     """An opacity that could not be read is 0 as well."""
-    return pdfium_ffi.has_transparency(text.address) != 0
+    return bool(pdfium_ffi.has_transparency(text.address))
 
 
 def _is_lettering(art: Drawn, text: Drawn) -> bool:
@@ -99,7 +109,9 @@ def _covers(drawn: list[Drawn], texts: list[Drawn]) -> dict[Drawn, list[Drawn]]:
 def _causes(text: Drawn, covers: list[Drawn], known: dict[int, Rectangle]) -> Iterator[Hashable]:
     yield from covers
     yield from layers(text.address)
-    yield from (box for box in clips(text.address, text.form, known) if not _overlap(box, text.box))
+    left, bottom, right, top = text.box
+    near = left - _OVERRUN, bottom, right + _OVERRUN, top
+    yield from (box for box in clips(text.address, text.form, known) if not _overlap(box, near))
     # A form can belong to a layer without any mark that PDFium tells of.
     if text.form:
         yield text.form.address

@@ -95,3 +95,11 @@ def test_a_glyph_without_text_is_spelt_from_the_book_or_stays_marked():
     span = Span(text, Style("Serif", 10, 0, False, False), 0, 9, 0)
     restore_ligatures([Page(1, 9, 9, spans=[span])])
     assert span.text == "A raft may drift. Each raft can drift. first o\ufffdx"
+
+
+def test_fl_is_told_by_where_it_stands_in_a_font_that_has_fi():
+    text = "fine fish #rst #ne #sh #nd %ag %ee re%ect in%ux"
+    text = text.replace("#", "\ufdd4").replace("%", "\ufdd8")
+    span = Span(f"{text} \ufdd4t", Style("Serif", 10, 0, False, False), 0, 9, 0)
+    restore_ligatures([Page(1, 9, 9, spans=[span])])
+    assert span.text == "fine fish first fine fish find flag flee reflect influx fit"
