@@ -13,6 +13,8 @@ from ingest.readers.pdf.tables import tables_and_lines
 _PROSE_LENGTH = 30
 # How many units may stand between the two halves of a sentence.
 _LONGEST_INTERRUPTION = 25
+# A name of a few words that only a colon or a dash sets off from its text.
+_NAMED = re.compile(r"[^\W\d_][^\s.,:]*(?: [^\s.,:]+){0,3}?(?::| [-–—]) \S")
 _LEAD_END = re.compile(r"[.:!?]$")
 
 # In ems. Steps outside this range are not from one line of a paragraph to the next.
@@ -149,8 +151,10 @@ def _is_set_apart(line: Line, unit: Unit, right: float, finished: bool, room: bo
     shift = (line.x0 - above.x0) / line.style.size
     if len(unit.lines) == 1 and abs(shift) > _MIN_SHIFT:
         # A first line may stand further out than the rest, or further in.
-        may_hang = bool(above.marker) or _opens_with_lead(above, None)
+        may_hang = bool(above.marker or _NAMED.match(above.text)) or _opens_with_lead(above, None)
         return room or (finished and shift > 0 and not may_hang)
+    if len(unit.lines) == 1 and finished and _NAMED.match(above.text) and _NAMED.match(line.text):
+        return True  # a definition that just fills its line, and then the next
     if abs(shift) > _MIN_SHIFT and (finished or room or shift < 0):
         return not _is_centred(above, line) or (room and finished)
     return room and (

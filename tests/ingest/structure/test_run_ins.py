@@ -3,6 +3,7 @@
 import pytest
 
 from ingest.pipeline import read_source
+from support.pdfs import HEADING, Book, Text, column, prose
 
 RULE = "You haul the barge one length along the towpath."
 NAMES = ["Anchor", "Bilge", "Cleat", "Davit", "Eyelet", "Fender"]
@@ -54,3 +55,17 @@ def test_a_lead_ends_at_its_stop_though_the_bold_goes_on(read):
 def test_a_table_after_the_last_run_in_is_its_own_only_if_it_says_so(read, text, owner):
     passages = read(f"**Pole.** {RULE}", f"**Tow.** {text}", TABLE)
     assert [title for title, each in passages.items() if "Coins" in each.body.text] == [owner]
+
+
+def test_names_with_a_hanging_indent_keep_their_text_wherever_a_line_ends(tmp_path):
+    # One of these lengths ends a sentence at the margin.
+    names = [f"{name} {part}" for name in NAMES for part in ("Rope", "Ring", "Hook", "Pin")]
+    texts = {name: f"You haul{' it' * n} up. {RULE}" for n, name in enumerate(names, 15)}
+    entries = [Text(f"{name} - {text}", hang=14, space=0) for name, text in texts.items()]
+    book = Book(tmp_path / "canal.pdf")
+    for page, at in enumerate(range(0, len(entries), 8)):
+        book.draw(
+            column([Text(NAMES[page], HEADING), prose(page, 9), *entries[at : at + 8]])
+        ).next_page()
+    [found] = read_source(book.save())
+    assert {p.title: p.body.text for p in found.book.passages if p.kind == "run-in"} == texts
