@@ -86,6 +86,11 @@ NOTE_KINDS: dict[str, NoteKind] = {
         _NOT_A_HEADING,
         heading="Titles that recur too often",
     ),
+    "odd-fields": _doubt(
+        "It lacks fields that nearly all others of its kind have: {labels}.",
+        heading="Things whose fields are missing or doubled",
+    ),
+    "odd-fields.twice": _doubt("It has these fields twice, so it may hold two things: {labels}."),
     "cut-short": _doubt(
         "It stops in mid-sentence, at “…{ending}”, so some of it may be elsewhere.",
         heading="Rules that start or stop in mid-sentence",

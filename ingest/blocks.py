@@ -1,8 +1,9 @@
 """What every reader produces, and the outliner consumes."""
 
-from collections.abc import Iterator
+from collections.abc import Hashable, Iterator
 from dataclasses import dataclass, field
 from enum import StrEnum, auto
+from typing import NamedTuple
 
 from glossary.model.body import Body, Content, Paragraph, Table
 from glossary.model.book import Kind
@@ -24,6 +25,7 @@ class HeadingReason(StrEnum):
     OTHER_FONT = auto()  # In a font of its own, no larger than the text.
     SPACE_ABOVE = auto()  # In a style that nearly always has space above it.
     BOOKMARK = auto()  # A PDF's bookmark has the same words.
+    TEMPLATE = auto()  # It stands where the name does in a pattern that the book repeats.
     UNDERLINE = auto()  # Plain text with `====` or `----` below.
     PREFIX = auto()  # Plain text after `##`, `==` or a shape such as `■`.
     PERMALINK = auto()  # Plain text that ends in a web page's `¶`.
@@ -72,6 +74,13 @@ class Term:
     reason: TermReason = TermReason.MARKUP
 
 
+class Run(NamedTuple):
+    """Text in one style, up to the offset `end`. Styles can only be compared."""
+
+    end: int
+    style: Hashable
+
+
 @dataclass(frozen=True, slots=True)
 class Block:
     """A piece of a file, and where it starts. `row_lines` gives the line of each row of a table.
@@ -79,6 +88,9 @@ class Block:
     A reader does not decide what is a run-in term. It reports emphasis, or that the text is
     `plain` and can have none. `emphasis_reason` is the evidence on which the outliner added some.
     `doubts` go to the passage that holds the block.
+
+    `runs` are the styles of its first line, where the format has more than emphasis. `template`
+    is set on the heading of a thing such as a monster, to the labels that its kind has.
     """
 
     content: Heading | Term | Paragraph | Table
@@ -89,6 +101,8 @@ class Block:
     emphasis_reason: TermReason | None = None
     doubts: tuple[Note, ...] = ()
     plain: bool = False
+    runs: tuple[Run, ...] = ()
+    template: tuple[str, ...] = ()
 
     @property
     def text(self) -> str:

@@ -26,6 +26,7 @@ from ingest.structure.doubts import add_doubts
 from ingest.structure.outline import outline
 from ingest.structure.overrides import Overrides
 from ingest.structure.replacements import Replacements
+from ingest.structure.templates import with_templates
 
 # A licence or a read-me often has no suffix. In a folder, so has much that is no text at all.
 _NO_SUFFIX = "has no suffix to say what it is. If it is text, rename it to end in .txt."
@@ -59,6 +60,10 @@ def add_listed_headings(draft: Draft) -> None:
 
 def remove_boilerplate(draft: Draft) -> None:
     draft.documents = list(map(without_boilerplate, draft.documents))
+
+
+def apply_templates(draft: Draft) -> None:
+    draft.documents = list(map(with_templates, draft.documents))
 
 
 def remove_listed_headings(draft: Draft) -> None:
@@ -106,6 +111,7 @@ PASSES: tuple[Callable[[Draft], None], ...] = (
     replace_text,
     add_listed_headings,
     remove_boilerplate,
+    apply_templates,
     remove_listed_headings,
     make_passages,
     retitle_passages,

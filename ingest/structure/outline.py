@@ -110,6 +110,7 @@ def _passage(title: str, kind: Kind, reason: str, block: Block, file: str) -> Pa
         printed_page=block.printed_page,
         reason=reason,
         doubts=block.doubts,
+        template=block.template,
     )
 
 

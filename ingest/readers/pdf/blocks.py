@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from glossary.model.body import Paragraph, Table
 from glossary.model.rich_text import Mark, Rich
 from glossary.notes import Note, make_note
-from ingest.blocks import Block, Heading
+from ingest.blocks import Block, Heading, Run
 from ingest.readers.pdf.dehyphenate import SYMBOL, Words
 from ingest.readers.pdf.model import Line, Unit
 
@@ -21,6 +21,7 @@ def blocks_of(units: list[Unit], words: Words, printed: dict[int, str], file: st
             page=unit.lines[0].page,
             printed_page=printed.get(unit.lines[0].page),
             doubts=_doubts(unit, file),
+            runs=_runs(unit, content),
         )
         for unit, content in zip(units, _contents(units, words), strict=True)
     ]
@@ -30,6 +31,24 @@ def _doubts(unit: Unit, file: str) -> tuple[Note, ...]:
     if not unit.is_misaligned:
         return ()
     return (make_note("misaligned-table", file, page=unit.lines[0].page),)
+
+
+def _runs(unit: Unit, content: Heading | Paragraph | Table) -> tuple[Run, ...]:
+    """The styles of the first line, as far as its words can be found in the finished text."""
+    if isinstance(content, Table) or unit.is_picture:
+        return ()
+    text = content.title if isinstance(content, Heading) else content.rich.text
+    runs: list[Run] = []
+    end = 0
+    for span in unit.lines[0].spans:
+        start = end + text.startswith(" ", end)
+        if not text.startswith(span.text, start):
+            break
+        end = start + len(span.text)
+        if runs and runs[-1].style == span.style:
+            runs.pop()
+        runs.append(Run(end, span.style))
+    return tuple(runs)
 
 
 def _contents(units: list[Unit], words: Words) -> Iterator[Heading | Paragraph | Table]:
