@@ -41,10 +41,11 @@ def _runs(unit: Unit, content: Heading | Paragraph | Table) -> tuple[Run, ...]:
     runs: list[Run] = []
     end = 0
     for span in unit.lines[0].spans:
+        printed = span.text.removesuffix("-")  # a broken word has since been joined
         start = end + text.startswith(" ", end)
-        if not text.startswith(span.text, start):
+        if not text.startswith(printed, start):
             break
-        end = start + len(span.text)
+        end = start + len(printed)
         if runs and runs[-1].style == span.style:
             runs.pop()
         runs.append(Run(end, span.style))

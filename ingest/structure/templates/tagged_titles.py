@@ -2,6 +2,7 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Hashable
+from statistics import mode
 
 from glossary.model.body import Paragraph
 from glossary.text.names import words
@@ -26,14 +27,16 @@ def with_tagged_titles(blocks: list[Block]) -> list[Block]:
         is_item = isinstance(block.content, Paragraph) and block.content.depth
         if len(styles) > 1 and body not in styles and not is_item and is_name(_name(block)):
             groups[styles].append(index)
-    titles = {
-        i for group in groups.values() if _are_tagged([blocks[i] for i in group]) for i in group
-    }
     deepest = max(map(level_of, blocks), default=0)
+    titles: dict[int, int] = {}
+    for group in groups.values():
+        if _are_tagged([blocks[index] for index in group]):
+            level = mode(level_of(blocks[index]) for index in group)
+            titles |= dict.fromkeys(group, level or deepest + 1)
     result: list[Block] = []
     for index, block in enumerate(blocks):
         if index in titles:
-            result += split_title(block, block.runs[0].end, level_of(block) or deepest + 1)
+            result += split_title(block, block.runs[0].end, titles[index])
         else:
             result.append(block)
     return result

@@ -76,7 +76,11 @@ def test_a_thing_that_lacks_its_siblings_fields_is_doubted(tmp_path):
         labels = ["Grit", "Pace"] if n == 3 else ["Grit", "Pace", "Hide", "Bite"]
         stats = [f"**{label}** {n}" for label in labels]
         pages.append([Text(name, HEADING), prose(n), *stats, prose(n + 20)])
-    found = pdf(tmp_path, pages[0] + pages[1], *(a + b for a, b in zip(pages[2::2], pages[3::2], strict=True)))
+    found = pdf(
+        tmp_path,
+        pages[0] + pages[1],
+        *(a + b for a, b in zip(pages[2::2], pages[3::2], strict=True)),
+    )
     doubts = {p.title: d.message for p in found for d in p.doubts if d.code == "odd-fields"}
     assert list(doubts) == [names[3]]
     assert "Hide, Bite" in doubts[names[3]]
