@@ -108,7 +108,7 @@ def _cut(lines: list[Line], gutter: float) -> Iterator[list[Line]]:
     usual_size = median(line.style.size for line in lines)
     drawn_across = False
     for rows in _stretches(_table_rows(runs, gutter)):
-        if _are_prose(rows):
+        if _are_prose(rows) or _are_lists(rows):
             drawn_across = True
         elif _are_cells(rows, usual_size):
             across.update(line for row in rows for side in row for line in side)
@@ -217,6 +217,11 @@ def _are_cells(rows: list[_Row], usual_size: float) -> bool:
         abs(left[-1].y - right[-1].y) < 2 and len({round(line.y) for line in right}) < 3
         for left, right in rows
     )
+
+
+def _are_lists(rows: list[_Row]) -> bool:
+    """Whether the halves are one-line items of two lists, which are read one after the other."""
+    return len(rows) > 1 and all(len(side) == 1 and side[0].marker for row in rows for side in row)
 
 
 def _are_prose(rows: list[_Row]) -> bool:

@@ -56,6 +56,7 @@ def page_lines(page: Page) -> list[Line]:
     shown = [s for s in page.spans if s.x1 > 0 and s.x0 < page.width and 0 < s.y < page.height + 2]
     lines = [make_line(spans, at, page.number) for at, spans in enumerate(_runs(_once(shown)))]
     lines = _with_drop_caps(_rejoined(lines))
+    lines = _with_raised_bullets(lines)
     _find_drawn_bullets(page, lines)
     align_centred_cells(lines)
     return lines
@@ -250,6 +251,20 @@ def _with_drop_caps(lines: list[Line]) -> list[Line]:
 
 # Stands between a drop cap and the letters after it, until the two are joined or parted.
 DROPPED = "\x01"
+
+
+def _with_raised_bullets(lines: list[Line]) -> list[Line]:
+    """A bullet that is drawn apart from its item may also be off its baseline."""
+    placed = set()
+    for bullet in (line for line in lines if len(line.text) == 1 and line.text in _BULLETS):
+        for line in lines:
+            size = line.style.size
+            is_beside = 0 < line.x0 - bullet.x1 < _BULLET_TAB * size
+            if is_beside and abs(line.y - bullet.y) < _BASELINE_SLACK * size and len(line.text) > 1:
+                line.marker, line.x0 = line.marker or "-", bullet.x0
+                placed.add(bullet)
+                break
+    return [line for line in lines if line not in placed]
 
 
 def _find_drawn_bullets(page: Page, lines: list[Line]) -> None:

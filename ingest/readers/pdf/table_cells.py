@@ -4,7 +4,7 @@ import re
 from bisect import bisect
 from collections import Counter
 from collections.abc import Iterator
-from itertools import pairwise
+from itertools import groupby, pairwise
 
 from ingest.readers.pdf.lines import make_line
 from ingest.readers.pdf.model import Line, Style
@@ -83,6 +83,12 @@ def cells_of(lines: list[Line], ranges: list[Range]) -> list[list[Cell]]:
     column_of = {
         line: bisect(edges, min(line.x0 + _CELL_OPENING, (line.x0 + line.x1) / 2)) for line in lines
     }
+    for _, group in groupby(lines, lambda line: round(line.y)):
+        # A row with a line for each column keeps them apart, even if it is set a little askew.
+        row = list(group)
+        is_near = all(0 <= at - column_of[line] < 2 for at, line in enumerate(row))
+        if len(row) == len(ranges) and is_near:
+            column_of.update((line, at) for at, line in enumerate(row))
     rows = _rows(sorted(lines, key=lambda line: (line.drawn, line.x0)), column_of, len(ranges))
     tops = [next(cell for cell in row if cell)[0].y for row in rows]
     if len(rows) < 2 or any(above > below + 3 for above, below in pairwise(tops)):

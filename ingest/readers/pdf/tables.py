@@ -38,11 +38,16 @@ def tables_and_lines(column: list[Line]) -> Iterator[Unit | Line]:
     rows = _rows(column)
     at = 0
     while at < len(rows):
-        start = at + _is_top_of_header(rows[at], rows[at + 1 : at + 3])
+        is_top = _is_top_of_header(rows[at], rows[at + 1 : at + 3])
+        start = at + (is_top and not (at and _wraps(rows[at - 1][0], rows[at][0])))
         end = _table_end(rows, start) if len(rows[start]) > 1 else start
         table = _table(rows[at:end]) if end - start > 1 else None
         yield table or _as_line(rows[at])
         at = end if table else at + 1
+
+
+def _wraps(above: Line, line: Line) -> bool:
+    return above.style == line.style and line.y - above.y < WRAPPED_STEP * line.style.size
 
 
 def _is_top_of_header(row: Row, below: list[Row]) -> bool:
@@ -53,8 +58,9 @@ def _is_top_of_header(row: Row, below: list[Row]) -> bool:
     over = [cell for cell in header if cell.x0 < line.x1 and line.x0 < cell.x1]
     return (
         len(over) == 1
-        and line.style == over[0].style != below[1][-1].style
-        and over[0].y - line.y < WRAPPED_STEP * line.style.size
+        and _wraps(line, over[0])
+        and line.style != below[1][-1].style
+        and not (line.text[0].islower() and line.text[-1] == ".")
     )
 
 

@@ -93,3 +93,24 @@ def test_a_cell_that_runs_over_its_neighbour_is_doubted(book, cost, doubted):
     draw(book, 400, [HEADER, *ROWS[:2], ["Coracle", cost, ""], *ROWS[2:]])
     doubts = [doubt.message for p in passages(book) for doubt in p.doubts]
     assert any("wrong column" in message for message in doubts) == doubted
+
+
+def test_lists_side_by_side_are_read_one_after_the_other(book):
+    draw(
+        book, 400, [["1. Eel", "4. Pike"], ["2. Carp", "5. Rudd"], ["3. Dace", "6. Chub"]], XS[::2]
+    )
+    text = passages(book)[-1].body.text
+    fish = ["Eel", "Carp", "Dace", "Pike", "Rudd", "Chub"]
+    assert sorted(fish, key=text.index) == fish
+
+
+def test_the_last_word_of_a_paragraph_is_no_part_of_the_header_below(book):
+    book.draw(line(LEFT, 378, "Boats are sold at the quay in", HEAD), line(LEFT, 389, "Ely", HEAD))
+    assert tables(draw(book, 400, [HEADER, *ROWS])) == [[HEADER, *ROWS]]
+
+
+def test_raised_bullets_are_no_column(book):
+    book.draw([line(LEFT + 8, 400 + 12 * at, text) for at, text in enumerate(("Eel", "Carp"))])
+    book.draw(line(LEFT, 397, "•"), line(LEFT, 409, "•"))
+    items = passages(book)[-1].body.blocks[-2:]
+    assert [(item.marker, item.rich.text) for item in items] == [("-", "Eel"), ("-", "Carp")]
