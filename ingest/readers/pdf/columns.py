@@ -212,7 +212,8 @@ def _stretches(rows: list[_Row]) -> list[list[_Row]]:
 def _are_cells(rows: list[_Row], usual_size: float) -> bool:
     """One step over the gutter is a column's end, unless it is within a single line."""
     # Headings that are drawn apart from their text may stand side by side by chance.
-    rows = [row for row in rows if row[1][0].style.size < _HEADING_SIZE * usual_size]
+    largest = (_HEADING_SIZE if len(rows) > 1 else _TITLE_SIZE) * usual_size
+    rows = [row for row in rows if row[1][0].style.size < largest]
     return len(rows) > 1 or any(
         abs(left[-1].y - right[-1].y) < 2 and len({round(line.y) for line in right}) < 3
         for left, right in rows
@@ -255,6 +256,7 @@ def _stacked(band: list[Line], gutter: float) -> Iterator[list[Line]]:
         gap = line.y - band[at - 1].y
         if (
             len(sides) == 2
+            and not (at - start == 2 and _opens_with_title([band[at - 1], line]))
             and latest < earliest_below[at]
             and line.x0 < gutter
             and gap > _BAND_GAP * line.style.size

@@ -12,6 +12,9 @@ from ingest.readers.pdf.title_lines import MOST_LINES, Look
 _SECTION_NUMBER = re.compile(r"(\d{1,2}(?:\.\d{1,2})+)\.?\s")
 # One look stands directly over another this often before that shows which is the higher.
 _MIN_STACKED = 3
+# So many headings of one level are a book's chapters.
+_MIN_CHAPTERS = 3
+_APPENDIX = re.compile(r"(?i:appendix|annex) (?:[A-Z]|\d{1,2}|[IVX]+)\b")
 
 
 def rank(look: Look) -> tuple[float, bool, bool, bool]:
@@ -30,6 +33,8 @@ def settle_levels(units: list[Unit], looks: dict[Unit, Look]) -> None:
     levels = {key: level for level, key in enumerate(sorted(set(keys.values())), 1)}
     for unit in headings:
         unit.level = levels[keys[unit]]
+    _lower_outsized(headings)
+    _raise_appendices(headings)
     _follow_section_numbers(headings)
     _close_sidebars(units)
 
@@ -46,6 +51,36 @@ def _lower_fonts(units: list[Unit], looks: dict[Unit, Look]) -> set[tuple[object
         for (key, upper, lower), count in stacked.items()
         if count >= _MIN_STACKED * (stacked[key, lower, upper] + 1)
     }
+
+
+def _lower_outsized(headings: list[Unit]) -> None:
+    """A size that is used once, amid the chapters, is display type and opens no part."""
+    counts = Counter(unit.level for unit in headings)
+    chapter = _chapter_level(headings)
+    places = [at for at, unit in enumerate(headings) if unit.level == chapter]
+    if len(places) >= 2 * _MIN_CHAPTERS:
+        higher = [
+            unit
+            for unit in headings[places[_MIN_CHAPTERS - 1] : places[-_MIN_CHAPTERS]]
+            if unit.level < chapter
+        ]
+        if len(higher) == 1 and counts[higher[0].level] == 1:
+            higher[0].level = chapter
+
+
+def _raise_appendices(headings: list[Unit]) -> None:
+    """An appendix in small type is no part of the last chapter."""
+    chapter = _chapter_level(headings)
+    for unit in reversed(headings):
+        if _APPENDIX.match(unit.text):
+            unit.level = min(unit.level, chapter or unit.level)
+        elif unit.level <= chapter:
+            break
+
+
+def _chapter_level(headings: list[Unit]) -> int:
+    counts = Counter(unit.level for unit in headings)
+    return min((level for level in counts if counts[level] >= _MIN_CHAPTERS), default=0)
 
 
 def _follow_section_numbers(headings: list[Unit]) -> None:

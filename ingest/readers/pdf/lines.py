@@ -200,6 +200,8 @@ def _mend_spaces(spans: list[Span]) -> None:
             gap < _NO_SPACE and before.style.size != span.style.size and gap > -_NO_SPACE
         ):
             span.spaced = gap > _SURE_SPACE
+        elif _is_superscript(span, before):
+            span.spaced = False  # PDFium takes the rise for a new line
 
 
 def _mend_small_caps(spans: list[Span]) -> None:
@@ -222,9 +224,13 @@ def _mend_small_caps(spans: list[Span]) -> None:
 
 def _mend_superscripts(spans: list[Span]) -> None:
     for before, span in pairwise(spans):
-        size = before.style.size
-        if span.style.size < _SMALLER * size and before.y - span.y > _SUPERSCRIPT_RISE * size:
+        if _is_superscript(span, before):
             span.text = scripted(span.text, "sup")
+
+
+def _is_superscript(span: Span, before: Span) -> bool:
+    size = before.style.size
+    return span.style.size < _SMALLER * size and before.y - span.y > _SUPERSCRIPT_RISE * size
 
 
 def _with_drop_caps(lines: list[Line]) -> list[Line]:

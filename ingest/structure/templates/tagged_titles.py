@@ -21,18 +21,22 @@ def with_tagged_titles(blocks: list[Block]) -> list[Block]:
         if block.runs:
             lengths[block.runs[-1].style] += len(block.text)
     body = max(lengths, key=lengths.__getitem__, default=None)
-    groups: dict[Hashable, list[int]] = defaultdict(list)
+    groups: dict[tuple[Hashable, ...], list[int]] = defaultdict(list)
     for index, block in enumerate(blocks):
         styles = tuple(run.style for run in block.runs[:2])
         is_item = isinstance(block.content, Paragraph) and block.content.depth
         if len(styles) > 1 and body not in styles and not is_item and is_name(_name(block)):
             groups[styles].append(index)
     deepest = max(map(level_of, blocks), default=0)
+    levels: dict[Hashable, list[int]] = defaultdict(list)
+    for block in blocks:
+        if level_of(block) and block.runs:
+            levels[block.runs[0].style].append(level_of(block))
     titles: dict[int, int] = {}
-    for group in groups.values():
+    for (style, _), group in groups.items():
         if _are_tagged([blocks[index] for index in group]):
-            level = mode(level_of(blocks[index]) for index in group)
-            titles |= dict.fromkeys(group, level or deepest + 1)
+            # A title with tags ranks with the headings in its style that have none.
+            titles |= dict.fromkeys(group, mode(levels[style] or [deepest + 1]))
     result: list[Block] = []
     for index, block in enumerate(blocks):
         if index in titles:

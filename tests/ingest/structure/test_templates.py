@@ -101,3 +101,13 @@ def test_every_monster_of_a_real_bestiary_has_its_own_stats(corpus):
 
     assert len(monsters) > 300
     assert [monster["title"] for monster in monsters if not is_whole(monster)] == []
+
+
+def test_titles_with_tags_stand_beside_those_with_none(tmp_path):
+    page = [Text("Beasts", HEADING), prose(1)]
+    plain = ["Fen Cat", "Silt Crab", "Tow Horse"]
+    for n, name in enumerate([*plain, *BEASTS]):
+        tags = "" if name in plain else " *Pack, Small, Quiet, Sly, Wet, Old, Grey, Thin, Shy*"
+        page += [f"**{name}**{tags}", prose(n, 2)]
+    found = pdf(tmp_path, page)
+    assert [(p.title, p.path) for p in found[1:]] == [(n, ["Beasts"]) for n in [*plain, *BEASTS]]

@@ -82,3 +82,40 @@ def test_a_diagrams_callout_is_no_heading(book, read):
     sections(book, lambda name, y: line(LEFT, y - 4, name, HEADING))
     book.draw(line(300, 268, "❶", Style("ZapfDingbats", 18)))
     assert list(read(book)) == ["Charms", *NAMES]
+
+
+def test_a_raised_ending_stays_with_its_number(book, read):
+    book.draw(
+        line(LEFT, 100, "2", HEADING),
+        line(LEFT + 0.62 * HEADING.size, 94, "ND", HEADING._replace(size=8)),
+        line(LEFT + 0.62 * HEADING.size + 16, 100, "Tide", HEADING),
+        column([prose(0), prose(1)], y=110),
+    )
+    assert list(read(book)) == ["2ND Tide"]
+
+
+def test_titles_side_by_side_head_their_own_columns(book, read):
+    title = BOLD._replace(size=1.2 * BODY.size)
+    book.draw(column([Text("Charms", CHAPTER), prose(0)], y=80))
+    book.draw(line(LEFT, 200, "Eel Call", title), line(320, 200, "Reed Wall", title))
+    book.draw(*(column([prose(x, 20)], x=x, y=215, width=200) for x in (LEFT, 320)))
+    passages = read(book)
+    assert passages["Eel Call"]["text"] == prose(LEFT, 20)
+    assert passages["Reed Wall"]["text"] == prose(320, 20)
+
+
+def chapters(book, titles):
+    for at, title in enumerate(titles):
+        book.draw(column([title, prose(at, 8)])).next_page()
+    return book
+
+
+def test_one_outsized_title_takes_in_no_chapters(book, read):
+    titles = [Text(name, CHAPTER) for name in (*NAMES, "Weirs", "Locks", "Barges")]
+    titles[3] = Text(NAMES[3], CHAPTER._replace(size=40))
+    assert not any(each["path"] for each in read(chapters(book, titles)).values())
+
+
+def test_an_appendix_in_small_type_is_a_chapter(book, read):
+    titles = [*(Text(name, CHAPTER) for name in NAMES), Text("Appendix A: Knots", HEADING)]
+    assert not read(chapters(book, titles))["Appendix A: Knots"]["path"]
