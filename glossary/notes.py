@@ -86,6 +86,24 @@ NOTE_KINDS: dict[str, NoteKind] = {
         _NOT_A_HEADING,
         heading="Titles that recur too often",
     ),
+    "no-rule": _doubt(
+        "It has no words under its title, so that may be a label, or its text may be elsewhere.",
+        _NOT_A_HEADING,
+        heading="Titles with no rule under them",
+    ),
+    "missed-title": _doubt(
+        "It may hold other rules, whose titles were read as text: {titles}.",
+        "If they are titles, list them under headings in rulebinder.toml.",
+        heading="Titles that may have been missed",
+    ),
+    "missed-title.long": _doubt(
+        "It runs to {count} words without a title, so it may hold other rules.",
+        "If it has titles, list them under headings in rulebinder.toml.",
+    ),
+    "loose-cells": _doubt(
+        "It has loose lines that may be the cells of a table: {cells}.",
+        heading="Tables that may have come apart",
+    ),
     "odd-fields": _doubt(
         "It lacks fields that nearly all others of its kind have: {labels}.",
         heading="Things whose fields are missing or doubled",

@@ -10,14 +10,15 @@ from glossary.notes import Note, make_note
 from glossary.text.language import function_words
 from glossary.text.names import WORD, bare_title, name_key
 from glossary.text.sentences import ends_sentence
+from ingest.structure.layout_doubts import PROSE_WORDS, find_tags, layout_doubts, plain_text, quoted
 from ingest.structure.text_predicates import is_remark_label, leads_in
 
 # The author or the owner said that these are titles, so they are, however they look.
 _STATED = ("markup", "override", "opening_text", "file_title", "category", "glossary_header")
 # A book may repeat a title under many headings, but hardly this often under one.
 _SAME_SIBLINGS = 3
-# A shorter paragraph may be a label, a value or a caption, which need no full stop.
-_PROSE_WORDS = 8
+# A word such as `it` may end a rule. One that the book ends sentences with more rarely does not.
+_CLOSING_SHARE = 0.05
 _QUOTED_WORDS = 4
 _GARBLED = re.compile(
     "\ufffd"
@@ -27,12 +28,17 @@ _GARBLED = re.compile(
     r"|(?<![\w/.-])[a-z]{45}"
     r"|(?<!\S)(?:[a-z] ){6}"
 )
+_LETTERS = re.compile(r"[^\W\d_]{2}")
+_ADDRESS = re.compile(r"/|@\w+\.\w")
 _FIGURE = re.compile(r"[-+−]?\d*d?\d+[\w%]{0,2}")
 _ROW_OF_ABBREVIATIONS = re.compile(r"(?:[A-Z]{2,3} ){3,}[A-Z]{2,3}")
 
 
 def add_doubts(passages: list[Passage], language: str) -> None:
-    common = function_words(language)
+    # Only on a page can the layout part a sentence, or hide a title or a table.
+    common = _open_words([each for each in passages if each.page], language)
+    tags = find_tags(passages)
+    parents = {each.parent for each in passages}
     siblings = Counter((each.parent, name_key(each.title)) for each in passages)
     lower_titles = sum(each.title[:1].islower() for each in passages)
     # Some books set every title in lower case.
@@ -41,25 +47,39 @@ def add_doubts(passages: list[Passage], language: str) -> None:
         found = list(_garbled(passage))
         if passage.reason not in _STATED:
             count = siblings[passage.parent, name_key(passage.title)]
-            found += _of_title(passage, count, capitalises)
-        # Only on a page can the layout part a sentence.
+            found += _of_title(passage, count, capitalises, tags)
+            if passage.page and passage not in parents and not _has_words(passage):
+                found.append(make_note("no-rule"))
         if passage.page:
             found += _cut_short(passage, common)
+            found += layout_doubts(passage, tags)
         passage.doubts += tuple(found)
+
+
+def _open_words(passages: list[Passage], language: str) -> frozenset[str]:
+    """The function words after which this book's sentences nearly always go on."""
+    uses = Counter(word for each in passages for word in each.body.text.split())
+    return frozenset(
+        word for word in function_words(language) if uses[f"{word}."] <= _CLOSING_SHARE * uses[word]
+    )
+
+
+def _has_words(passage: Passage) -> bool:
+    return bool(_LETTERS.search(passage.body.text))
 
 
 def _garbled(passage: Passage) -> Iterator[Note]:
     text = f"{passage.title} {passage.body.text}"
     if _GARBLED.search(text):
-        odd = [word for word in text.split() if _GARBLED.search(word) and "/" not in word]
+        odd = [word for word in text.split() if _GARBLED.search(word) and not _ADDRESS.search(word)]
         spaced = re.search(r"(?<!\S)(?:[a-z] ){6}", text)
-        if quoted := [*dict.fromkeys(odd), *([spaced[0].strip()] if spaced else [])]:
-            yield make_note(
-                "garbled", words=", ".join(f"“{w[:40]}”" for w in quoted[:_QUOTED_WORDS])
-            )
+        if found := [*dict.fromkeys(odd), *([spaced[0].strip()] if spaced else [])]:
+            yield make_note("garbled", words=quoted(found))
 
 
-def _of_title(passage: Passage, namesakes: int, capitalises: bool) -> Iterator[Note]:
+def _of_title(
+    passage: Passage, namesakes: int, capitalises: bool, tags: set[str]
+) -> Iterator[Note]:
     title = bare_title(passage.title)
     words = title.split()
     figures = sum(bool(_FIGURE.fullmatch(word.strip("(),;"))) for word in words)
@@ -67,7 +87,10 @@ def _of_title(passage: Passage, namesakes: int, capitalises: bool) -> Iterator[N
         title.endswith((",", ";", "-")) or (capitalises and title[:1].islower() and not figures)
     )
     is_figures = passage.kind == "heading" and figures > 1 and 2 * figures >= len(words)
-    if is_fragment or is_figures or _ROW_OF_ABBREVIATIONS.fullmatch(title):
+    # Tables that stand side by side repeat their header along the line.
+    is_header = len(words) >= 2 * len(set(words)) > 2
+    is_tags = "," in title and tags.issuperset(title.split(", "))
+    if is_fragment or is_figures or is_header or is_tags or _ROW_OF_ABBREVIATIONS.fullmatch(title):
         yield make_note("data-title")
     elif namesakes >= _SAME_SIBLINGS and not is_remark_label(title):
         yield make_note("recurring-title", count=namesakes)
@@ -91,10 +114,8 @@ def _cut_short(passage: Passage, common: frozenset[str]) -> Iterator[Note]:
 
 
 def _prose(block: Content) -> list[str]:
-    if not isinstance(block, Paragraph) or block.depth or block.kind != "text":
-        return []
-    words = block.rich.text.split()
-    return words if len(words) >= _PROSE_WORDS else []
+    words = plain_text(block).split()
+    return words if len(words) >= PROSE_WORDS else []
 
 
 def _leads_on(block: Content) -> bool:

@@ -13,7 +13,8 @@ SOUND = "You cross one room or climb one ladder on each turn."
 
 def codes(title, *texts, page=1, reason="larger_type", copies=1):
     body = Body(Paragraph(Rich(text)) for text in texts)
-    others = [Passage(f"Rule {n}", "heading", Body(), "a.pdf") for n in range(20)]
+    rule = Body(Paragraph(Rich(text)) for text in ("Tiny, Winged", "Roll a die and keep it."))
+    others = [Passage(f"Rule {n}", "heading", rule, "a.pdf", page=1) for n in range(20)]
     own = [
         Passage(title, "heading", body, "a.pdf", page=page, reason=reason) for _ in range(copies)
     ]
@@ -28,6 +29,15 @@ def codes(title, *texts, page=1, reason="larger_type", copies=1):
         ("Move", [SOUND, "ladder on each turn, unless you have stumbled before."], "cut-short"),
         ("12 (+1) 14 (+2)", [SOUND], "data-title"),
         ("MIG WIT LUC NER", [SOUND], "data-title"),
+        ("Boat Cost Boat Cost", [SOUND], "data-title"),
+        ("Winged, Tiny", [SOUND], "data-title"),
+        ("Harbour", [], "no-rule"),
+        ("Harbour", ["12"], "no-rule"),
+        ("Move", [SOUND, "Taking Cover", SOUND], "missed-title"),
+        ("Move", [SOUND, "COVER", "Cost: one action"], "missed-title"),
+        ("Move", [SOUND] * 150, "missed-title"),
+        ("Boats", [SOUND, "Raft", "2 gp", "Coracle", "7 gp"], "loose-cells"),
+        ("Gnat", ["Hide: 1", "Bite: 2", SOUND, "Hide: 3", "Bite: 4"], "odd-fields"),
         ("and then you rest,", [SOUND], "data-title"),
         ("Move", ["You cross one r\ufffdom."], "garbled"),
         ("Move", ["You donâ€™t cross."], "garbled"),
@@ -42,6 +52,11 @@ def test_a_sign_of_misreading_is_a_doubt(title, texts, code):
     ("title", "texts"),
     [
         ("Move", [SOUND]),
+        ("Move", ["You may pick up a ladder and then carry it"]),
+        ("Move", ["Write to rules@example.com for more."]),
+        ("Giant, Hill", [SOUND]),
+        ("Gnat", [SOUND, "Tiny, Loud", SOUND, "Skills Hiding +4", SOUND]),
+        ("Boats", [SOUND, "Raft", "Coracle", "Punt", "Long Barge", SOUND]),
         ("Level 3", ["Speed 30 feet"]),
         ("1d6 Omens", ["See example.com/aBcDeF for more."]),
         (
@@ -55,6 +70,11 @@ def test_a_sign_of_misreading_is_a_doubt(title, texts, code):
 )
 def test_a_sound_passage_has_none(title, texts):
     assert codes(title, *texts) == []
+
+
+def test_a_line_that_opens_many_passages_is_a_subtitle_and_no_missed_title():
+    assert codes("Spark", "Rank 2", SOUND) == ["missed-title"]
+    assert codes("Spark", "Rank 2", SOUND, copies=4, reason="markup") == []
 
 
 def test_a_title_that_recurs_among_siblings_is_doubted_unless_the_author_marked_it():
@@ -93,3 +113,11 @@ def test_a_doubt_shows_everywhere_and_outlasts_rebuilds_and_exports(binder, writ
 )
 def test_add_gives_a_verdict(binder, write, text, grade):
     assert binder.add(write("core.md", text), game="G")[0]["verdict"]["grade"] == grade
+
+
+@pytest.mark.parametrize(("repeats", "grade"), [(1, "good"), (10, "fair"), (40, "poor")])
+def test_the_verdict_weighs_the_text_that_is_in_doubt(binder, write, repeats, grade):
+    sound = "".join(f"# Rule {n}\n\n{SOUND}\n\n" for n in range(50))
+    doubted = "".join(f"# Odd {n}\n\nR\ufffdw. {SOUND * repeats}\n\n" for n in range(2))
+    (added,) = binder.add(write("core.md", sound + doubted), game="G")
+    assert added["verdict"]["grade"] == grade
