@@ -28,7 +28,7 @@ _GARBLED = re.compile(
     r"|(?<![\w/.-])[a-z]{45}"
     r"|(?<!\S)(?:[a-z] ){6}"
 )
-_LETTERS = re.compile(r"[^\W\d_]{2}")
+_LETTERS = re.compile(r"\b[^\W\d_]{2}")
 _ADDRESS = re.compile(r"/|@\w+\.\w")
 _FIGURE = re.compile(r"[-+−]?\d*d?\d+[\w%]{0,2}")
 _ROW_OF_ABBREVIATIONS = re.compile(r"(?:[A-Z]{2,3} ){3,}[A-Z]{2,3}")

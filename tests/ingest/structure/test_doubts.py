@@ -5,7 +5,9 @@ import pytest
 from glossary.model.body import Body, Paragraph
 from glossary.model.book import Passage
 from glossary.model.rich_text import Rich
+from ingest import read_source
 from ingest.structure.doubts import add_doubts
+from support.pdfs import BODY, HEADING, Book, Text, column
 from support.site import Site
 
 SOUND = "You cross one room or climb one ladder on each turn."
@@ -32,7 +34,7 @@ def codes(title, *texts, page=1, reason="larger_type", copies=1):
         ("Boat Cost Boat Cost", [SOUND], "data-title"),
         ("Winged, Tiny", [SOUND], "data-title"),
         ("Harbour", [], "no-rule"),
-        ("Harbour", ["12"], "no-rule"),
+        ("Harbour", ["12km"], "no-rule"),
         ("Move", [SOUND, "Taking Cover", SOUND], "missed-title"),
         ("Move", [SOUND, "COVER", "Cost: one action"], "missed-title"),
         ("Move", [SOUND] * 150, "missed-title"),
@@ -121,3 +123,13 @@ def test_the_verdict_weighs_the_text_that_is_in_doubt(binder, write, repeats, gr
     doubted = "".join(f"# Odd {n}\n\nR\ufffdw. {SOUND * repeats}\n\n" for n in range(2))
     (added,) = binder.add(write("core.md", sound + doubted), game="G")
     assert added["verdict"]["grade"] == grade
+
+
+def test_a_pdf_whose_lesser_titles_are_set_like_its_text_is_not_silently_misread(tmp_path):
+    book = Book(tmp_path / "core.pdf")
+    for title, inner in [("Travel", "Hard Ground"), ("Combat", "Taking Cover"), ("Rest", "")]:
+        lines = [(title, HEADING), (SOUND, BODY), (inner, BODY), (SOUND, BODY)]
+        book.draw(column(Text(text, style) for text, style in lines if text)).next_page()
+    (found,) = read_source(book.save(), game="G")
+    doubts = {each.title: [d.code for d in each.doubts] for each in found.book.passages}
+    assert doubts == {"Travel": ["missed-title"], "Combat": ["missed-title"], "Rest": []}
