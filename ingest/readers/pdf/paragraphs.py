@@ -15,6 +15,10 @@ _PROSE_LENGTH = 30
 _LONGEST_INTERRUPTION = 25
 # A name of a few words that only a colon or a dash sets off from its text.
 _NAMED = re.compile(r"[^\W\d_][^\s.,:]*(?: [^\s.,:]+){0,3}?(?::| [-–—]) \S")
+# Leaders and a figure end a row of a price list or an index, though it fills its line.
+_LED_FIGURE = re.compile(r"(?:\. ?){4}\s*\d[\d,.]*(?: ?[^\W\d]{1,3})?$")
+# A bullet typed with no space. It stays in the text, since it may also be a minus.
+_TIGHT_DASH = re.compile(r"-[A-Z]")
 _LEAD_END = re.compile(r"[.:!?]$")
 
 # In ems. Steps outside this range are not from one line of a paragraph to the next.
@@ -111,6 +115,10 @@ def _starts_paragraph(line: Line, unit: Unit, right: float, setting: Setting) ->
     if abs(size - above.style.size) > _SIZE_SLACK * size and not _shares_style(above, line):
         return True
     if line.y - above.y > leading + max(_MIN_SPACE_POINTS, _MIN_SPACE_EMS * size):
+        return True
+    if _LED_FIGURE.search(above.text) or (
+        _TIGHT_DASH.match(line.text) and ends_sentence(above.text)
+    ):
         return True
     finished = ends_sentence(above.text) or above.text.endswith(":")
     room = _had_room(above, line, right)

@@ -15,6 +15,7 @@ from ingest.readers.pdf.drawn import Drawn, drawn_on
 from ingest.readers.pdf.glyphs import mended_glyphs
 from ingest.readers.pdf.ink import mark_bold
 from ingest.readers.pdf.model import Box, Page, Span
+from ingest.readers.pdf.soft_hyphens import with_printed_hyphens
 from ingest.readers.pdf.styles import styles_at
 from ingest.readers.pdf.visibility import hidden_text, leave_out
 
@@ -95,7 +96,7 @@ def extract(page: Any, number: int, label: str) -> Page:
     text_page = page.get_textpage()
     handle = pdfium_ffi.address(text_page.raw)
     text = _with_lost_ligatures(_characters(text_page, handle), handle)
-    text = _with_mended_glyphs(text, handle)
+    text = with_printed_hyphens(_with_mended_glyphs(text, handle), handle)
     words = _words(text, handle)
     frame = _Frame(page, _main_angle(handle, words))
     result = Page(number, frame.width, frame.height, label)
