@@ -7,6 +7,7 @@ from glossary.errors import SourceError
 from ingest.blocks import Document
 from ingest.gc_tuning import relaxed_gc
 from ingest.options import Progress
+from ingest.readers.pdf.asides import with_asides_last
 from ingest.readers.pdf.blocks import blocks_of
 from ingest.readers.pdf.dehyphenate import Words
 from ingest.readers.pdf.document import Pdf, read_pages
@@ -17,7 +18,7 @@ from ingest.readers.pdf.model import Notes, Page
 from ingest.readers.pdf.ocr import normalise_ocr
 from ingest.readers.pdf.page_numbers import printed_numbers
 from ingest.readers.pdf.paragraphs import joined, learn_setting
-from ingest.readers.pdf.sidebars import units_in_order, with_sidebars_last
+from ingest.readers.pdf.sidebars import units_in_order
 from ingest.readers.pdf.symbols import name_symbols
 from ingest.readers.plain_text_fallback import with_inferred_structure
 
@@ -49,7 +50,7 @@ def read_pdf(
     name_symbols(pages, setting.body, symbols, notes)
     units = list(units_in_order(pages, setting))
     mark_headings(units, setting.body, pdf.bookmarks, pages, notes)
-    units = list(with_sidebars_last(joined(units)))
+    units = list(with_asides_last(joined(units), setting.body))
     blocks = blocks_of(units, Words(pages, setting.body), printed, file)
     blocks = with_inferred_structure(blocks)
     meta = {} if _NOT_A_TITLE.search(pdf.title) else {"title": pdf.title}

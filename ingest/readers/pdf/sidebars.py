@@ -48,9 +48,9 @@ def _page_units(pages: list[Page], setting: Setting) -> Iterator[Unit]:
     numbers = count(1)
     backgrounds = _backgrounds(pages)
     for at, page in enumerate(pages):
-        sidebars = _boxed(page, setting)
-        taken = {line for lines in sidebars for line in lines}
-        sidebars += _margin_notes(
+        boxes = _boxed(page, setting)
+        taken = {line for lines in boxes for line in lines}
+        sidebars = boxes + _margin_notes(
             [each for each in page.lines if each not in taken], extents[at % 2]
         )
         taken = {line for lines in sidebars for line in lines}
@@ -63,7 +63,10 @@ def _page_units(pages: list[Page], setting: Setting) -> Iterator[Unit]:
             number = next(numbers)
             for unit in sidebar:
                 unit.sidebar = number
-            after.setdefault(_host(hosts, lines[0]), []).extend(sidebar)
+            host = _host(hosts, lines[0])
+            if lines not in boxes:
+                host = _table_under(_text_under(host, hosts, lines, setting), hosts)
+            after.setdefault(host, []).extend(sidebar)
         for picture in _pictures(page, backgrounds, setting):
             after.setdefault(_host(hosts, picture.lines[0]), []).append(picture)
         yield from after.get(None, [])
@@ -83,6 +86,26 @@ def _host(units: list[Unit], line: Line) -> Unit | None:
             at = units.index(near[0])
             return units[at - 1] if at else None
     return None
+
+
+def _text_under(
+    host: Unit | None, units: list[Unit], note: list[Line], setting: Setting
+) -> Unit | None:
+    """A note that starts beside a title is about the text below, which it also stands beside."""
+    if host is None or host is units[-1] or len(host.lines) > 1:
+        return host
+    title, below = host.lines[0], units[units.index(host) + 1]
+    first = below.lines[0]
+    is_beside = title.y < first.y <= note[-1].y and not _overlap(first, note[0])
+    return below if is_beside and title.style.size > setting.body.size and below.is_text else host
+
+
+def _table_under(host: Unit | None, units: list[Unit]) -> Unit | None:
+    """A note does not part a table from the words that announce it."""
+    if host is None or host is units[-1] or not host.text.endswith(":"):
+        return host
+    below = units[units.index(host) + 1]
+    return below if below.cells else host
 
 
 def _overlap(one: Line, other: Line) -> bool:
@@ -215,22 +238,3 @@ def _pictures(page: Page, backgrounds: set[Box], setting: Setting) -> Iterator[U
         if large and box not in backgrounds and sum(_holds(box, each) for each in page.lines) < 2:
             line = Line([], "", setting.body, box.x0, box.x1, box.top, -1, page.number)
             yield Unit([line], is_picture=True)
-
-
-def with_sidebars_last(units: list[Unit]) -> Iterator[Unit]:
-    """A sidebar with a heading waits for its section's end, or it would take the text after it."""
-    waiting: list[Unit] = []
-    titled: set[int] = set()
-    level = 0
-    for unit in units:
-        if unit.sidebar and unit.level:
-            titled.add(unit.sidebar)
-        if unit.sidebar in titled:
-            unit.level = unit.level and max(unit.level, level + 1)
-            waiting.append(unit)
-            continue
-        if unit.level:
-            yield from waiting
-            waiting, level = [], unit.level
-        yield unit
-    yield from waiting
