@@ -122,7 +122,7 @@ def _cut(lines: list[Line], gutter: float) -> Iterator[list[Line]]:
             whole += band
             continue
         for part in [band] if drawn_across else _stacked(band, gutter):
-            title = part[-1:] if part[-1].y < bottom and _ends_in_title(part) else []
+            title = _opening_of_next(part, gutter) if part[-1].y < bottom else []
             left = [line for line in part if line.x0 < gutter and line not in title]
             right = [line for line in part if line.x0 >= gutter and line not in title]
             if _are_columns(left, right):
@@ -135,10 +135,24 @@ def _cut(lines: list[Line], gutter: float) -> Iterator[list[Line]]:
 
 
 def _add_rest_of_rows(across: set[Line], lines: list[Line]) -> None:
-    """A cell may lie over the gutter. Those drawn next, on its baseline, are in its row."""
-    for before, line in pairwise(sorted(lines, key=lambda line: line.drawn)):
-        if before in across and abs(before.y - line.y) < 1 and before.x1 < line.x0:
-            across.add(line)
+    """A cell may lie over the gutter. Those drawn with it, on its baseline, are in its row."""
+    pairs = [
+        (before, line)
+        for before, line in pairwise(sorted(lines, key=lambda line: line.drawn))
+        if abs(before.y - line.y) < 1 and before.x1 < line.x0
+    ]
+    for cell, neighbour in [*pairs, *(pair[::-1] for pair in reversed(pairs))]:
+        if cell in across:
+            across.add(neighbour)
+
+
+def _opening_of_next(band: list[Line], gutter: float) -> list[Line]:
+    """A title or a table's header beneath both columns, which belongs to what follows them."""
+    last = band[-1]
+    row = [line for line in band[-_ROW_LINES:] if last.y - line.y < 1]
+    if 1 < len(row) < len(band) and all(line.x0 < gutter for line in row):
+        return row if _is_far_below(last, band[-len(row) - 1].y) else []
+    return [last] if _ends_in_title(band) else []
 
 
 def _ends_in_title(band: list[Line]) -> bool:
@@ -221,8 +235,13 @@ def _are_cells(rows: list[_Row], usual_size: float) -> bool:
 
 
 def _are_lists(rows: list[_Row]) -> bool:
-    """Whether the halves are one-line items of two lists, which are read one after the other."""
-    return len(rows) > 1 and all(len(side) == 1 and side[0].marker for row in rows for side in row)
+    """Whether the halves are items of two lists, which are read one after the other."""
+    # A table's cell may hold bullets, so an item that wraps has to be numbered.
+    return len(rows) > 1 and all(
+        first.marker and (not rest or first.marker[0].isdigit()) and not any(e.marker for e in rest)
+        for row in rows
+        for first, *rest in row
+    )
 
 
 def _are_prose(rows: list[_Row]) -> bool:
@@ -271,11 +290,17 @@ def _stacked(band: list[Line], gutter: float) -> Iterator[list[Line]]:
 def _are_columns(left: list[Line], right: list[Line]) -> bool:
     if not left or not right or len(left) + len(right) < 3:
         return False
+    if left[0].y > right[-1].y and left[0].drawn > right[-1].drawn:
+        return False  # something centred, and what follows it
     # A table that is drawn column by column has short cells that pair off exactly.
     heights = {round(line.y) for line in left}
     rows = {round(line.y) for line in right}
     if len(rows) < min(3, len(right)) and all(len(line.text) < _PROSE_LENGTH for line in right):
         return False  # the last cells of a row or two
+    if len(heights) < 3 and all(len(line.text) < _PROSE_LENGTH for line in left):
+        last = max(line.drawn for line in left)
+        if any(line.drawn == last + 1 and round(line.y) in heights for line in right):
+            return False  # the first cells of a row
     paired = len(left) == len(right) and all(round(line.y) in heights for line in right)
     short = min(max(len(line.text) for line in side) for side in (left, right)) < _PROSE_LENGTH
     return not (paired and short and not any(line.marker for line in right))

@@ -6,6 +6,7 @@ from itertools import count
 from ingest.readers.pdf.columns import columns
 from ingest.readers.pdf.model import Box, Line, Page, Unit
 from ingest.readers.pdf.paragraphs import Setting, column_units
+from ingest.readers.pdf.table_cells import WRAPPED_STEP, is_fragment
 from ingest.readers.pdf.table_joins import with_tables_joined
 
 _Extent = tuple[float, float]
@@ -56,6 +57,8 @@ def _page_units(pages: list[Page], setting: Setting) -> Iterator[Unit]:
         taken = {line for lines in sidebars for line in lines}
         main = [line for line in page.lines if line not in taken]
         units = [unit for column in columns(main) for unit in column_units(column, setting)]
+        for unit in units if page.is_ocr else ():
+            unit.is_misaligned |= bool(unit.cells) and is_fragment(unit.cells)
         hosts = list(units)
         after: dict[Unit | None, list[Unit]] = {}
         for lines in sorted(sidebars, key=lambda lines: lines[0].y):
@@ -133,6 +136,7 @@ def _margin_notes(lines: list[Line], extent: _Extent) -> list[list[Line]]:
         if line.x0 > right + _MARGIN_SLACK or line.x1 < left - _MARGIN_SLACK:
             # A wide table's last cells reach into the margin too.
             in_row = before and abs(before.y - line.y) < 1 and before.style.size == line.style.size
+            in_row = in_row or (before and _wraps_on(before, line))
             if not in_row or (outside and before is outside[-1]):
                 outside.append(line)
     inside = [
@@ -151,6 +155,10 @@ def _margin_notes(lines: list[Line], extent: _Extent) -> list[list[Line]]:
     largest = max(line.style.size for line in inside if len(line.text) > 3 or line is inside[0])
     # A heading may hang in the margin, and a note has more to say than a heading.
     return [n for n in notes if n[0].style.size < largest and (len(n) > 1 or not n[0].style.bold)]
+
+
+def _wraps_on(above: Line, line: Line) -> bool:
+    return abs(above.x0 - line.x0) < 1 and 0 < line.y - above.y < WRAPPED_STEP * line.style.size
 
 
 def _is_a_column(outside: list[Line], inside: list[Line]) -> bool:

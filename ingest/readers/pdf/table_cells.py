@@ -32,8 +32,29 @@ def column_ranges(rows: list[list[Line]]) -> list[Range]:
     counts = Counter(map(len, rows))
     # A single row with more lines than the first may only have a loosely justified cell.
     most = max(n for n, uses in counts.items() if uses > 1 or n == len(rows[0]) or len(rows) < 4)
+    usual = max(counts, key=lambda n: (counts[n], n))
+    ranges = _ranges([row for row in rows if len(row) == usual])
+    fuller = [row for row in rows if len(row) > usual]
+    # So may a few rows, if they reach into no column that the others leave empty.
+    is_few = len(rows[0]) <= usual and counts[usual] >= 2 * len(fuller)
+    if fuller and is_few and all(_is_loose(row, ranges) for row in fuller):
+        return ranges
+    return _ranges([row for row in rows if len(row) == most])
+
+
+def _is_loose(row: list[Line], ranges: list[Range]) -> bool:
+    """Whether all its lines stand in these columns, and those that share one run on as words do."""
+    places = [[x0 < line.x1 and line.x0 < x1 for x0, x1 in ranges] for line in row]
+    return all(map(any, places)) and all(
+        line.text[0].islower() and not _FIGURE.fullmatch(line.text)
+        for line, (before, here) in zip(row[1:], pairwise(places), strict=True)
+        if before == here
+    )
+
+
+def _ranges(rows: list[list[Line]]) -> list[Range]:
     ranges: list[Range] = []
-    for row in (row for row in rows if len(row) == most):
+    for row in rows:
         wider = _merged([*ranges, *((line.x0, line.x1) for line in row)])
         if len(wider) >= len(ranges):
             ranges = wider
@@ -164,6 +185,37 @@ def _first_spanned(row: list[Cell], at: int, ranges: list[Range]) -> int:
 
 
 def is_misaligned(rows: list[list[Cell]], ranges: list[Range]) -> bool:
+    return _has_overrun(rows, ranges) or _has_stray_column(rows) or _has_merged_figures(rows)
+
+
+def _has_stray_column(rows: list[list[Cell]]) -> bool:
+    """Whether a header, in a style of its own, has a gap over values. Its corner may be empty."""
+    header, *body = rows
+    is_header = bool(body) and styles(header).isdisjoint(styles(body[-1][1:]))
+    return is_header and any(
+        header[at - 1] and not header[at] and any(row[at] for row in body)
+        for at in range(1, len(header))
+    )
+
+
+def _has_merged_figures(rows: list[list[Cell]]) -> bool:
+    """Whether two figures that stand well apart were put in one cell."""
+    return any(
+        abs(a.y - b.y) < 1 and _FIGURE.fullmatch(a.text) and _FIGURE.fullmatch(b.text)
+        for row in rows
+        for cell in row
+        for a, b in pairwise(cell)
+    )
+
+
+def is_fragment(rows: list[list[Cell]]) -> bool:
+    """Whether a table has lost its header or some cells, as OCR often does."""
+    return not all(map(all, rows[1:])) or any(
+        _FIGURE.fullmatch(line.text) for cell in rows[0] for line in cell
+    )
+
+
+def _has_overrun(rows: list[list[Cell]], ranges: list[Range]) -> bool:
     """Whether, in a row of several cells, one runs over the middle of its empty neighbour."""
     return any(
         not row[at + 1] and line.x1 > sum(ranges[at + 1]) / 2

@@ -39,6 +39,7 @@ def tables_and_lines(column: list[Line]) -> Iterator[Unit | Line]:
     at = 0
     while at < len(rows):
         is_top = _is_top_of_header(rows[at], rows[at + 1 : at + 3])
+        is_top = is_top or _is_tight_header(rows[at], rows[at + 1 : at + 3])
         start = at + (is_top and not (at and _wraps(rows[at - 1][0], rows[at][0])))
         end = _table_end(rows, start) if len(rows[start]) > 1 else start
         table = _table(rows[at:end]) if end - start > 1 else None
@@ -61,6 +62,20 @@ def _is_top_of_header(row: Row, below: list[Row]) -> bool:
         and _wraps(line, over[0])
         and line.style != below[1][-1].style
         and not (line.text[0].islower() and line.text[-1] == ".")
+    )
+
+
+def _is_tight_header(row: Row, below: list[Row]) -> bool:
+    """Whether a lone bold line has a cell over each column, with only narrow gaps between."""
+    if len(row) > 1 or len(below) < 2 or not 1 < len(below[0]) == len(below[1]):
+        return False
+    line, cells = row[0], below[0]
+    return (
+        line.style.bold > cells[-1].style.bold
+        and cells[0].y - line.y < _LATER_CELL_STEP * line.style.size
+        and len(line.spans) == len(cells)
+        and all(s.x0 < c.x1 and c.x0 < s.x1 for s, c in zip(line.spans, cells, strict=True))
+        and all(b.x0 - a.x1 > _TIGHT_GAP * b.style.size for a, b in pairwise(line.spans))
     )
 
 
@@ -98,6 +113,7 @@ def _table_end(rows: list[Row], start: int) -> int:
         if (
             step > longest * size
             or row[0].style.size > _HEADING_SIZE * max(size, widest[0].style.size)
+            or _is_tight_header(row, rows[end + 1 : end + 3])
             or _is_another_header(rows[start], above, row, rows[end + 1 : end + 2])
         ):
             break
@@ -155,7 +171,7 @@ def _is_in_a_cell(line: Line, step: float, cells: Row, below: list[Row]) -> bool
 def _table(rows: list[Row]) -> Unit | None:
     full = [row for row in rows if len(row) > 1]
     ranges = column_ranges(full)
-    if len(ranges) < 2 or _is_justified(rows):
+    if len(ranges) < 2 or _is_justified(rows) or _are_sentences(full):
         return None
     edges = edges_between(ranges)
     lines = [part for row in rows for line in row for part in parted(line, ranges)]
@@ -164,6 +180,17 @@ def _table(rows: list[Row]) -> Unit | None:
     cells = cells_of(lines, ranges)
     in_order = [line for row in cells for cell in row for line in cell]
     return Unit(in_order, cells, is_misaligned=is_misaligned(cells, ranges))
+
+
+def _are_sentences(rows: list[Row]) -> bool:
+    """Justified text with wide gaps after its full stops, which do not line up as columns do."""
+    starts = sorted(line.x0 for row in rows for line in row[1:])
+    return (
+        all(line.text[-1] in ".:!?" for row in rows for line in row[:-1])
+        and any(row[0].text[0].islower() or row[-1].text[-1].isalpha() for row in rows)
+        and all(after - before > _EVEN_GAPS for before, after in pairwise(starts))
+        and not any(row[-1].text[-1].isdigit() for row in rows)
+    )
 
 
 def _is_justified(rows: list[Row]) -> bool:

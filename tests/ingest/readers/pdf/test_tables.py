@@ -37,6 +37,10 @@ def tables(book):
     return [[[cell.text for cell in cells] for cells in table.rows] for table in found]
 
 
+def is_doubted(book):
+    return any("wrong column" in doubt.message for p in passages(book) for doubt in p.doubts)
+
+
 @pytest.mark.parametrize("repeated", [[], [HEADER]])
 @pytest.mark.parametrize("before", [1, 2, 3])
 def test_a_table_is_whole_wherever_the_page_ends(book, before, repeated):
@@ -91,8 +95,7 @@ def test_a_shaded_cell_of_prose_is_no_sidebar(book):
 )
 def test_a_cell_that_runs_over_its_neighbour_is_doubted(book, cost, doubted):
     draw(book, 400, [HEADER, *ROWS[:2], ["Coracle", cost, ""], *ROWS[2:]])
-    doubts = [doubt.message for p in passages(book) for doubt in p.doubts]
-    assert any("wrong column" in message for message in doubts) == doubted
+    assert is_doubted(book) == doubted
 
 
 def test_lists_side_by_side_are_read_one_after_the_other(book):
@@ -114,3 +117,70 @@ def test_raised_bullets_are_no_column(book):
     book.draw(line(LEFT, 397, "•"), line(LEFT, 409, "•"))
     items = passages(book)[-1].body.blocks[-2:]
     assert [(item.marker, item.rich.text) for item in items] == [("-", "Eel"), ("-", "Carp")]
+
+
+def test_numbered_lists_side_by_side_may_wrap(book):
+    fish = ["Eel", "Carp", "Dace", "Pike", "Rudd", "Chub"]
+    for at in range(6):
+        n = at // 2 + 3 * (at % 2)
+        item = Text(f"{n + 1}. {fish[n]}, smoked\nor salted", hang=10)
+        book.draw(column([item], XS[2] if at % 2 else LEFT, 400 + 24 * (at // 2)))
+    text = passages(book)[-1].body.text
+    assert sorted(fish, key=text.index) == fish
+
+
+def test_a_justified_cell_makes_no_column(book):
+    rows = [HEADER, ["Raft", "Free to any guest", "Sinks"], *ROWS]
+    draw(book, 400, rows)
+    for y, name in ((472, "Yawl"), (496, "Scow")):
+        book.draw(row((LEFT, 170, 225), y, [name, "Ten", "gold"], CELL))
+        book.draw(line(170, y + 11, "a day", CELL), line(300, y, "Leaks", CELL))
+        rows.append([name, "Ten gold a day", "Leaks"])
+    assert tables(book) == [rows]
+
+
+def test_wide_gaps_after_full_stops_make_no_table(book):
+    book.draw(row((LEFT, 160), 400, ["Row to the bank.", "Tie up at the first"]))
+    book.draw(row((LEFT, 185), 412, ["post that you can see.", "Then wait"]))
+    assert tables(book) == []
+
+
+def test_a_header_whose_cells_nearly_touch_heads_its_table(book):
+    rows = [["d20", "Surname"], ["1", "Ashby"], ["2", "Brill"], ["3", "Cole"]]
+    book.draw(row((LEFT, 94), 400, rows[0], HEAD))
+    assert tables(draw(book, 412, rows[1:], (LEFT, 96))) == [rows]
+
+
+def test_a_wide_table_beneath_two_columns_is_whole(book):
+    book.draw(column([prose(2, 5)], y=250, width=220), column([prose(3, 5)], 310, 250, 220))
+    rows = [HEADER, *([boat, cost, f"{note}, {prose(boat, 1)}"] for boat, cost, note in ROWS)]
+    assert tables(draw(book, 420, rows, (LEFT, 120, 170))) == [rows]
+
+
+def test_two_figures_in_one_cell_are_doubted(book):
+    draw(book, 400, [HEADER, *ROWS]).draw(
+        row((LEFT, 170, 200, 300), 460, ["Yawl", "3", "5", "Old"], CELL)
+    )
+    assert is_doubted(book)
+
+
+@pytest.mark.parametrize(("cost", "doubted"), [("9 gp", False), ("", True)])
+def test_a_scanned_table_that_lacks_a_cell_is_doubted(book, cost, doubted):
+    draw(book, 400, [HEADER, ROWS[0], ["Skiff", cost, "Seats two"], *ROWS[2:]])
+    assert is_doubted(book.picture(0, 0, 612, 792)) == doubted
+
+
+@pytest.mark.parametrize(
+    ("header", "doubted"), [(["", "Cost", "Notes"], False), (["Boat", "Cost", ""], True)]
+)
+def test_values_under_no_header_are_doubted_except_in_the_first_column(book, header, doubted):
+    assert is_doubted(draw(book, 400, [header, *ROWS])) == doubted
+
+
+def test_a_centred_table_below_does_not_take_the_last_row(book):
+    rows = [HEADER, *ROWS[:2], ["Barge", "30 gp", "Needs a mule"]]
+    for at, cells in enumerate(rows):
+        book.draw(row((LEFT, 175 if at == 3 else 160, 300), 400 + 12 * at, cells, CELL))
+    names = [[str(n), f"Ashby {n}"] for n in range(1, 12)]
+    draw(book, 466, names, (176, 215))
+    assert tables(book)[0][:4] == rows
