@@ -1,4 +1,5 @@
 import pytest
+from reportlab.pdfbase.pdfdoc import PDFArray, PDFDictionary, PDFName, PDFString
 
 from ingest.readers.pdf.document import read_pages
 from ingest.readers.pdf.ligatures import restore_ligatures
@@ -103,3 +104,35 @@ def test_fl_is_told_by_where_it_stands_in_a_font_that_has_fi():
     span = Span(f"{text} \ufdd4t", Style("Serif", 10, 0, False, False), 0, 9, 0)
     restore_ligatures([Page(1, 9, 9, spans=[span])])
     assert span.text == "fine fish first fine fish find flag flee reflect influx fit"
+
+
+@pytest.mark.parametrize(("state", "times"), [("ON", 1), ("OFF", 0)])
+def test_a_layer_is_read_only_if_it_is_switched_on(tmp_path, state, times):
+    book = Book(tmp_path / "book.pdf").draw(column([prose(1)]))
+    document = book.canvas._doc
+    layer = document.Reference(PDFDictionary({"Type": PDFName("OCG"), "Name": PDFString("GM")}))
+    catalog, layers = document.Catalog, PDFArray([layer])
+    catalog.__NoDefault__ = [*catalog.__NoDefault__, "OCProperties"]
+    catalog.OCProperties = PDFDictionary({"OCGs": layers, "D": PDFDictionary({state: layers})})
+    book.canvas.addLiteral("/OC /Secrets BDC")
+    book.draw(SECRET).canvas.addLiteral("EMC")
+    book.next_page()
+    document.Pages.pages[0].Resources = PDFDictionary(
+        {"Font": document.Reference(document.idToObject["BasicFonts"])}
+        | {"Properties": PDFDictionary({"Secrets": layer})}
+    )
+    page = page_of(book)
+    assert (text_of(page).count("traitor"), page.hides_text) == (times, not times)
+    assert prose(1) in text_of(page)
+
+
+def test_a_title_that_is_cut_through_a_character_keeps_the_rest(tmp_path):
+    path = Book(tmp_path / "book.pdf", "T" * 32).bookmark("B" * 32).draw(SECRET).save()
+    data = path.read_bytes()
+    for placeholder, text in ((b"T", "Fens  \ud83d"), (b"B", "Boats \ud83d")):
+        cut = f"\ufeff{text}".encode("utf-16-be", "surrogatepass").hex().encode()
+        data = data.replace(b"(%s)" % (placeholder * 32), b"<%s>" % cut)
+    path.write_bytes(data)
+    with path.open("rb") as stream:
+        pdf = read_pages(stream, "book.pdf", None, lambda *_: None)
+    assert (pdf.title, pdf.bookmarks) == ("Fens", {1: [("Boats", 0)]})
