@@ -235,13 +235,8 @@ def _are_cells(rows: list[_Row], usual_size: float) -> bool:
 
 
 def _are_lists(rows: list[_Row]) -> bool:
-    """Whether the halves are items of two lists, which are read one after the other."""
-    # A table's cell may hold bullets, so an item that wraps has to be numbered.
-    return len(rows) > 1 and all(
-        first.marker and (not rest or first.marker[0].isdigit()) and not any(e.marker for e in rest)
-        for row in rows
-        for first, *rest in row
-    )
+    """Whether the halves are one-line items of two lists, which are read one after the other."""
+    return len(rows) > 1 and all(len(side) == 1 and side[0].marker for row in rows for side in row)
 
 
 def _are_prose(rows: list[_Row]) -> bool:

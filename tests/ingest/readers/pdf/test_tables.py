@@ -119,16 +119,6 @@ def test_raised_bullets_are_no_column(book):
     assert [(item.marker, item.rich.text) for item in items] == [("-", "Eel"), ("-", "Carp")]
 
 
-def test_numbered_lists_side_by_side_may_wrap(book):
-    fish = ["Eel", "Carp", "Dace", "Pike", "Rudd", "Chub"]
-    for at in range(6):
-        n = at // 2 + 3 * (at % 2)
-        item = Text(f"{n + 1}. {fish[n]}, smoked\nor salted", hang=10)
-        book.draw(column([item], XS[2] if at % 2 else LEFT, 400 + 24 * (at // 2)))
-    text = passages(book)[-1].body.text
-    assert sorted(fish, key=text.index) == fish
-
-
 def test_a_justified_cell_makes_no_column(book):
     rows = [HEADER, ["Raft", "Free to any guest", "Sinks"], *ROWS]
     draw(book, 400, rows)
@@ -152,9 +142,10 @@ def test_a_header_whose_cells_nearly_touch_heads_its_table(book):
 
 
 def test_a_wide_table_beneath_two_columns_is_whole(book):
-    book.draw(column([prose(2, 5)], y=250, width=220), column([prose(3, 5)], 310, 250, 220))
+    book.draw(column([prose(2, 5)], y=250, width=220))
     rows = [HEADER, *([boat, cost, f"{note}, {prose(boat, 1)}"] for boat, cost, note in ROWS)]
-    assert tables(draw(book, 420, rows, (LEFT, 120, 170))) == [rows]
+    draw(book, 420, rows, (LEFT, 120, 170)).draw(column([prose(3, 5)], 310, 250, 220))
+    assert tables(book) == [rows]
 
 
 def test_two_figures_in_one_cell_are_doubted(book):
