@@ -9,7 +9,13 @@ from glossary.text.language import rough_stems
 from ingest.blocks import Block, Document, Heading, HeadingReason, Term
 from ingest.structure.glossary_tables import glossary_rows
 from ingest.structure.heading_levels import repaired_levels
-from ingest.structure.run_ins import RunIn, emphasis_end, find_run_ins, with_leads_marked
+from ingest.structure.run_ins import (
+    RunIn,
+    continues_list,
+    emphasis_end,
+    find_run_ins,
+    with_leads_marked,
+)
 from ingest.structure.text_predicates import can_be_bold_title, leads_in
 
 
@@ -160,6 +166,8 @@ def _belongs(content: Content, run_in: _Draft, more_run_ins: bool) -> bool:
         return content.depth > 1 or (content.depth == 1 and not content.marker)
     last = run_in.content[-1] if run_in.content else None
     if content.depth or not last or (isinstance(last, Paragraph) and leads_in(last.rich.text)):
+        return True
+    if continues_list(run_in.content, content):
         return True
     text = content.rich.text
     if can_be_bold_title(text) and emphasis_end(content.rich, ("bold",)) == len(text):

@@ -3,7 +3,7 @@
 import re
 from typing import NamedTuple
 
-from glossary.model.body import Paragraph
+from glossary.model.body import Content, Paragraph
 from glossary.model.rich_text import Rich, Style
 from glossary.text.names import WORD
 from glossary.text.sentences import ends_sentence
@@ -110,6 +110,20 @@ def is_prose(text: str) -> bool:
         return is_sentence(first_line, min_words=FIGURE_SENTENCE_WORDS)
     is_long = len(first_line.split()) > _MAX_VALUE_WORDS
     return is_sentence(first_line) or leads_in(first_line) or is_long
+
+
+def continues_list(run_in: list[Content], following: Paragraph) -> bool:
+    """Whether a run-in announced a list without bullets, and this is one more line of it."""
+    opening = run_in[0]
+    announces = isinstance(opening, Paragraph) and leads_in(opening.rich.text)
+    return announces and _is_labelled_line(run_in[-1]) and _is_labelled_line(following)
+
+
+def _is_labelled_line(content: Content) -> bool:
+    """As in `Twice a day: fog, gust`. A bold label is a stat of the section."""
+    if not isinstance(content, Paragraph) or emphasis_end(content.rich, ("bold",)):
+        return False
+    return ": " in content.rich.text and not ends_sentence(content.rich.text)
 
 
 def bold_subject(block: Block) -> str:

@@ -69,3 +69,23 @@ def test_names_with_a_hanging_indent_keep_their_text_wherever_a_line_ends(tmp_pa
         ).next_page()
     [found] = read_source(book.save())
     assert {p.title: p.body.text for p in found.book.passages if p.kind == "run-in"} == texts
+
+
+def test_terms_that_share_a_paragraph_are_divided_unless_their_labels_recur(read, tmp_path):
+    rule = "It must be tarred again before each winter of the war, or it rots."
+    shared = " ".join(f"**{name}**: {rule}" for name in NAMES[:4])
+    book = Book(tmp_path / "canal.pdf")
+    book.draw(column([Text("Barges", HEADING), prose(1), shared]))
+    found = {p.title: p for each in read_source(book.save()) for p in each.book.passages}
+    assert [found[name].body.text for name in NAMES[:4]] == [rule] * 4
+    assert "Bilge" not in read(shared, "## Rafts", shared)
+
+
+def test_a_run_in_keeps_the_labelled_lines_that_it_announces(tmp_path):
+    lines = ["At will: fog, gust", "Twice a day: hail", "1st night (2 uses): sleet"]
+    page = [Text("Lock Wight", HEADING), prose(1), "**Weather.** It can call up these:"]
+    book = Book(tmp_path / "canal.pdf")
+    book.draw(column([*page, *(Text(line, space=8) for line in lines), Text(RULE, space=8)]))
+    found = {p.title: p for each in read_source(book.save()) for p in each.book.passages}
+    assert [line for line in lines if line in found["Weather"].body.text] == lines
+    assert RULE in found["Lock Wight"].body.text

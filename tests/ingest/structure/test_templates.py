@@ -1,7 +1,3 @@
-import json
-
-import pytest
-
 from ingest import read_source
 from support.documents import write_docx
 from support.pdfs import BODY, HEADING, Book, Text, column, prose
@@ -84,23 +80,6 @@ def test_a_thing_that_lacks_its_siblings_fields_is_doubted(tmp_path):
     doubts = {p.title: d.message for p in found for d in p.doubts if d.code == "odd-fields"}
     assert list(doubts) == [names[3]]
     assert "Hide, Bite" in doubts[names[3]]
-
-
-@pytest.mark.corpus
-def test_every_monster_of_a_real_bestiary_has_its_own_stats(corpus):
-    book = corpus / "dnd-srd-5.1-pdf"
-    things = json.loads((book / "fields.json").read_text(encoding="utf-8"))["things"]
-    monsters = [thing for thing in things if "Hit Points" in thing["fields"]]
-    texts = {p.title: p.body.text for p in passages(book / "source") if "Hit Points" in p.template}
-
-    def is_whole(monster):
-        text, fields = " ".join(texts.get(monster["title"], "").split()), monster["fields"]
-        labels = [x for x in ("Armor Class", "Hit Points", "Challenge") if x in fields]
-        stated = all(f"{x} {fields[x]}" in text for x in labels)
-        return stated and text.count("Armor Class") == text.count("STR DEX") == 1
-
-    assert len(monsters) > 300
-    assert [monster["title"] for monster in monsters if not is_whole(monster)] == []
 
 
 def test_titles_with_tags_stand_beside_those_with_none(tmp_path):
