@@ -1,9 +1,11 @@
 """What reading a source gives."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from enum import StrEnum
 
 from glossary.model.book import Book
+from ingest.sources.discover import File
 
 
 class GameFrom(StrEnum):
@@ -23,7 +25,8 @@ class GameFrom(StrEnum):
 class Found:
     """A book and its game.
 
-    `source` is the origin of what was added. A `restored` book comes from an export, which
+    `source` is the origin of what was added, and `files` are the book's own.
+    A `restored` book comes from an export, which
     gives a `game_id`: that of a renamed game does not follow from its name.
     """
 
@@ -33,3 +36,4 @@ class Found:
     source: str
     restored: bool = False
     game_id: str | None = None
+    files: Sequence[File] = ()

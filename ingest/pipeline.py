@@ -18,7 +18,7 @@ from ingest.options import Options
 from ingest.readers import FORMATS, read_file
 from ingest.readers.input import Input
 from ingest.readers.rulebinder_export import read_export
-from ingest.sources.discover import File, Source, find_files, skipped_file, tidy_name
+from ingest.sources.discover import File, Source, find_files, skipped_file, source_record, tidy_name
 from ingest.sources.encoding import check_encoding
 from ingest.sources.own_exports import is_json_export, own_output
 from ingest.structure.boilerplate import without_boilerplate
@@ -143,7 +143,8 @@ def read_books(source: Source, game: str | None, options: Options) -> list[Found
     for volume, (name, game_from) in zip(volumes, games_of(volumes, game), strict=True):
         book = _book(volume, title_of(volume, name), options)
         book.guessed_from = None if game_from is GameFrom.GIVEN else source.origin
-        found.append(Found(book, name, game_from, source.origin))
+        book.source = source_record(source, volume.files, volume.is_folder)
+        found.append(Found(book, name, game_from, source.origin, files=volume.files))
     found[0].book.notes[:0] = skipped
     if path.is_dir():
         absent = source.settings.files_not_among(file.name for file in source.files)

@@ -16,6 +16,7 @@ from kb._model.records import (
     Hit,
     Lookup,
     Report,
+    Reread,
     Ruling,
 )
 from kb._model.responses import EarlierWording, EntryPage, SearchPage
@@ -61,6 +62,7 @@ class Binder:
         layer: Literal["rules", "errata", "house"] | None = None,
         title: str | None = None,
         gm_only: bool = False,
+        original: bool | None = None,
         language: str | None = None,
         licence: str | None = None,
         credit: str | None = None,
@@ -88,7 +90,7 @@ class Binder:
         to = commands.Destination(game, book, replace, layer)
         embedder = commands.embedder(meaning, os.fspath(model) if model else None, progress)
         return commands.add(
-            self._file, list(map(Path, sources)), to, options, embedder, title, gm_only
+            self._file, list(map(Path, sources)), to, options, embedder, title, gm_only, original
         )
 
     def add_starter(
@@ -103,6 +105,14 @@ class Binder:
 
         embedder = commands.embedder(meaning, os.fspath(model) if model else None, progress)
         return commands.add_starter(self._file, embedder)
+
+    def reread(
+        self, *books: str, password: str | None = None, progress: Progress = no_progress
+    ) -> Reread:
+        """Read some books again from their originals, or all that have them."""
+        from kb._service import commands
+
+        return commands.reread(self._file, books, Options(password=password, progress=progress))
 
     def remove(self, book: str) -> Book:
         """Take out a book, and its game if that has no other."""

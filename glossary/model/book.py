@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from enum import StrEnum, auto
-from typing import Literal, NamedTuple, get_args
+from typing import Any, Literal, NamedTuple, get_args
 
 from glossary.model.body import Body
 from glossary.model.corrections import Corrections
@@ -141,6 +141,9 @@ class Book:
     putting anyone's folders into a file that gets shared. `guessed_from` is that of the file or
     folder that was added, if the user did not name the game. `options` are those that the user
     gave for it, which hold until they are changed. A `gm_only` book is hidden from players.
+
+    `originals` gives the digest of each file that it was read from, if they are kept. `source` has
+    the settings that they were read with, and whatever else it takes to read them again.
     """
 
     slug: str
@@ -156,6 +159,8 @@ class Book:
     corrections: Corrections = field(default_factory=Corrections)
     options: dict[str, str] = field(default_factory=dict)
     gm_only: bool = False
+    originals: dict[str, str] = field(default_factory=dict)
+    source: dict[str, Any] = field(default_factory=dict)
 
     @property
     def is_overlay(self) -> bool:

@@ -59,4 +59,5 @@ def _cleaned(book: Book, visible: Tree) -> Book:
         notes=[note for note in book.notes if note.file in files],
         corrections=visible_corrections(book.corrections, visible),
         options={},
+        source={},
     )

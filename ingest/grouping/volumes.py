@@ -31,6 +31,7 @@ class Volume:
 
     name: str
     origin: str
+    files: list[File]
     documents: list[Document]
     settings: Settings
     is_folder: bool = False
@@ -61,14 +62,18 @@ def volumes_of(source: Source, read: dict[File, Document], is_one_book: bool) ->
     volumes = []
     if chapters and not apart:
         settings = source.settings.settings()
-        volumes.append(Volume(source.name, source.origin, documents, settings, is_folder=True))
+        volumes.append(
+            Volume(source.name, source.origin, chapters, documents, settings, is_folder=True)
+        )
     singles = [f for f in read if apart or not source.is_folder or f.suffix in _WHOLE_BOOKS]
     slugs = Counter(map(slugify, [*(v.name for v in volumes), *(file.stem for file in singles)]))
     for file in singles:
         # Files that share a name are told apart by their paths.
         name = file.stem if slugs[slugify(file.stem)] == 1 else file.name
         settings = source.settings.settings(file.name, alone=len(read) == 1)
-        volumes.append(Volume(name, file.origin, [read[file]], settings, False, games.get(file)))
+        volumes.append(
+            Volume(name, file.origin, [file], [read[file]], settings, False, games.get(file))
+        )
     for volume in volumes:
         inside = [source.name] if source.is_folder and not volume.is_folder else []
         volume.folder = next((n for n in (*inside, *source.parents) if not says_nothing(n)), None)

@@ -12,7 +12,7 @@ from dataclasses import dataclass, field, replace
 from functools import partial
 from itertools import takewhile
 from pathlib import Path, PurePosixPath
-from typing import BinaryIO
+from typing import Any, BinaryIO
 
 from glossary.errors import SourceError
 from glossary.model.book import EXPORT_MANIFEST, SETTINGS_FILE
@@ -79,6 +79,23 @@ def find_files(path: Path) -> Source:
     if str(path) == STANDARD_INPUT:
         return _standard_input()
     return replace(_named(path), parents=_parents(path))
+
+
+def source_record(source: Source, files: list[File], is_folder: bool) -> dict[str, Any]:
+    """What `recorded_source` needs to make a source of these files again. It holds no path."""
+    return {
+        "name": source.name if is_folder else files[0].stem,
+        "is_folder": is_folder,
+        "is_vault": source.is_vault,
+        "settings": source.settings.table_for(file.name for file in files),
+    }
+
+
+def recorded_source(record: dict[str, Any], files: list[File]) -> Source:
+    name = str(record["name"])
+    settings = SettingsFile.from_table(record["settings"], f"The stored {SETTINGS_FILE} of {name}")
+    is_folder, is_vault = bool(record["is_folder"]), bool(record["is_vault"])
+    return Source(Path(files[0].name), name, "", files, settings, is_folder, is_vault=is_vault)
 
 
 def _parents(path: Path) -> tuple[str, ...]:

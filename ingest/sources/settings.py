@@ -5,7 +5,7 @@ import unicodedata
 from collections.abc import Iterable
 from dataclasses import dataclass, field, fields
 from difflib import get_close_matches
-from typing import Any, get_args, get_origin
+from typing import Any, Self, get_args, get_origin
 
 from glossary.errors import SourceError
 from glossary.model.corrections import Corrections
@@ -46,6 +46,20 @@ class SettingsFile:
         except (tomllib.TOMLDecodeError, RecursionError) as error:
             message = f'{name} is not valid TOML: {error}. Write each line as key = "value".'
             raise SourceError(message) from error
+        self._load(table, name)
+
+    @classmethod
+    def from_table(cls, table: dict[str, Any], name: str) -> Self:
+        settings = cls()
+        settings._load(dict(table), name)
+        return settings
+
+    def table_for(self, files: Iterable[str]) -> dict[str, Any]:
+        """What it says that bears on some files, as `from_table` takes it."""
+        names = (name for name in map(_composed, files) if name in self._files)
+        return self._shared | {"files": {name: self._files[name] for name in names}}
+
+    def _load(self, table: dict[str, Any], name: str) -> None:
         files = table.pop("files", {})
         if not isinstance(files, dict) or not all(isinstance(f, dict) for f in files.values()):
             raise SourceError(f'{name} has a wrong value for files. Write [files."book.pdf"].')

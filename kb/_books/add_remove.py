@@ -1,15 +1,18 @@
 """Adding books to a binder, and removing them."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import asdict
 from pathlib import Path
 from typing import NamedTuple, cast
 
+from glossary.entries.identity import Fingerprint
+from glossary.errors import SourceError
 from glossary.lint.verdict import verdict
 from glossary.model.book import RULINGS, Book, Layer
 from glossary.model.ids import BookId, EntryId
 from glossary.notes import Note, make_note
 from ingest.found import Found
+from ingest.sources.discover import File, unreadable
 from kb._books.draft import Draft, GameDraft, apply_change
 from kb._books.house import merge_rulings
 from kb._books.landings import landings
@@ -17,8 +20,9 @@ from kb._books.moving import join_books, move_books
 from kb._books.options import apply_options, inherit
 from kb._books.placement import Destination, Placement, place
 from kb._model import records
-from kb._queries.repository import Place
+from kb._queries.repository import Place, Repository
 from kb._search.embeddings.sync import Embedder
+from kb._storage.originals import Staging
 
 
 class _Addition(NamedTuple):
@@ -31,13 +35,34 @@ class _Addition(NamedTuple):
 
 
 def add_books(
-    path: Path, found: list[Found], to: Destination, embedder: Embedder
+    path: Path, found: list[Found], to: Destination, embedder: Embedder, keep_originals: bool
+) -> list[records.Added]:
+    with Staging(path) as staging:
+        for each in found if keep_originals else ():
+            each.book.originals = {file.name: _staged(file, staging) for file in each.files}
+        return store_books(path, lambda repo: place(repo, found, to), embedder, to.layer, staging)
+
+
+def _staged(file: File, staging: Staging) -> str:
+    try:
+        with file.open() as stream:
+            return staging.add(stream, file.name)
+    except OSError as error:
+        raise SourceError(unreadable(file.name, error)) from error
+
+
+def store_books(
+    path: Path,
+    placed: Callable[[Repository], list[Placement]],
+    embedder: Embedder,
+    layer: Layer | None = None,
+    staging: Staging | None = None,
 ) -> list[records.Added]:
     """Store all the books or none."""
 
     def plan(draft: Draft) -> list[_Addition]:
         additions: dict[str, _Addition] = {}
-        for each in place(draft.repo, found, to):
+        for each in placed(draft.repo):
             if each.id.game not in additions:
                 game = draft.edit(each.id.game, each.found.game)
                 additions[game.id] = _Addition(game, [], draft.repo.laid_places(game.id), {})
@@ -46,10 +71,10 @@ def add_books(
             _gather_earlier_versions(draft, addition)
         for addition in additions.values():
             for each in addition.books:
-                _put(each, addition.game, to.layer)
+                _put(each, addition.game, layer)
         return list(additions.values())
 
-    additions = apply_change(path, plan, embedder)
+    additions = apply_change(path, plan, embedder, staging)
     return [added for each in additions for added in _report(each, embedder)]
 
 
@@ -81,6 +106,8 @@ def _put(placement: Placement, game: GameDraft, layer: Layer | None) -> None:
     book.slug = placement.id.slug
     if earlier := game.books.get(book.slug):
         inherit(book, earlier)
+        if restored and Fingerprint.of(book).is_same(Fingerprint.of(earlier)):
+            book.originals, book.source = earlier.originals, earlier.source
         book.gm_only |= earlier.gm_only
         if earlier.is_overlay and not restored:
             book.layer = earlier.layer

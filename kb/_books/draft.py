@@ -20,6 +20,7 @@ from kb._queries.repository import Repository
 from kb._search.embeddings.sync import Embedder
 from kb._storage import moves, revisions
 from kb._storage.load_game import load_game
+from kb._storage.originals import Staging, referenced, sweep
 from kb._storage.retired_ids import retire_ids
 from kb._storage.transaction import writing
 from kb._storage.vectors import load_vectors
@@ -46,6 +47,11 @@ class GameDraft:
     @property
     def id(self) -> str:
         return self.game["id"]
+
+    def is_only_reread(self, slug: str) -> bool:
+        """Whether a book comes from the very same files, so that its author changed no wording."""
+        old, new = (set(books[slug].originals.values()) for books in (self.stored, self.books))
+        return bool(old) and old == new
 
     def settle(self) -> None:
         """Give the entries their slugs now, as if the game had been written as it stands."""
@@ -91,7 +97,9 @@ class Draft:
         return self.games[game_id]
 
 
-def apply_change(path: Path, plan: Callable[[Draft], _Result], embedder: Embedder) -> _Result:
+def apply_change(
+    path: Path, plan: Callable[[Draft], _Result], embedder: Embedder, staging: Staging | None = None
+) -> _Result:
     """Write all that `plan` does to a draft, or nothing.
 
     Embedding can take minutes, so it is done with the binder unlocked. The plan is made again
@@ -106,9 +114,13 @@ def apply_change(path: Path, plan: Callable[[Draft], _Result], embedder: Embedde
                 _prepare_vectors(db.conn, draft, embedder)
             if embedder.is_ready:
                 _write(db, draft, embedder)
-                return result
+                if staging:
+                    staging.publish(referenced(db.conn))
+                break
             db.conn.rollback()
         embedder.embed()
+    sweep(path)
+    return result
 
 
 def _prepare_vectors(conn: sqlite3.Connection, draft: Draft, embedder: Embedder) -> None:
@@ -128,7 +140,8 @@ def _write(db: Database, draft: Draft, embedder: Embedder) -> None:
             write_game(db, each.built, embedder.vectors(game_id))
             revisions.follow_redirects(db.conn, game_id, each.built.glossary)
             for slug, revised in each.revisions.items():
-                revisions.record(db.conn, BookId(game_id, slug), revised)
+                if not each.is_only_reread(slug):
+                    revisions.record(db.conn, BookId(game_id, slug), revised)
         retire_ids(db.conn, game_id, each.previous)
     revisions.forget_orphans(db.conn)
     moves.prune(db.conn)

@@ -1,5 +1,6 @@
 """The options given for a book, which hold until they are changed."""
 
+from collections.abc import Mapping
 from contextlib import closing, suppress
 from dataclasses import replace
 from pathlib import Path
@@ -26,6 +27,10 @@ def apply_options(book: Book) -> None:
     book.language = language_code(options.get("language", "")) or book.language
     book.licence = options.get("licence", book.licence) or None
     book.credit = options.get("credit", book.credit) or None
+    if options.get("original") == "no":
+        book.originals = {}
+    if not book.originals:
+        book.source = {}
 
 
 def inherit(book: Book, earlier: Book) -> None:
@@ -72,6 +77,10 @@ def _stored(binder: Path) -> list[GivenOptions]:
 
 def _with_options_of(books: list[GivenOptions], options: Options) -> Options:
     given = {key: value for book in books for key, value in book.options.items()}
+    return with_reading_options(given, options)
+
+
+def with_reading_options(given: Mapping[str, str], options: Options) -> Options:
     encoding, term, definition = (
         getattr(options, key) or given.get(key) for key in READING_OPTIONS
     )

@@ -25,7 +25,7 @@ class _Commands(click.Group):
 @click.group(
     cls=_Commands,
     commands=[
-        *(books.add, books.list_books, books.edit, books.rename, books.remove),
+        *(books.add, books.reread, books.list_books, books.edit, books.rename, books.remove),
         house.house,
         *(search_show.search, search_show.show, check.check),
         *(export_serve.export, export_serve.serve),

@@ -32,6 +32,9 @@ _PLACES_SHOWN = 3
 )
 @click.option("--title", metavar="TEXT", help="The book's title. Default: the one that it gives.")
 @click.option("--gm-only", is_flag=True, help="Hide it from players.")
+@click.option(
+    "--original/--no-original", default=None, help="Keep a copy of its file. Default: yes."
+)
 @click.option("--starter", is_flag=True, help="Add the starter library of unofficial summaries.")
 @click.option("--language", metavar="CODE", help="The book's language. Default: detected.")
 @click.option("--licence", "--license", metavar="TEXT", help="Shown on each of its entries.")
@@ -64,6 +67,25 @@ def add(sources: tuple[str, ...], starter: bool, db: Path | None, **options: Any
     say(f"Next: {command_line(db, 'serve', '--open')}")
 
 
+@click.command()
+@click.argument("books", metavar="[BOOK...]", nargs=-1)
+@click.option("--password", metavar="TEXT", help="For a PDF that needs one.")
+@json_option
+@db_option
+def reread(books: tuple[str, ...], password: str | None, as_json: bool, db: Path | None) -> None:
+    """Read books again from their originals, with today's readers."""
+    with own_binder(db) as binder:
+        with progress_bar() as progress:
+            result = binder.reread(*books, password=password, progress=progress)
+        if as_json:
+            say_json(result)
+            return
+        for each in result["skipped"]:
+            tell(f"Passed over: {each['reason']}")
+        if result["books"]:
+            _report(binder, result["books"], db, "Reread")
+
+
 def add_and_report(db: Path | None, sources: tuple[str, ...], **options: Any) -> None:
     with own_binder(db) as binder:
         with progress_bar() as progress:
@@ -76,11 +98,11 @@ def add_and_report(db: Path | None, sources: tuple[str, ...], **options: Any) ->
         say(f"  {command_line(db, 'add', *sources, '--game', name)}")
 
 
-def _report(binder: Binder, added: list[Added], db: Path | None) -> None:
+def _report(binder: Binder, added: list[Added], db: Path | None, again: str = "Replaced") -> None:
     for each in added:
         book, game = each["book"], each["game"]
         _report_moves(each["moved"])
-        verb = "Replaced" if each["replaced"] else "Added"
+        verb = again if each["replaced"] else "Added"
         say(f"{verb} {book['title']} ({book['id']}): {counted(each['passages'], 'passage')}")
         if each["game_from"] != "given":
             say(f"  Game: {game['name']}, from {each['game_from']}. Use --game to name another.")

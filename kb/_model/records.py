@@ -244,3 +244,10 @@ class Added(TypedDict):
     verdict: Verdict
     moved: list[Moved]
     notes: list[Note]
+
+
+class Reread(TypedDict):
+    """Each of `skipped` has a `book` that cannot be read again, and the `reason`."""
+
+    books: list[Added]
+    skipped: list[dict[str, str]]

@@ -14,14 +14,25 @@ from kb._books.edit import BookEdit, edit_book, rename_game
 from kb._books.house import make_ruling, withdraw_ruling
 from kb._books.options import READING_OPTIONS, read_as_before
 from kb._books.placement import Destination
+from kb._books.reread import reread_books, why_unreadable
 from kb._books.starter import starter_books
-from kb._model.records import Added, Book, Edited, Game, Ruling
+from kb._model.records import Added, Book, Edited, Game, Reread, Ruling
 from kb._queries.repository import storable
 from kb._search.embeddings.model_files import obtain
 from kb._search.embeddings.sync import Embedder
 from kb._service.binder_file import BinderFile
 
-__all__ = ["BookEdit", "Destination", "add", "add_starter", "edit", "embedder", "remove", "rename"]
+__all__ = [
+    "BookEdit",
+    "Destination",
+    "add",
+    "add_starter",
+    "edit",
+    "embedder",
+    "remove",
+    "rename",
+    "reread",
+]
 
 
 @relaxed_gc()
@@ -33,6 +44,7 @@ def add(
     embedder: Embedder,
     title: str | None = None,
     gm_only: bool = False,
+    original: bool | None = None,
 ) -> list[Added]:
     if not sources:
         raise RulebinderError("There is nothing to add. Name a file or a folder.")
@@ -48,15 +60,31 @@ def add(
         key: getattr(options, key) for key in (*READING_OPTIONS, "language", "licence", "credit")
     }
     given |= {"title": _name(title, "A title"), "game": to.game}
+    given["original"] = {True: "yes", False: "no", None: None}[original]
     for each in found:
         each.book.options = {key: storable(text) for key, text in given.items() if text is not None}
         each.book.gm_only |= gm_only
     options.progress("Linking and indexing", 0, 0)
-    return add_books(binder.path, found, to, embedder)
+    return add_books(binder.path, found, to, embedder, keep_originals=original is not False)
 
 
 def add_starter(binder: BinderFile, embedder: Embedder) -> list[Added]:
-    return add_books(binder.path, starter_books(), Destination(), embedder)
+    return add_books(binder.path, starter_books(), Destination(), embedder, keep_originals=False)
+
+
+@relaxed_gc()
+def reread(binder: BinderFile, names: Sequence[str], options: Options) -> Reread:
+    """With no book named, those that cannot be read again are passed over."""
+    with binder.queries() as queries:
+        named, books = queries.book_ids(names), queries.readable_books()
+    if named:
+        books, skipped = [book for book in books if str(book.id) in named], []
+    else:
+        reasons = [(book, why_unreadable(binder.path, book)) for book in books]
+        books = [book for book, reason in reasons if not reason]
+        skipped = [{"book": str(book.id), "reason": reason} for book, reason in reasons if reason]
+    read = reread_books(binder.path, books, options, Embedder(None, options.progress))
+    return {"books": read, "skipped": skipped}
 
 
 def remove(binder: BinderFile, book: str) -> Book:

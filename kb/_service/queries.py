@@ -27,6 +27,7 @@ from kb._model.urls import ROOT, entry_path
 from kb._model.views import Contents, EntryView
 from kb._queries import browsing
 from kb._queries.entry_view import changed_entries, entry_view
+from kb._queries.originals import Readable, readable_books
 from kb._queries.outline import load_outline, load_stretch
 from kb._queries.repository import Repository
 from kb._storage.connection import connect, snapshot
@@ -74,6 +75,9 @@ class Queries:
     def book_ids(self, names: Sequence[str], game: str | None = None) -> list[str]:
         game = self.game(game)["id"] if game else None
         return list(dict.fromkeys(self._repo.book(name, game)["id"] for name in names))
+
+    def readable_books(self) -> list[Readable]:
+        return readable_books(self._repo)
 
     def languages(self) -> dict[str, str]:
         return self._repo.languages

@@ -8,6 +8,7 @@ from kb._storage.tables import TABLES
 _JSON = {
     ("books", "corrections"): ("object", "'array', 'object', 'text', 'true', 'integer'"),
     ("books", "options"): ("object", "'text'"),
+    ("books", "source"): ("object", "'text', 'object', 'true', 'false'"),
     ("entries", "path"): ("array", "'text'"),
     ("passages", "given_aliases"): ("array", "'text'"),
     ("passages", "pin"): ("array", "'text', 'array', 'null', 'integer', 'true', 'false'"),

@@ -15,15 +15,20 @@ from kb._storage.body_json import load_body
 from kb._storage.retired_ids import load_retired
 
 BOOK_COLUMNS = ("title", "layer", "language", "licence", "credit", "origin", "guessed_from")
+_ORIGINALS = "select file, digest from originals where book = ? order by id"
 NOTE_COLUMNS = " ".join(field.name for field in fields(Note))
 
 
 def load_game(conn: sqlite3.Connection, game: str) -> PreviousBuild:
     books: list[Book] = []
     slugs: dict[Passage, str] = {}
-    query = f"select id, corrections, options, gm_only, {', '.join(BOOK_COLUMNS)} from books"
+    query = (
+        f"select id, corrections, options, source, gm_only, {', '.join(BOOK_COLUMNS)} from books"
+    )
     query += " where game = ? order by rowid"
-    for book_id, corrections, options, gm_only, *about in conn.execute(query, [game]).fetchall():
+    for book_id, corrections, options, source, gm_only, *about in conn.execute(
+        query, [game]
+    ).fetchall():
         notes = conn.execute(
             f"select {NOTE_COLUMNS.replace(' ', ', ')} from notes where book = ? order by id",
             [book_id],
@@ -36,6 +41,8 @@ def load_game(conn: sqlite3.Connection, game: str) -> PreviousBuild:
             notes=[Note(*row) for row in notes],
             corrections=Corrections(**json.loads(corrections)),
             options=json.loads(options),
+            originals=dict(conn.execute(_ORIGINALS, [book_id]).fetchall()),
+            source=json.loads(source),
             gm_only=bool(gm_only),
             **dict(zip(BOOK_COLUMNS, about, strict=True)),
         )

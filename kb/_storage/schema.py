@@ -86,6 +86,15 @@ def _second_format(db: Database) -> None:
     db.table("books").add_column("gm_only", int, not_null_default=0)
     db.create_table("moves", {"old": str, "new": str}, pk="old", not_null=["old", "new"])
     db.table("moves").create_index(["new"])
+    db.table("books").add_column("source", str, not_null_default="{}")
+    originals = {"id": int, "book": str, "file": str, "digest": str}
+    db.create_table(
+        "originals",
+        originals,
+        pk="id",
+        not_null=list(originals),
+        foreign_keys=[("book", "books", "id")],
+    ).create_index(["book"])
     doubts = {"id": int, "passage": int, "code": str, "message": str, "remedy": str}
     db.create_table(
         "doubts",

@@ -30,6 +30,7 @@ TABLES = {
     "stemmed": Table(f"entry in {_ENTRIES}", internal=True),
     "names": Table(f"entry in {_ENTRIES}", internal=True),
     "redirects": Table(f"entry in {_ENTRIES}", internal=True),
+    "originals": Table(f"book in {_BOOKS}", internal=True),
     "aliases": Table(f"entry in {_ENTRIES}"),
     "doubts": Table(f"passage in {_PASSAGES}"),
     "links": Table(f"target in {_ENTRIES}"),

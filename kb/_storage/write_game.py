@@ -115,7 +115,10 @@ class _GameWriter:
                 | {column: getattr(book, column) for column in BOOK_COLUMNS}
                 | {"corrections": json.dumps(corrections, ensure_ascii=False)}
                 | {"options": json.dumps(book.options, ensure_ascii=False), "gm_only": book.gm_only}
+                | {"source": json.dumps(book.source, ensure_ascii=False)}
             )
+            files = ((self._book_id(book), *original) for original in book.originals.items())
+            self._insert("originals", "book file digest", files)
             notes = ((self._book_id(book), *astuple(note)) for note in book.notes)
             self._insert("notes", f"book {NOTE_COLUMNS}", notes)
 

@@ -50,7 +50,7 @@ def files(path):
 def test_a_killed_writer_leaves_the_old_state(binder, binder_path, write, exported, command, share):
     binder.add(book(write), game="Coins")
     before = exported()
-    args = ("add", book(write, "jade", 300), "--game", "Coins")
+    args = ("add", book(write, "jade", 300), "--game", "Coins", "--no-original")
     first = LIMIT.format(int(binder_path.stat().st_size * share)) + DIE
     process = start(binder_path, *(args if command == "add" else ("remove", "long")), first=first)
     assert finish(process)[0] == -signal.SIGKILL
@@ -62,11 +62,20 @@ def test_a_killed_writer_leaves_the_old_state(binder, binder_path, write, export
 
 def test_a_killed_first_add_can_be_repeated(binder, write):
     source = book(write)
-    assert finish(start(binder.path, "add", source, first=LIMIT.format(50_000) + DIE))[0] == -9
+    killed = start(binder.path, "add", source, "--no-original", first=LIMIT.format(50_000) + DIE)
+    assert finish(killed)[0] == -9
     assert binder.path.stat().st_size
     binder.add(source)
     assert binder.search("amber")
     assert files(binder.path) == ["binder.db"]
+
+
+def test_an_add_that_is_killed_while_copying_names_no_half_original(binder, binder_path, write):
+    before, folder = binder_path.read_bytes(), binder_path.with_suffix(".originals")
+    whole = set(folder.iterdir())
+    assert finish(start(binder_path, "add", book(write), first=LIMIT.format(9000) + DIE))[0] == -9
+    assert [path.name[:6] for path in set(folder.iterdir()) - whole] == [".part-"]
+    assert binder_path.read_bytes() == before
 
 
 @pytest.mark.parametrize("limit", [100, 50_000])

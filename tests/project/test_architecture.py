@@ -30,9 +30,9 @@ ORDER = {
         "subset",
     ],
     "ingest": [
-        "blocks found gc_tuning workers limits options",
+        "blocks gc_tuning workers limits options",
         "sources",
-        "structure",
+        "found structure",
         "readers",
         "grouping",
         "pipeline",

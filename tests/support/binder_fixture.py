@@ -1,5 +1,6 @@
 """Makes the binder in `tests/binders` for the current format, until that format is released."""
 
+import shutil
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -64,6 +65,7 @@ def main():
     with TemporaryDirectory() as sources, Binder(folder / "binder.db") as binder:
         fill(binder, Path(sources))
         binder.export(folder / "export.json")
+    shutil.rmtree(folder / "binder.originals")
 
 
 if __name__ == "__main__":

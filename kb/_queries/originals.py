@@ -1,0 +1,30 @@
+"""What the binder knows of the files that its books were read from."""
+
+import json
+from collections import defaultdict
+from typing import Any, NamedTuple
+
+from glossary.model.ids import BookId
+from kb._queries.repository import Repository
+
+
+class Readable(NamedTuple):
+    """What it takes to read a book again. `originals` are digests by file name."""
+
+    id: BookId
+    originals: dict[str, str]
+    source: dict[str, Any]
+    options: dict[str, str]
+    origin: str
+    guessed_from: str | None
+
+
+def readable_books(repo: Repository) -> list[Readable]:
+    originals: dict[str, dict[str, str]] = defaultdict(dict)
+    for book, file, digest in repo.rows("select book, file, digest from originals order by id"):
+        originals[book][file] = digest
+    rows = repo.rows("select id, source, options, origin, guessed_from from books order by rowid")
+    return [
+        Readable(BookId.parse(book), originals[book], json.loads(source), json.loads(given), *rest)
+        for book, source, given, *rest in rows
+    ]
