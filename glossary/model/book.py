@@ -83,6 +83,16 @@ class LinkReason(StrEnum):
     INFLECTED = auto()  # It is a verb form of a name, like "grazed" for Graze.
 
 
+class PageBox(NamedTuple):
+    """A part of a PDF's page, as fractions of the upright, cropped page from its top left."""
+
+    page: int
+    left: float
+    top: float
+    right: float
+    bottom: float
+
+
 class ExportedState(NamedTuple):
     """What an export said of a passage: its entry's slug and aliases, and its own links."""
 
@@ -100,7 +110,7 @@ class Passage:
     run-in terms. `aliases` are the other names that the source itself lists. `effect` is what
     an erratum or a house rule does to the rule beneath it. `reason` is the code of the evidence
     that made it a passage; it is known only when the book has just been read. `doubts` say why
-    it may have been misread. `template` holds the labels that it shares with others of its kind,
+    it may have been misread. In a PDF, `boxes` cover its title and its own text. `template` holds the labels that it shares with others of its kind,
     such as monsters; it too is known only when the book has just been read.
     """
 
@@ -118,6 +128,7 @@ class Passage:
     effect: Effect | None = None
     reason: str = ""
     doubts: tuple[Note, ...] = ()
+    boxes: tuple[PageBox, ...] = ()
     template: tuple[str, ...] = ()
 
     def ancestors(self) -> Iterator["Passage"]:

@@ -7,7 +7,7 @@ from typing import Any, TypeVar, get_args
 
 from glossary.errors import SourceError
 from glossary.model.body import Body, Paragraph, readable_text
-from glossary.model.book import LAYERS, RULINGS, Book, Effect, ExportedState, Kind, Passage
+from glossary.model.book import LAYERS, RULINGS, Book, Effect, ExportedState, Kind, PageBox, Passage
 from glossary.model.ids import BookId, EntryId, game_id
 from glossary.model.rich_text import Rich
 from glossary.notes import Note
@@ -125,6 +125,7 @@ def _passages(records: list[tuple[_Record, _Record]], file: str) -> list[Passage
             anchor=len(parent.body.blocks) if parent and anchor is None else anchor or 0,
             page=_optional(record, "page", int),
             printed_page=_optional(record, "printed_page", str),
+            boxes=tuple(map(_box, _optional(record, "boxes", list) or ())),
             doubts=_doubts(entry, record["id"]),
             exported=ExportedState(_slug(entry["id"]), aliases, links, effect),
             reason=HeadingReason.MARKUP,
@@ -136,6 +137,11 @@ def _game_id(written: str) -> str:
     if not slugify(written):
         raise ValueError("a game has no id")
     return game_id(written)
+
+
+def _box(record: _Record) -> PageBox:
+    edges = (float(record[edge]) for edge in PageBox._fields[1:])
+    return PageBox(_checked(record, "page", int), *(min(1.0, max(0.0, edge)) for edge in edges))
 
 
 def _doubts(entry: _Record, passage: str) -> tuple[Note, ...]:

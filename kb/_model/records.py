@@ -52,6 +52,16 @@ class Link(TypedDict):
     text: str
 
 
+class Box(TypedDict):
+    """A part of a PDF's page, as fractions of the upright, cropped page from its top left."""
+
+    page: int
+    left: float
+    top: float
+    right: float
+    bottom: float
+
+
 class Passage(TypedDict):
     id: str
     parent: str | None
@@ -70,6 +80,7 @@ class Passage(TypedDict):
     markdown: str
     text: str
     links: list[Link]
+    boxes: list[Box]
 
 
 class Doubt(TypedDict):

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import Literal, NamedTuple, TypedDict
 
 from glossary.model.body import Body
-from glossary.model.book import LAYER_LABELS
+from glossary.model.book import LAYER_LABELS, PageBox
 from glossary.model.ids import EntryId
 from glossary.text.names import bare_title, slugify
 from kb._model.records import Book, Doubt, Entry, EntryRef, Game
@@ -49,6 +49,7 @@ class Section:
     language: str
     effect: str | None
     doubts: Sequence[Doubt] = ()
+    boxes: Sequence[PageBox] = ()
     # Which of its entry's passages in its book it is.
     nth: int = 1
 

@@ -4,19 +4,19 @@ import json
 import sqlite3
 from collections.abc import Iterator, Sequence
 from functools import cached_property
-from typing import NamedTuple
+from typing import NamedTuple, cast
 
 from glossary.errors import NotFound
 from glossary.model.book import OVERLAYS
 from glossary.model.ids import BookId, game_id
 from glossary.text.names import name_key, slugify
 from glossary.text.sentences import sentence_at
-from kb._model.records import Book, Doubt, Entry, EntryRef, Game, GameSummary, Passage
+from kb._model.records import Book, Box, Doubt, Entry, EntryRef, Game, GameSummary, Passage
 from kb._model.urls import entry_path
 from kb._model.views import Anchor, Backlink, Backlinks, Contents, Section
 from kb._queries.contents import book_tree
 from kb._render.markdown import body_markdown
-from kb._storage.body_json import load_body
+from kb._storage.body_json import load_body, load_boxes
 
 REF_COLUMNS = "e.ref, e.game, e.title, e.qualifier, e.layer, e.summary"
 
@@ -277,6 +277,7 @@ class Repository:
             "line": row["line"],
             "page": row["page"],
             "printed_page": row["printed_page"],
+            "boxes": [cast(Box, box._asdict()) for box in load_boxes(row["boxes"])],
             "markdown": body_markdown(body),
             "text": body.readable,
             "links": [
@@ -308,6 +309,7 @@ class Repository:
             body=load_body(row["text"], row["layout"]),
             links=self._anchors(row),
             doubts=self._doubts(row),
+            boxes=load_boxes(row["boxes"]),
             run_ins=[self.section(run_in, run_in["ref"]) for run_in in run_ins],
             book=self.books[row["book"]],
             path=[ancestor["title"] for ancestor in self.lineage(row["parent"])],

@@ -4,6 +4,7 @@ import json
 from typing import Any
 
 from glossary.model.body import Body, Content, Paragraph, Table
+from glossary.model.book import PageBox
 from glossary.model.rich_text import Mark, Rich
 
 
@@ -38,3 +39,11 @@ def load_body(text: str, layout: str) -> Body:
         return Body([content(block) for block in json.loads(layout)])
     except (ValueError, TypeError, LookupError, AttributeError, StopIteration, RecursionError):
         return Body([Paragraph(Rich(text))])
+
+
+def load_boxes(stored: str) -> tuple[PageBox, ...]:
+    """Always numbers, whatever a stranger's binder holds, since they go into pages and addresses."""
+    try:
+        return tuple(PageBox(int(page), *map(float, edges)) for page, *edges in json.loads(stored))
+    except (ValueError, TypeError, OverflowError, RecursionError):
+        return ()

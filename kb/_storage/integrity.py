@@ -11,6 +11,7 @@ _JSON = {
     ("books", "source"): ("object", "'text', 'object', 'true', 'false'"),
     ("entries", "path"): ("array", "'text'"),
     ("passages", "given_aliases"): ("array", "'text'"),
+    ("passages", "boxes"): ("array", "'array'"),
     ("passages", "pin"): ("array", "'text', 'array', 'null', 'integer', 'true', 'false'"),
     ("lexicons", "stems"): ("object", "'array'"),
 }

@@ -11,7 +11,7 @@ from glossary.model.corrections import Corrections
 from glossary.model.ids import BookId, EntryId
 from glossary.model.tree import Tree
 from glossary.notes import Note
-from kb._storage.body_json import load_body
+from kb._storage.body_json import load_body, load_boxes
 from kb._storage.retired_ids import load_retired
 
 BOOK_COLUMNS = ("title", "layer", "language", "licence", "credit", "origin", "guessed_from")
@@ -88,6 +88,7 @@ def _load_passages(conn: sqlite3.Connection, book: str) -> dict[Passage, str]:
             body=load_body(row["text"], row["layout"]),
             parent=by_id.get(row["parent"]),
             exported=ExportedState(*json.loads(row["pin"])) if row["pin"] else None,
+            boxes=load_boxes(row["boxes"]),
             doubts=tuple(doubts.get(row["id"], ())),
             aliases=tuple(json.loads(row["given_aliases"])),
             **{key: row[key] for key in ("title", "kind", "file", "line", "anchor")},

@@ -87,6 +87,7 @@ def _second_format(db: Database) -> None:
     db.create_table("moves", {"old": str, "new": str}, pk="old", not_null=["old", "new"])
     db.table("moves").create_index(["new"])
     db.table("books").add_column("source", str, not_null_default="{}")
+    db.table("passages").add_column("boxes", str, not_null_default="[]")
     originals = {"id": int, "book": str, "file": str, "digest": str}
     db.create_table(
         "originals",

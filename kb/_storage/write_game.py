@@ -157,7 +157,11 @@ class _GameWriter:
                 *(passage.anchor, self._entry_ids[entry], rank, in_force),
                 *(passage.file, passage.line, passage.page, passage.printed_page),
                 *(_json(passage.aliases), dump_layout(passage.body)),
-                *(passage.exported and _json(passage.exported), passage.effect),
+                *(
+                    passage.exported and _json(passage.exported),
+                    passage.effect,
+                    _json(passage.boxes),
+                ),
             )
 
         rows = (
@@ -168,7 +172,7 @@ class _GameWriter:
         columns = "id title text kind book position parent anchor entry rank in_force"
         self._insert(
             "passages",
-            f"{columns} file line page printed_page given_aliases layout pin effect",
+            f"{columns} file line page printed_page given_aliases layout pin effect boxes",
             rows,
         )
 

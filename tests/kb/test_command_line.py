@@ -108,6 +108,7 @@ def test_the_export_has_the_documented_shape(run, binder_path):
                 "printed_page": None,
                 "markdown": "Lose your next move.",
                 "text": "Lose your next move.",
+                "boxes": [],
                 "links": [{"to": "lanterns/move", "text": "move"}],
             }
         ],
