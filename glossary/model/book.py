@@ -110,7 +110,8 @@ class Passage:
     run-in terms. `aliases` are the other names that the source itself lists. `effect` is what
     an erratum or a house rule does to the rule beneath it. `reason` is the code of the evidence
     that made it a passage; it is known only when the book has just been read. `doubts` say why
-    it may have been misread. In a PDF, `boxes` cover its title and its own text. `template` holds the labels that it shares with others of its kind,
+    it may have been misread. In a PDF, `boxes` cover its title and its own text.
+    `template` holds the labels that it shares with others of its kind,
     such as monsters; it too is known only when the book has just been read.
     """
 

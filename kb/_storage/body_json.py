@@ -42,7 +42,7 @@ def load_body(text: str, layout: str) -> Body:
 
 
 def load_boxes(stored: str) -> tuple[PageBox, ...]:
-    """Always numbers, whatever a stranger's binder holds, since they go into pages and addresses."""
+    """Always numbers, whatever a stranger's binder holds, since they go into pages."""
     try:
         return tuple(PageBox(int(page), *map(float, edges)) for page, *edges in json.loads(stored))
     except (ValueError, TypeError, OverflowError, RecursionError):

@@ -47,7 +47,7 @@ class Staging:
     """Copies that are waiting for their change to be written. What is not published is deleted."""
 
     def __init__(self, binder: Path) -> None:
-        self._folder = folder_of(binder)
+        self._binder, self._folder = binder, folder_of(binder)
         self._parts: list[Path] = []
         self._by_digest: dict[str, Path] = {}
 
@@ -94,6 +94,10 @@ class Staging:
                 return self._parts[-1]
 
     def _refusal(self, name: str, error: OSError) -> BinderError:
+        if not os.path.isdir(self._folder.parent):
+            return BinderError(
+                f"{self._binder} cannot be opened. Name a file in a folder that exists."
+            )
         return BinderError(
             f"{name} cannot be copied to {self._folder} ({error.strerror}). Check that folder and "
             "the free space on its disk, or add the book with --no-original."
