@@ -171,8 +171,8 @@ def _split_marker(spans: list[Span]) -> tuple[str, list[Span]]:
     if not found or not (rest or spans[1:]):
         return "", spans
     marker = f"{found['number']}." if found["number"] else "-"
-    if found["number"] == first.text:
-        # The number and its stop are in different fonts.
+    if found["number"] and found["number"].startswith(first.text):
+        # The number is drawn digit by digit, or apart from its stop.
         spans = [replace(spans[1], text=first.text + spans[1].text, x0=first.x0), *spans[2:]]
         return _split_marker(spans)
     if not rest:
