@@ -40,7 +40,7 @@ ORDER = {
     "kb": [
         "_model",
         "_render _storage",
-        "_queries",
+        "_drawing _queries",
         "_search",
         "_books",
         "_service",

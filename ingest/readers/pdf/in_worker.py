@@ -44,13 +44,13 @@ _opened: dict[PdfFile, tuple[Any, _Metered]] = {}
 
 def describe(file: PdfFile) -> tuple[int, Pdf]:
     """How many pages it has, and all but those pages."""
-    document = _document(file)
+    document = open_document(file)
     title = _text(pdfium.FPDF_GetMetaText, document, b"Title\0")
     return len(document), Pdf([], [], _bookmarks(document), title)
 
 
 def read_page(file: PdfFile, index: int) -> Page | None:
-    document = _document(file)
+    document = open_document(file)
     try:
         with closing(document[index]) as page:
             return extract(page, index + 1, _text(pdfium.FPDF_GetPageLabel, document, index))
@@ -64,7 +64,7 @@ def close() -> None:
             each.close()
 
 
-def _document(file: PdfFile) -> Any:
+def open_document(file: PdfFile) -> Any:
     if file not in _opened or _opened[file][1].count > _HELD_BYTES:
         close()
         stream = _Metered(file.path)
