@@ -96,7 +96,8 @@ class Staging:
     def _refusal(self, name: str, error: OSError) -> BinderError:
         if not os.path.isdir(self._folder.parent):
             return BinderError(
-                f"{self._binder} cannot be opened. Name a file in a folder that exists."
+                f"{self._binder} cannot be opened ({error.strerror}). Name a file in a folder "
+                "that exists."
             )
         return BinderError(
             f"{name} cannot be copied to {self._folder} ({error.strerror}). Check that folder and "

@@ -15,6 +15,8 @@ posix = pytest.mark.skipif(os.name != "posix", reason="needs signals, links and 
 
 KILL_AT = """
 import pathlib, signal
+# A test run in the background inherits an order to ignore Ctrl-C.
+signal.signal(signal.SIGINT, signal.default_int_handler)
 plain, calls = pathlib.Path.{0}, iter(range({1}))
 def counted(*args):
     if next(calls, None) is None:

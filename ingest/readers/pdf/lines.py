@@ -166,7 +166,7 @@ def _split_marker(spans: list[Span]) -> tuple[str, list[Span]]:
         # Word's and LibreOffice's bullets are private characters too. Others are a book's icons.
         is_bullet = first.text in "\uf0b7\uf0a7" or _BULLET_FONT.search(first.style.font)
         return ("-", spans[1:]) if is_bullet else ("", spans)
-    found = _MARKER.match(spans_text(spans[:2]))
+    found = _MARKER.match(spans_text(spans[: _LONGEST_MARKER + 1]))
     rest = first.text[found.end() :] if found else ""
     if not found or not (rest or spans[1:]):
         return "", spans
