@@ -6,9 +6,12 @@ from enum import StrEnum, auto
 from typing import NamedTuple
 
 from glossary.model.body import Body, Content, Paragraph, Table
-from glossary.model.book import Kind
+from glossary.model.book import Kind, PageBox
 from glossary.model.rich_text import Mark, Rich
 from glossary.notes import Note
+
+# What stands for a picture that has no caption.
+PICTURE = "[Picture]"
 
 
 class HeadingReason(StrEnum):
@@ -123,6 +126,29 @@ class Block:
             yield content
 
 
+class Printed(NamedTuple):
+    """Words on one line. `box` is measured with the page turned so that they are level."""
+
+    text: str
+    box: PageBox
+
+
+class Printing(NamedTuple):
+    """A PDF's text in reading order, and for each page the `turn` that `shown_box` takes."""
+
+    pieces: list[Printed]
+    turns: dict[int, int]
+
+
+def shown_box(box: PageBox, turn: int) -> PageBox:
+    """The box on the page as a viewer shows it, which is `turn` degrees further clockwise."""
+    page, left, top, right, bottom = box
+    for _ in range(turn // 90):
+        left, top, right, bottom = 1 - bottom, left, 1 - top, right
+    edges = (left, top, right, bottom)
+    return PageBox(page, *(round(min(max(edge, 0.0), 1.0), 4) for edge in edges))
+
+
 @dataclass(slots=True)
 class Document:
     """One file. `meta` holds what it says of itself: title, site, game, licence and so on.
@@ -136,3 +162,4 @@ class Document:
     notes: list[Note] = field(default_factory=list)
     meta: dict[str, str] = field(default_factory=dict)
     aliases: tuple[str, ...] = ()
+    printing: Printing | None = None

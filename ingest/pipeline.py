@@ -22,6 +22,7 @@ from ingest.sources.discover import File, Source, find_files, skipped_file, sour
 from ingest.sources.encoding import check_encoding
 from ingest.sources.own_exports import is_json_export, own_output
 from ingest.structure.boilerplate import without_boilerplate
+from ingest.structure.boxes import add_boxes
 from ingest.structure.doubts import add_doubts
 from ingest.structure.outline import outline
 from ingest.structure.overrides import Overrides
@@ -79,6 +80,14 @@ def make_passages(draft: Draft) -> None:
         raise SourceError(f"{name} has no rules in it. Check that it was saved whole.")
 
 
+def find_boxes(draft: Draft) -> None:
+    """This comes before titles are changed, since it looks for them on the page."""
+    for document in draft.documents:
+        if document.printing:
+            passages = [each for each in draft.book.passages if each.file == document.file]
+            add_boxes(passages, document.printing)
+
+
 def retitle_passages(draft: Draft) -> None:
     draft.overrides.retitle(draft.book.passages)
 
@@ -114,6 +123,7 @@ PASSES: tuple[Callable[[Draft], None], ...] = (
     apply_templates,
     remove_listed_headings,
     make_passages,
+    find_boxes,
     retitle_passages,
     collect_notes,
     set_language,

@@ -18,6 +18,7 @@ from ingest.readers.pdf.model import Notes, Page
 from ingest.readers.pdf.ocr import normalise_ocr
 from ingest.readers.pdf.page_numbers import printed_numbers
 from ingest.readers.pdf.paragraphs import joined, learn_setting
+from ingest.readers.pdf.places import printing_of
 from ingest.readers.pdf.sidebars import units_in_order
 from ingest.readers.pdf.symbols import name_symbols
 from ingest.readers.plain_text_fallback import with_inferred_structure
@@ -54,7 +55,8 @@ def read_pdf(
     blocks = blocks_of(units, Words(pages, setting.body), printed, file)
     blocks = with_inferred_structure(blocks)
     meta = {} if _NOT_A_TITLE.search(pdf.title) else {"title": pdf.title}
-    return Document(file, blocks, sorted(notes, key=lambda note: note.page or 0), meta)
+    notes.sort(key=lambda note: note.page or 0)
+    return Document(file, blocks, list(notes), meta, printing=printing_of(units, pages))
 
 
 def _is_one_picture(page: Page) -> bool:

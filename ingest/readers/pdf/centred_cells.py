@@ -34,7 +34,7 @@ def align_centred_cells(lines: list[Line]) -> None:
             for line in cell:
                 line.y -= rise
                 for span in line.spans:
-                    span.y -= rise
+                    span.y, span.raised = span.y - rise, rise
 
 
 def _cells(lines: list[Line]) -> list[_Cell]:

@@ -19,7 +19,10 @@ class Style(NamedTuple):
 
 @dataclass(slots=True)
 class Span:
-    """Words in one style on one baseline `y`. `spaced` says that a space stands before them."""
+    """Words in one style on one baseline `y`. `spaced` says that a space stands before them.
+
+    `raised` is how far it has been moved up from where it is printed, to line up with its row.
+    """
 
     text: str
     style: Style
@@ -27,6 +30,7 @@ class Span:
     x1: float
     y: float
     spaced: bool = True
+    raised: float = 0
 
 
 class Box(NamedTuple):
@@ -74,6 +78,10 @@ class Page:
     is_ocr: bool = False
     # It holds text that it does not show, which is not in `spans`.
     hides_text: bool = False
+    # A viewer shows it turned clockwise by so many degrees from how it is measured here.
+    turn: int = 0
+    # The slope of a scan's lines, which has been taken out of `spans`.
+    skew: float = 0
 
 
 @dataclass(slots=True, eq=False)

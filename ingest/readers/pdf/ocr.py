@@ -148,7 +148,7 @@ def _deskew(rows: list[_Row], page: Page) -> None:
         for row in rows
         if (length := row[-1].x0 - row[0].x0) > _TILT_LENGTH * row[0].style.size
     ]
-    slope = median(slopes or [0])
+    page.skew = slope = median(slopes or [0])
     for row in rows:
         for span in row:
             shift = slope * (span.y - page.height / 2)

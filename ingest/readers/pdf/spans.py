@@ -100,6 +100,7 @@ def extract(page: Any, number: int, label: str) -> Page:
     words = _words(text, handle)
     frame = _Frame(page, _main_angle(handle, words))
     result = Page(number, frame.width, frame.height, label)
+    result.turn = (page.get_rotation() - frame.angle) % 360
     result.is_ocr, result.hides_text = is_ocr, bool(hidden)
     _add_spans(result, text, handle, words, frame)
     if result.is_ocr:
