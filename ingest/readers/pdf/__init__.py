@@ -21,6 +21,7 @@ from ingest.readers.pdf.paragraphs import joined, learn_setting
 from ingest.readers.pdf.places import printing_of
 from ingest.readers.pdf.sidebars import units_in_order
 from ingest.readers.pdf.symbols import name_symbols
+from ingest.readers.pdf.tables import mark_loose_headers
 from ingest.readers.plain_text_fallback import with_inferred_structure
 
 _OCR = "Run it through OCR, for example with ocrmypdf, and add the result."
@@ -51,6 +52,7 @@ def read_pdf(
     name_symbols(pages, setting.body, symbols, notes)
     units = list(units_in_order(pages, setting))
     mark_headings(units, setting.body, pdf.bookmarks, pages, notes)
+    mark_loose_headers(units)
     units = list(with_asides_last(joined(units), setting.body))
     blocks = blocks_of(units, Words(pages, setting.body), printed, file)
     blocks = with_inferred_structure(blocks)

@@ -13,6 +13,8 @@ _LABEL = re.compile(
 )
 # A style titles asides if at least so many of its headings, and most, have nothing else.
 _MIN_ASIDES = 2
+# A title used this often, such as `Actions`, heads a part of a stat block and ends no section.
+_MIN_PART_USES = 4
 
 
 def with_asides_last(units: list[Unit], body: Style) -> Iterator[Unit]:
@@ -21,6 +23,7 @@ def with_asides_last(units: list[Unit], body: Style) -> Iterator[Unit]:
     waiting: list[Unit] = []
     titled: set[int] = set()
     aside: set[Unit] = set()
+    uses = Counter(unit.text for unit in units if unit.level)
     level = 0
     for unit in units:
         if unit.sidebar and unit.level:
@@ -31,7 +34,8 @@ def with_asides_last(units: list[Unit], body: Style) -> Iterator[Unit]:
             unit.level = unit.level and max(unit.level, level + 1)
             waiting.append(unit)
             continue
-        if unit.level:
+        is_part = unit.level > level > 0 and uses[unit.text] >= _MIN_PART_USES
+        if unit.level and not is_part:
             yield from waiting
             waiting, level = [], unit.level
         yield unit

@@ -21,6 +21,8 @@ _SUSPECT = re.compile(
     "[\ue000-\uf8ffÀ-ÖØ-öø-ÿ]|[!-~](?=\r)(?<=[a-z].)"
     "|(?:[\x01\x03-\x08\x0b\x0c\x0e-\x1f]|\r(?!\n))(?:(?=[a-z])|(?<=[A-Za-z].))"
 )
+# A font may give its hyphen as a capital, and still have the real capital too.
+_INNER_CAPITAL = re.compile("[A-Z](?<=[a-z0-9].)")
 # Another form of ordinary text, as in `one.tnum` or `f_i`. Icon fonts use the plain names.
 _VARIANT = re.compile(r"(\w+?)(?:\..+|oldstyle|small)|(f_?[fil]|f_?f_?[il])")
 # In ems. No letter is as flat as a dash, or starts as far above the line as a quotation mark.
@@ -46,6 +48,9 @@ def mended_glyphs(text: str, text_page: int) -> dict[int, str]:
             found[font, given] = _meant(given, font, ink)
         if right := found.get((font, given)):
             mended[at] = right
+    for capital in _INNER_CAPITAL.finditer(text):
+        if (ink := _ink(text_page, capital.start())) and (dash := _by_shape(capital[0], ink)):
+            mended[capital.start()] = dash
     return mended
 
 

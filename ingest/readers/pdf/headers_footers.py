@@ -18,6 +18,9 @@ _CREDIT = re.compile(
     re.IGNORECASE,
 )
 _BUYER = re.compile(r"\(order #\s?\d+\)|^(?:purchased by|prepared (?:exclusively )?for)\b", re.I)
+_NAVIGATION = re.compile(
+    r"\W*(?:back|return|go) to (?:the )?(?:top|index|(?:table of )?contents|toc)\W*", re.I
+)
 _EMAIL = re.compile(r"\w@\w")
 _LEADERS = re.compile(r"(?:[.·…_] ?){4,}\s*(?:\d+(?:(?:, ?|[-–])\d+)*,?)?$|…\s*\d+$")
 # Contents may run a chapter's sections together: "Oars 12 Sails 12 Tides 14".
@@ -65,7 +68,7 @@ _LONGEST_INDEX_ENTRY = 40
 def remove_running_lines(pages: list[Page], notes: Notes) -> dict[int, list[str]]:
     """Take out what comes back page after page. Returns the text at each page's edges."""
     styles = Counter(line.style for page in pages for line in page.lines)
-    running = _running_lines(pages)
+    running = _running_lines(pages) | _navigation_lines(pages)
     stamped = _stamped_lines(pages, styles)
     edges: dict[int, list[str]] = {}
     for page in pages:
@@ -80,6 +83,13 @@ def remove_running_lines(pages: list[Page], notes: Notes) -> dict[int, list[str]
         if text := "".join(page.turned).strip():
             notes.add("turned-text", page.number, text)
     return edges
+
+
+def _navigation_lines(pages: list[Page]) -> set[Line]:
+    """A link back to the contents follows each section, at whatever height that ends."""
+    links = [line for page in pages for line in page.lines if _NAVIGATION.fullmatch(line.text)]
+    uses = Counter(line.text for line in links)
+    return {line for line in links if uses[line.text] > 1}
 
 
 def _running_lines(pages: list[Page]) -> set[Line]:

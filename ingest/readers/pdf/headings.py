@@ -18,6 +18,7 @@ from ingest.readers.pdf.title_lines import (
     is_name,
     is_remark,
     is_title,
+    remove_chapter_numbers,
 )
 from ingest.structure.text_predicates import is_short
 
@@ -63,6 +64,7 @@ def mark_headings(
     notes: Notes,
 ) -> None:
     """Give headings their levels, parting them from text that shares their unit."""
+    remove_chapter_numbers(units, notes)
     found = candidates(units, body, pages)
     uses: dict[Look, list[Candidate]] = defaultdict(list)
     for each in found:

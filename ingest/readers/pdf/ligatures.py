@@ -1,14 +1,16 @@
 """Glyphs in words that a font gives no text for. Most are ligatures, which spelling can tell."""
 
 import re
-from collections import defaultdict
+from collections import Counter, defaultdict
 
-from ingest.readers.pdf.model import Page
+from ingest.readers.pdf.model import Page, Span
 
 # Such a glyph stands as this Unicode noncharacter plus its code in the font, which is under 32.
 UNKNOWN_GLYPH = 0xFDD0
 _UNKNOWN = re.compile("[\ufdd0-\ufdef]")
 _WORD = re.compile(r"(?:[^\W\d_]|[\ufdd0-\ufdef])+")
+_AFTER_LIGATURE = re.compile(r"f[fil] [a-z]")
+_PARTED = re.compile(r"\b([^\W\d_]*f[fil]) (?=([a-z]+))")
 _LIGATURES = ("fi", "fl", "ff", "ffi", "ffl", "ft", "tt", "ti", "th")
 # Where TeX's encodings keep them. Other programs use the later codes for anything, so those
 # count only in the nameless bitmap fonts that TeX makes.
@@ -22,6 +24,7 @@ _FEWEST_KNOWN = 2
 def restore_ligatures(pages: list[Page]) -> None:
     """A glyph that cannot be told stands as U+FFFD, so that the gap shows."""
     spans = [span for page in pages for span in page.spans]
+    _join_parted_words(spans)
     broken = [span for span in spans if _UNKNOWN.search(span.text)]
     for page in pages:
         page.turned = [_UNKNOWN.sub("\ufffd", text) for text in page.turned]
@@ -44,6 +47,27 @@ def restore_ligatures(pages: list[Page]) -> None:
         vocabulary.update(word.replace(glyph, letters.lower()) for word in words)
     for span in broken:
         span.text = span.text.translate(tables[span.style.font])
+
+
+def _join_parted_words(spans: list[Span]) -> None:
+    """Drop a space after a ligature, if the book has the whole word and never one half alone."""
+    parted = [span for span in spans if _AFTER_LIGATURE.search(span.text)]
+    if not parted:
+        return
+    words = Counter(" ".join(span.text for span in spans).lower().split())
+    vocabulary: Counter[str] = Counter()
+    for text, count in words.items():
+        vocabulary.update(dict.fromkeys(_WORD.findall(text), count))
+    pairs = (pair for span in parted for pair in _PARTED.findall(span.text.lower()))
+    halves = Counter(half for pair in pairs if vocabulary["".join(pair)] for half in pair)
+
+    def mended(found: re.Match[str]) -> str:
+        left, right = found[1].lower(), found[2]
+        is_fragment = any(vocabulary[half] <= halves[half] for half in (left, right))
+        return found[1] if is_fragment and vocabulary[left + right] else found[0]
+
+    for span in parted:
+        span.text = _PARTED.sub(mended, span.text)
 
 
 def _stands_like_fl(glyph: str, words: set[str]) -> bool:

@@ -241,7 +241,8 @@ def joined(units: list[Unit]) -> list[Unit]:
 def _continued(before: list[Unit], unit: Unit) -> int | None:
     """The index of the unit that this one is the rest of."""
     first = unit.lines[0]
-    lower = first.text[0].islower()
+    # A blank to fill in may leave a question mark alone on its line.
+    lower = first.text[0].islower() or first.text == "?"
     for at in reversed(range(max(0, len(before) - _LONGEST_INTERRUPTION), len(before))):
         other = before[at]
         last = other.lines[-1]
@@ -253,11 +254,27 @@ def _continued(before: list[Unit], unit: Unit) -> int | None:
         adjacent = at == len(before) - 1
         if first.page - last.page > 2 or (adjacent and not unit.opens_column):
             return None
+        if _opens_next_section(before, at, first):
+            return None
         if ends_sentence(last.text) or last.text.endswith(":"):
             return at if lower and adjacent and not other.ends_short else None
         runs_on = not (other.ends_short or _opens_with_lead(first, last))
         return at if lower or runs_on else None
     return None
+
+
+def _opens_next_section(before: list[Unit], at: int, line: Line) -> bool:
+    """Whether a heading like that of the unit at `at` stands between it and a line below."""
+    last = before[at].lines[-1]
+    between = {
+        unit.lines[0].style
+        for unit in before[at + 1 :]
+        if unit.level and not unit.sidebar and last.y < unit.lines[0].y < line.y
+    }
+    if not between or last.page != line.page:
+        return False
+    headings = (before[each] for each in reversed(range(at)) if before[each].level)
+    return next((unit.lines[0].style in between for unit in headings), False)
 
 
 def _in_like_style(unit: Unit, line: Line) -> bool:

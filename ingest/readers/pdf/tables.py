@@ -47,6 +47,19 @@ def tables_and_lines(column: list[Line]) -> Iterator[Unit | Line]:
         at = end if table else at + 1
 
 
+def mark_loose_headers(units: list[Unit]) -> None:
+    """Cells just above a table, which could not be fitted to it, are a header of several tiers."""
+    loose: Line | None = None
+    for unit in units:
+        first, last = unit.lines[0], unit.lines[-1]
+        if unit.cells and loose and loose.page == first.page:
+            unit.is_misaligned |= 0 < first.y - loose.y < _LATER_CELL_STEP * first.style.size
+        if not unit.is_text:
+            loose = None
+        elif last.parts:
+            loose = last
+
+
 def _wraps(above: Line, line: Line) -> bool:
     return above.style == line.style and line.y - above.y < WRAPPED_STEP * line.style.size
 

@@ -2,16 +2,18 @@
 
 import re
 from dataclasses import dataclass, replace
-from itertools import pairwise
+from itertools import pairwise, takewhile
 from statistics import median
 from typing import NamedTuple
 
 from glossary.text.names import WORD
 from glossary.text.sentences import ends_sentence
 from ingest.readers.pdf.dehyphenate import SYMBOL
-from ingest.readers.pdf.model import Box, Line, Page, Span, Style, Unit
+from ingest.readers.pdf.model import Box, Line, Notes, Page, Span, Style, Unit
 
 MOST_LINES = 3
+# In points. Type this large fits a word or two on a line, so a title may take many.
+_DISPLAY_SIZE = 28
 # Relative to the text. Less is a difference between fonts, and not meant to be seen.
 LARGER = 1.07
 # Sizes within this share of a commoner one are that size, scaled or rounded differently.
@@ -29,11 +31,12 @@ _INSET, _OFF_CENTRE = 2, 1
 # In ems. An underline is this near its baseline, and a band is no taller than this.
 _UNDERLINE_REACH, _TALLEST_BAND = 0.6, 2.5
 _LEADERS = re.compile(r"(?:[.·…] ?){4,}\s*\d+$")
+_STEP = re.compile(r"(?:\d\d?(?:st|nd|rd|th)|(?:Step|Phase) \d\d?)[:.] [A-Z]")
 _FIELD = re.compile(r"[:=] .*\d|\s[|=]\s")
 
 
 class Look(NamedTuple):
-    """A class of lines. Type that is the main text's can still be centred or underlined."""
+    """A class of lines. Type that is the main text's can be centred, underlined or a step."""
 
     style: Style
     capitals: bool = False
@@ -75,6 +78,10 @@ def candidates(units: list[Unit], body: Style, pages: list[Page]) -> list[Candid
         look = Look(style, tagged=bool(tags))
         if style.size >= LARGER * body.size:
             look = Look(style)
+        elif _is_step(title) and (style == body or _is_mixed(title)):
+            look = Look(body, placed=True)
+            title, number = _without_step_number(title)
+            tags = number + tags
         elif _is_mixed(title):
             continue
         elif len(title.lines) == 1:
@@ -87,9 +94,39 @@ def candidates(units: list[Unit], body: Style, pages: list[Page]) -> list[Candid
     return found
 
 
+def remove_chapter_numbers(units: list[Unit], notes: Notes) -> None:
+    """A huge number over a chapter's title is no part of the title, nor of the chapter before."""
+    for at in reversed(range(len(units))):
+        unit = units[at]
+        opening, *lines = unit.lines
+        if not unit.is_text or opening.spans[0].style.size < _DISPLAY_SIZE:
+            continue
+        # The number is so tall that the title's first line may have been read as its own.
+        style = opening.spans[0].style
+        digits = list(takewhile(lambda span: span.text.isdigit(), opening.spans))
+        if not digits:
+            continue
+        number = _part(opening, digits, style, "")
+        if words := opening.spans[len(digits) :]:
+            lines.insert(0, replace(_part(opening, words, words[0].style, ""), y=words[0].y))
+        end = at + 1
+        while end < len(units) and units[end].is_text:
+            first = units[end].lines[0]
+            is_title_line = _DISPLAY_SIZE <= first.style.size < number.style.size
+            is_alike = not lines or first.style == lines[0].style
+            if not (is_title_line and is_alike and first.page == number.page):
+                break
+            lines += units[end].lines
+            end += 1
+        if lines and lines[0].style.size < number.style.size:
+            notes.add("running-head", number.page, number.text)
+            units[at:end] = [replace(unit, lines=lines)]
+
+
 def is_title(unit: Unit) -> bool:
     """Whether it is brief enough to be a title, if its type says that it is one."""
-    if len(unit.lines) > MOST_LINES or not unit.is_text:
+    is_long = len(unit.lines) > MOST_LINES and unit.lines[-1].style.size < _DISPLAY_SIZE
+    if is_long or not unit.is_text:
         return False
     text = unit.text
     return (
@@ -117,6 +154,23 @@ def is_name(unit: Unit) -> bool:
         and text[0] not in '(“"—–'
         and not _FIELD.search(text)
     )
+
+
+def _is_step(unit: Unit) -> bool:
+    """As in `2nd: Cast Off`, where the number is often set apart from the name."""
+    return len(unit.lines) == 1 and bool(_STEP.match(unit.text)) and is_name(unit)
+
+
+def _without_step_number(unit: Unit) -> tuple[Unit, list[Unit]]:
+    """A number in other type than the name opens the text, as a chapter's label does."""
+    line = unit.lines[0]
+    style = line.spans[0].style
+    at = next((at for at, span in enumerate(line.spans) if span.style != style), 0)
+    number = _part(line, line.spans[:at], style, "") if at else line
+    if not number.text.endswith((":", ".")):
+        return unit, []
+    name = _part(line, line.spans[at:], line.spans[at].style, "")
+    return replace(unit, lines=[name]), [_remainder(unit, [number])]
 
 
 def _steady_sizes(units: list[Unit], body: Style) -> dict[float, float]:

@@ -2,10 +2,10 @@
 
 from collections import Counter
 from collections.abc import Container
-from itertools import groupby
+from itertools import accumulate, groupby
 
 from glossary.model.body import Paragraph
-from glossary.text.names import WORD
+from glossary.text.names import WORD, bare_title
 from ingest.blocks import Block, Heading, TermReason
 from ingest.structure.run_ins.leads import RunIn, bold_subject, emphasis_end, is_prose, lead_of
 from ingest.structure.text_predicates import can_be_bold_title, is_remark_label, is_sentence
@@ -21,6 +21,8 @@ _GLOSS_SHARE = 0.7
 _MAX_SUBJECT_USES = 8
 # In a series of terms, at least one paragraph in this many opens with one.
 _PARAGRAPHS_PER_TERM = 3
+# A name that opens this many paragraphs of one section is speaking, and is not being defined.
+_MIN_TURNS = 3
 
 
 def find_run_ins(blocks: list[Block]) -> dict[int, RunIn]:
@@ -32,7 +34,7 @@ def find_run_ins(blocks: list[Block]) -> dict[int, RunIn]:
             before_list = isinstance(following, Paragraph) and following.depth > block.content.depth
             if run_in := lead_of(block.content, before_list):
                 leads[index] = run_in
-    leads = _without_speakers(leads)
+    leads = _without_dialogue(_without_speakers(leads), blocks)
     found = {i: lead for i, lead in leads.items() if lead.reason != TermReason.BOLD_LABELS}
     found |= _titles_on_their_own_lines(blocks, found)
     # A short definition keeps company with others. A label recurs, once for each stat block.
@@ -48,6 +50,24 @@ def _without_speakers(leads: dict[int, RunIn]) -> dict[int, RunIn]:
     speeches = {index for index, lead in leads.items() if lead.rest.text.startswith(_QUOTES)}
     turns = Counter(leads[index].title for index in speeches)
     return {i: lead for i, lead in leads.items() if i not in speeches or turns[lead.title] < 2}
+
+
+def _without_dialogue(leads: dict[int, RunIn], blocks: list[Block]) -> dict[int, RunIn]:
+    """Without quotation marks, speakers show by taking turns for most of a section."""
+    sections = list(accumulate(int(isinstance(block.content, Heading)) for block in blocks))
+    speeches: set[int] = set()
+    for _, section in groupby(leads, sections.__getitem__):
+        names = {
+            index: bare_title(leads[index].title)
+            for index in section
+            if leads[index].reason != TermReason.EMPHASIS_STOP
+        }
+        turns = Counter(name for index, name in names.items() if leads[index].certain)
+        speakers = {name for name, count in turns.items() if count >= _MIN_TURNS}
+        spoken = {index for index, name in names.items() if name in speakers}
+        if len(speakers) > 1 and 2 * len(spoken) > len(names):
+            speeches |= spoken
+    return {index: lead for index, lead in leads.items() if index not in speeches}
 
 
 def _without_stat_labels(found: dict[int, RunIn], leads: dict[int, RunIn]) -> dict[int, RunIn]:
@@ -129,6 +149,8 @@ def _bold_title(paragraph: Paragraph, below: Block | None) -> RunIn | None:
         text = content.rich if content.kind == "text" else rest
     if not text.text or is_remark_label(title) or not can_be_bold_title(title):
         return None
+    if len(title) == 1 and text.text.startswith(title) and text.text[-1].isdigit():
+        return None  # a letter of an index, over names and their pages
     label_end = emphasis_end(text, ("bold",))
     is_labelled = ":" in text.text[: label_end + 1] and 0 < label_end < len(text.text) - 1
     has_text = is_labelled or (not label_end and is_prose(text.text))

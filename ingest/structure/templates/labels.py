@@ -58,7 +58,10 @@ def labels_of(block: Block) -> list[str]:
 
 
 def find_templates(blocks: list[Block]) -> list[Template]:
-    clusters = [stats for stats in _clusters(blocks) if len(stats.labels) >= _MIN_LABELS]
+    return _templates([stats for stats in _clusters(blocks) if len(stats.labels) >= _MIN_LABELS])
+
+
+def _templates(clusters: list[Stats]) -> list[Template]:
     counts = Counter(label for stats in clusters for label in stats.labels)
     groups: dict[str, list[Stats]] = defaultdict(list)
     for stats in clusters:
@@ -72,6 +75,9 @@ def find_templates(blocks: list[Block]) -> list[Template]:
         if len(instances) >= MIN_INSTANCES:
             fullest = max(instances, key=lambda stats: len(usual.intersection(stats.labels)))
             templates.append(Template(tuple(x for x in fullest.labels if x in usual), instances))
+            # A rarer kind of thing may share the commonest label, and little else.
+            taken = {stats.first for stats in instances}
+            templates += _templates([stats for stats in group if stats.first not in taken])
     return templates
 
 

@@ -54,6 +54,8 @@ def _are_values(texts: list[str]) -> bool:
     counts = Counter(word for text in texts for word in words(text))
     recurring = sum(count for count in counts.values() if count >= MIN_INSTANCES)
     varies = len(set(texts)) > _MAX_SUBHEADINGS and not are_names(texts)
+    # One wording that fills most of a slot is a subheading, with a few strays at its level.
+    varies = varies and max(Counter(texts).values()) < _FILLED_SHARE * len(texts)
     return varies and recurring >= _RECURRING_SHARE * counts.total()
 
 

@@ -8,6 +8,7 @@ from contextlib import closing
 import pypdfium2
 import pytest
 
+from ingest import read_source
 from kb import Binder
 
 pytestmark = pytest.mark.corpus
@@ -102,3 +103,15 @@ def test_boxed_environments_have_their_own_fields(corpus, tmp_path):
     for entry in found:
         labels = ("Impulses:", "Difficulty:", "Potential Adversaries:")
         assert [own_text(entry).count(label) for label in labels] == [1, 1, 1], entry["title"]
+
+
+def test_boxed_things_are_siblings_over_their_own_features(corpus):
+    [found] = read_source(corpus / "daggerheart-srd-pdf" / "source", game="Game")
+    passages = found.book.passages
+    things = [p for p in passages if re.search("Impulses:|Motives & Tactics: ", p.body.text)]
+    features = [p.parent for p in passages if p.title == "FEATURES"]
+    titles = {thing.title for thing in things}
+    assert len(things) > 140
+    for thing in things:
+        assert sum(parent is thing for parent in features) == 1, thing.title
+        assert not {"FEATURES", *titles}.intersection(thing.path), thing.title

@@ -89,3 +89,13 @@ def test_a_run_in_keeps_the_labelled_lines_that_it_announces(tmp_path):
     found = {p.title: p for each in read_source(book.save()) for p in each.book.passages}
     assert [line for line in lines if line in found["Weather"].body.text] == lines
     assert RULE in found["Lock Wight"].body.text
+
+
+def test_speakers_who_take_turns_are_not_terms(read):
+    turns = [f"**{name}:** {RULE}" for name in ("Mira (Pilot)", *("Host", "Mira") * 3)]
+    assert run_ins(read(*turns, "# Knots", f"**Hitch:** {RULE}")) == ["Hitch"]
+
+
+def test_the_letters_of_an_index_are_not_terms(read):
+    lines = [line for name in NAMES for line in (f"**{name[0]}**", f"{name} {'. ' * 24}7")]
+    assert run_ins(read(*lines)) == []

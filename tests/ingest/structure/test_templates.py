@@ -1,6 +1,6 @@
 from ingest import read_source
 from support.documents import write_docx
-from support.pdfs import BODY, HEADING, Book, Text, column, prose
+from support.pdfs import BODY, CHAPTER, HEADING, Book, Text, column, prose
 
 BEASTS = ["Bog Hound", "Reed Stalker", "Ash Moth", "Weir Troll", "Mud Piper", "Lock Wight"]
 LORE = "It waits by the towpath for barges that travel after dark."
@@ -90,3 +90,24 @@ def test_titles_with_tags_stand_beside_those_with_none(tmp_path):
         page += [f"**{name}**{tags}", prose(n, 2)]
     found = pdf(tmp_path, page)
     assert [(p.title, p.path) for p in found[1:]] == [(n, ["Beasts"]) for n in [*plain, *BEASTS]]
+
+
+def test_things_are_siblings_over_their_own_parts_whatever_their_size(tmp_path):
+    pages = [[Text("Beasts", CHAPTER), prose(9)]]
+    for n, name in enumerate(BEASTS):
+        title = Text(name, HEADING._replace(size=18) if n == 2 else HEADING)
+        stats = [f"**Grit:** {n + 11}", "**Pace:** 4", prose(n)]
+        pages.append([title, *stats, Text("Tricks", HEADING), prose(n + 20)])
+    found = pdf(tmp_path, *pages)
+    assert_own_stats(found, "Grit: {}")
+    assert [p.path for p in found if p.title == "Tricks"] == [["Beasts", x] for x in BEASTS]
+
+
+def test_a_rarer_template_may_share_a_label_with_a_common_one(write):
+    lines = []
+    for name in (f"{age} {name}" for age in ("Old", "Young") for name in BEASTS):
+        lines += [f"# {name}", "Grit: 3", "Pace: 4", "Hide: 1", "Bite: 2", LORE]
+    for name in ("Weir", "Lock", "Ford", "Mill"):
+        lines += [f"# {name}", "Grit: 3", "Depth: 4", "Toll: 1", LORE]
+    found = passages(write("fens.md", "\n\n".join(lines)))
+    assert found[-1].template == ("Grit", "Depth", "Toll")

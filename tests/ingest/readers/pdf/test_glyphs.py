@@ -85,3 +85,16 @@ def test_letters_are_icons_only_in_a_font_that_never_spells(book, spells, read_a
     word = [(c, other._replace(colour=(at / 9, 0, 0))) for at, c in enumerate("stern")]
     text = text_with(book, *lines, *[[("Sit at the ", BODY), *word]] * spells)
     assert text.count(f"seat {read_as} now.") == 3
+
+
+@pytest.mark.parametrize(("outline", "meant"), [((0, 250, 300, 300), "-"), (LETTER, "A")])
+def test_a_capital_that_is_drawn_as_a_hyphen_is_read_as_one(book, one_glyph, outline, meant):
+    runs = [("It is a flat", BODY), ("A", one_glyph("A", "mark", outline)), ("keeled boat.", BODY)]
+    assert f"flat{meant}keeled" in text_with(book, runs).replace("[symbol A]", "A")
+
+
+def test_a_word_that_is_parted_after_a_ligature_is_joined(book):
+    lines = ["An off ering is an offering.", "Cast off side by side, and stay off the offside."]
+    text = text_with(book, *([(each, BODY)] for each in lines))
+    assert "An offering is" in text
+    assert "Cast off side by" in text
