@@ -81,7 +81,8 @@ def candidates(units: list[Unit], body: Style, pages: list[Page]) -> list[Candid
         elif _is_step(title) and (style == body or _is_mixed(title)):
             look = Look(body, placed=True)
             title, number = _without_step_number(title)
-            tags = number + tags
+            title, remark = _without_tags(title, body)
+            tags = number + remark + tags
         elif _is_mixed(title):
             continue
         elif len(title.lines) == 1:

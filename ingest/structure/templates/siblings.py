@@ -26,7 +26,9 @@ def with_sibling_instances(blocks: list[Block]) -> list[Block]:
         if not nested.isdisjoint(instances):
             level, style = mode((level_of(blocks[i]), _style(blocks[i])) for i in instances)
             for index in instances:
-                if index in nested or _style(blocks[index]) == style:
+                # One that stands lower may be a sidebar, which must not take in what follows.
+                is_high = _style(blocks[index]) == style and level_of(blocks[index]) < level
+                if index in nested or is_high:
                     result[index] = at_level(blocks[index], level)
         following = {index: _recurring_after(blocks, index, counts) for index in instances}
         shared = Counter(key for found in following.values() for key in set(found.values()))

@@ -35,8 +35,13 @@ def test_a_huge_chapter_number_is_in_no_title_and_no_text(book):
 def test_steps_with_their_numbers_in_plain_type_are_titles(book):
     page = [Text("A Round", HEADING), Text(prose(9), space=14)]
     for at, (number, name) in enumerate(zip(("1st", "2nd", "3rd"), TITLES, strict=True)):
-        page += [f"{number}: **Check {name}**", Text(prose(at, 5), space=14)]
-    step = passages(book.draw(column(page)))["Check Sails"]
+        page += [
+            f"{number}: **Check {name}**{' (at once)' * (at == 2)}",
+            Text(prose(at, 5), space=14),
+        ]
+    found = passages(book.draw(column(page)))
+    assert "(at once)" in found["Check Tides"].body.text
+    step = found["Check Sails"]
     assert (step.path, step.body.text.split()) == (["A Round"], ["2nd:", *prose(1, 5).split()])
 
 
