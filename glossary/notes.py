@@ -270,6 +270,11 @@ NOTE_KINDS: dict[str, NoteKind] = {
         "Its text came from OCR, which can misread letters and numbers. Check its figures.",
         "Compare it with the book, and correct it under [replace] in rulebinder.toml.",
     ),
+    "password": _info(
+        "Its password is not stored, so its pages and pictures cannot be shown. "
+        "To see them, save a copy without a password and add that.",
+        "Save a copy without a password, and add that in its place.",
+    ),
     "copy": _info(
         "The book {other} has mostly the same text, and stays as it is. To move that one here "
         "instead, with its errata and history: rulebinder remove {book}; "

@@ -10,9 +10,6 @@ from glossary.model.book import Kind, PageBox
 from glossary.model.rich_text import Mark, Rich
 from glossary.notes import Note
 
-# What stands for a picture that has no caption.
-PICTURE = "[Picture]"
-
 
 class HeadingReason(StrEnum):
     """The evidence that made a heading. It ends in `Passage.reason`."""
@@ -134,10 +131,14 @@ class Printed(NamedTuple):
 
 
 class Printing(NamedTuple):
-    """A PDF's text in reading order, and for each page the `turn` that `shown_box` takes."""
+    """A PDF's text in reading order, and for each page the `turn` that `shown_box` takes.
+
+    `icons` gives, for the text that stands in for an icon, the target of a picture of it.
+    """
 
     pieces: list[Printed]
     turns: dict[int, int]
+    icons: dict[str, str]
 
 
 def shown_box(box: PageBox, turn: int) -> PageBox:

@@ -24,6 +24,7 @@ from ingest.sources.own_exports import is_json_export, own_output
 from ingest.structure.boilerplate import without_boilerplate
 from ingest.structure.boxes import add_boxes
 from ingest.structure.doubts import add_doubts
+from ingest.structure.icons import mark_icons
 from ingest.structure.outline import outline
 from ingest.structure.overrides import Overrides
 from ingest.structure.replacements import Replacements
@@ -80,12 +81,13 @@ def make_passages(draft: Draft) -> None:
         raise SourceError(f"{name} has no rules in it. Check that it was saved whole.")
 
 
-def find_boxes(draft: Draft) -> None:
+def place_on_pages(draft: Draft) -> None:
     """This comes before titles are changed, since it looks for them on the page."""
     for document in draft.documents:
         if document.printing:
             passages = [each for each in draft.book.passages if each.file == document.file]
             add_boxes(passages, document.printing)
+            mark_icons(passages, document.printing.icons)
 
 
 def retitle_passages(draft: Draft) -> None:
@@ -123,7 +125,7 @@ PASSES: tuple[Callable[[Draft], None], ...] = (
     apply_templates,
     remove_listed_headings,
     make_passages,
-    find_boxes,
+    place_on_pages,
     retitle_passages,
     collect_notes,
     set_language,

@@ -11,7 +11,8 @@ from itertools import accumulate
 
 from glossary.model.body import Body
 from glossary.model.book import PageBox, Passage
-from ingest.blocks import PICTURE, HeadingReason, Printing, shown_box
+from glossary.model.pictures import caption_of
+from ingest.blocks import HeadingReason, Printing, shown_box
 from ingest.structure.alignment import Range, aligned, letters_of
 
 # In heights of a line. Boxes that are further apart stay apart.
@@ -57,7 +58,7 @@ def _in_reading_order(passages: list[Passage]) -> Iterator[tuple[Passage, str]]:
             for term in inside.get((passage, at), ()):
                 yield from texts(term)
             for _, rich in Body(passage.body.blocks[at : at + 1]).pieces:
-                yield passage, rich.text.removeprefix(PICTURE)
+                yield passage, caption_of(rich.text)
 
     for passage in passages:
         if passage.kind == "heading" or not passage.parent:

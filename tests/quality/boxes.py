@@ -22,7 +22,7 @@ from ingest.pipeline import read_source
 # The share of letters and digits that must agree, both ways. List numbers are in no text.
 AGREEMENT = 0.95
 _GRID = 10_000
-_NOT_PRINTED = re.compile(r"\[symbol [^\]]*\]|\[Picture\]")
+_NOT_PRINTED = re.compile(r"\[symbol [^\]]*\]|\[Picture\b")
 
 
 def letters(text):

@@ -4,6 +4,7 @@ import re
 from typing import BinaryIO
 
 from glossary.errors import SourceError
+from glossary.notes import make_note
 from ingest.blocks import Document
 from ingest.gc_tuning import relaxed_gc
 from ingest.options import Progress
@@ -11,6 +12,7 @@ from ingest.readers.pdf.asides import with_asides_last
 from ingest.readers.pdf.blocks import blocks_of
 from ingest.readers.pdf.dehyphenate import Words
 from ingest.readers.pdf.document import Pdf, read_pages
+from ingest.readers.pdf.figures import take_figures
 from ingest.readers.pdf.headers_footers import remove_credits, remove_listings, remove_running_lines
 from ingest.readers.pdf.headings import mark_headings
 from ingest.readers.pdf.lines import page_lines
@@ -40,6 +42,8 @@ def read_pdf(
 ) -> Document:
     pdf = read_pages(stream, file, password, progress)
     pages, notes = pdf.pages, Notes(file)
+    if pdf.is_locked:
+        notes.append(make_note("password", file))
     normalise_ocr(pages, notes)
     for page in pages:
         page.lines = page_lines(page)
@@ -49,7 +53,8 @@ def read_pdf(
     remove_listings(pages, notes)
     for page in pages:
         remove_credits(page, setting.body, notes)
-    name_symbols(pages, setting.body, symbols, notes)
+    take_figures(pages, setting.body)
+    icons = name_symbols(pages, setting.body, symbols, notes)
     units = list(units_in_order(pages, setting))
     mark_headings(units, setting.body, pdf.bookmarks, pages, notes)
     mark_loose_headers(units)
@@ -58,7 +63,7 @@ def read_pdf(
     blocks = with_inferred_structure(blocks)
     meta = {} if _NOT_A_TITLE.search(pdf.title) else {"title": pdf.title}
     notes.sort(key=lambda note: note.page or 0)
-    return Document(file, blocks, list(notes), meta, printing=printing_of(units, pages))
+    return Document(file, blocks, list(notes), meta, printing=printing_of(units, pages, icons))
 
 
 def _is_one_picture(page: Page) -> bool:

@@ -3,13 +3,13 @@
 from collections.abc import Iterator
 
 from glossary.model.body import Paragraph, Table
+from glossary.model.pictures import picture_label
 from glossary.model.rich_text import Mark, Rich
 from glossary.notes import Note, make_note
 from ingest.blocks import Block, Heading, Run
 from ingest.readers.pdf.dehyphenate import SYMBOL, Words
-from ingest.readers.pdf.model import Line, Unit
+from ingest.readers.pdf.model import Figure, Line, Unit
 
-_PICTURE = Rich("[Picture]", (Mark(0, 9, "picture"),))
 # A nested list is indented by this many times its font size. Further off is another column.
 _MIN_NESTING, _MAX_NESTING = 0.8, 6
 
@@ -56,8 +56,8 @@ def _contents(units: list[Unit], words: Words) -> Iterator[Heading | Paragraph |
     items: list[Line] = []
     for unit in units:
         first = unit.lines[0]
-        if unit.is_picture:
-            yield Paragraph(_PICTURE)
+        if unit.figure:
+            yield _picture(unit.figure, words)
         elif unit.level:
             items = []
             yield Heading(_title(unit, words), unit.level, reason=unit.reason)
@@ -67,6 +67,14 @@ def _contents(units: list[Unit], words: Words) -> Iterator[Heading | Paragraph |
             items = _open_items(items, unit)
             depth = len(items) if first.marker else 0
             yield Paragraph(words.rich(unit.lines), "text", depth, first.marker, bool(unit.sidebar))
+
+
+def _picture(figure: Figure, words: Words) -> Paragraph:
+    callouts = ", ".join(
+        f"{line.marker.strip('-')} {line.text}".strip() for line in figure.callouts
+    )
+    label = picture_label(words.rich(figure.caption).text, callouts)
+    return Paragraph(Rich(label, (Mark(0, len(label), "picture", figure.target),)))
 
 
 def _title(unit: Unit, words: Words) -> str:

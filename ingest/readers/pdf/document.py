@@ -44,6 +44,8 @@ class Pdf:
     unreadable: list[int]
     bookmarks: dict[int, list[tuple[str, int]]]
     title: str
+    # It opens only with its password.
+    is_locked: bool
 
 
 def read_pages(stream: BinaryIO, file: str, password: str | None, progress: Progress) -> Pdf:

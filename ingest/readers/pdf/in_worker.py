@@ -46,7 +46,17 @@ def describe(file: PdfFile) -> tuple[int, Pdf]:
     """How many pages it has, and all but those pages."""
     document = open_document(file)
     title = _text(pdfium.FPDF_GetMetaText, document, b"Title\0")
-    return len(document), Pdf([], [], _bookmarks(document), title)
+    return len(document), Pdf([], [], _bookmarks(document), title, _is_locked(file))
+
+
+def _is_locked(file: PdfFile) -> bool:
+    if not file.password:
+        return False
+    try:
+        pypdfium2.PdfDocument(file.path).close()
+    except pypdfium2.PdfiumError:
+        return True
+    return False
 
 
 def read_page(file: PdfFile, index: int) -> Page | None:

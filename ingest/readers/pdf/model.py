@@ -1,10 +1,14 @@
 """A page as it is printed. Distances are in points, from the top left corner."""
 
+import re
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
 from glossary.notes import Note, make_note
 from ingest.blocks import HeadingReason
+
+# Characters that mean nothing without their font.
+PRIVATE = re.compile("[\ue000-\uf8ff\U000f0000-\U0010ffff]")
 
 
 class Style(NamedTuple):
@@ -61,6 +65,15 @@ class Line:
     parts: tuple["Line", ...] = ()
 
 
+class Figure(NamedTuple):
+    """A picture or a diagram. `target` is that of its mark, and `callouts` are the words on it."""
+
+    box: Box
+    target: str
+    caption: list[Line]
+    callouts: list[Line]
+
+
 @dataclass(slots=True)
 class Page:
     """`turned` is text at an angle to the rest. `shapes` are lines, boxes and dots."""
@@ -74,6 +87,9 @@ class Page:
     shapes: list[Box] = field(default_factory=list)
     pictures: list[Box] = field(default_factory=list)
     lines: list[Line] = field(default_factory=list)
+    figures: list[Figure] = field(default_factory=list)
+    # Where the outline of each private-use character is first drawn.
+    glyphs: dict[str, Box] = field(default_factory=dict)
     # Its text is an OCR layer, which lies unseen over or under a scan.
     is_ocr: bool = False
     # It holds text that it does not show, which is not in `spans`.
@@ -102,13 +118,17 @@ class Unit:
     space_above: float = 0
     level: int = 0
     reason: HeadingReason = HeadingReason.MARKUP
-    is_picture: bool = False
+    figure: Figure | None = None
     # A table with a cell that could not be fitted to one column.
     is_misaligned: bool = False
 
     @property
     def text(self) -> str:
         return " ".join(line.text for line in self.lines)
+
+    @property
+    def is_picture(self) -> bool:
+        return self.figure is not None
 
     @property
     def is_text(self) -> bool:

@@ -3,7 +3,8 @@
 from collections.abc import Iterator
 
 from glossary.model.book import PageBox
-from ingest.blocks import Printed, Printing
+from glossary.model.pictures import PAGE
+from ingest.blocks import Printed, Printing, shown_box
 from ingest.readers.pdf.lines import DROPPED
 from ingest.readers.pdf.model import Box, Line, Page, Span, Unit
 
@@ -11,7 +12,13 @@ from ingest.readers.pdf.model import Box, Line, Page, Span, Unit
 _ASCENT, _DESCENT = 0.76, 0.2
 
 
-def printing_of(units: list[Unit], pages: list[Page]) -> Printing:
+def page_target(box: Box, page: Page) -> str:
+    """A picture mark's target for a part of a page."""
+    number, *edges = shown_box(_fractions(box, page), page.turn)
+    return f"{PAGE}{number}:{','.join(map(str, edges))}"
+
+
+def printing_of(units: list[Unit], pages: list[Page], icons: dict[str, str]) -> Printing:
     by_number = {page.number: page for page in pages}
     pieces = [
         piece
@@ -19,10 +26,12 @@ def printing_of(units: list[Unit], pages: list[Page]) -> Printing:
         for line in _lines(unit)
         for piece in _pieces(line, by_number[line.page], bool(unit.level) and line is unit.lines[0])
     ]
-    return Printing(pieces, {page.number: page.turn for page in pages})
+    return Printing(pieces, {page.number: page.turn for page in pages}, icons)
 
 
 def _lines(unit: Unit) -> list[Line]:
+    if unit.figure:
+        return unit.figure.caption + unit.figure.callouts
     return [line for row in unit.cells for cell in row for line in cell] or unit.lines
 
 

@@ -11,8 +11,6 @@ from ingest.readers.pdf.table_joins import with_tables_joined
 
 _Extent = tuple[float, float]
 _MARGIN_NOTE_GAP = 2.2  # in ems, between one note and the next
-# In points. Anything smaller is an icon.
-_SMALLEST_PICTURE = 70
 
 # Lines of this share of the usual width show where the main text is.
 _FULL_LINE = 0.7
@@ -36,8 +34,6 @@ _BANNER_SIZE = 1.2
 # In points. The side of a frame is thin, and taller than a table's row.
 _THICKEST_RULE = 3
 _SHORTEST_SIDE = 20
-# A page with more has one picture cut into tiles.
-_MOST_PICTURES = 20
 
 
 def units_in_order(pages: list[Page], setting: Setting) -> list[Unit]:
@@ -47,7 +43,6 @@ def units_in_order(pages: list[Page], setting: Setting) -> list[Unit]:
 def _page_units(pages: list[Page], setting: Setting) -> Iterator[Unit]:
     extents = [_text_extent(pages[parity::2], setting) for parity in (0, 1)]
     numbers = count(1)
-    backgrounds = _backgrounds(pages)
     for at, page in enumerate(pages):
         boxes = _boxed(page, setting)
         taken = {line for lines in boxes for line in lines}
@@ -70,8 +65,10 @@ def _page_units(pages: list[Page], setting: Setting) -> Iterator[Unit]:
             if lines not in boxes:
                 host = _table_under(_text_under(host, hosts, lines, setting), hosts)
             after.setdefault(host, []).extend(sidebar)
-        for picture in _pictures(page, backgrounds, setting):
-            after.setdefault(_host(hosts, picture.lines[0]), []).append(picture)
+        for figure in sorted(page.figures, key=lambda figure: figure.box.top):
+            x0, top, x1, _ = figure.box
+            place = Line([], "", setting.body, x0, x1, top, -1, page.number)
+            after.setdefault(_host(hosts, place), []).append(Unit([place], figure=figure))
         yield from after.get(None, [])
         for unit in units:
             yield unit
@@ -229,20 +226,3 @@ def _frames(shapes: list[Box]) -> Iterator[Box]:
 
 def _holds(box: Box, line: Line) -> bool:
     return box.top < line.y <= box.bottom and box.x0 - 2 <= line.x0 and line.x1 <= box.x1 + 2
-
-
-def _backgrounds(pages: list[Page]) -> set[Box]:
-    """Pictures that stand in the same place on several pages are ornament."""
-    seen: dict[Box, int] = {}
-    for page in pages:
-        for box in set(page.pictures):
-            seen[box] = seen.get(box, 0) + 1
-    return {box for box, uses in seen.items() if uses > 2}
-
-
-def _pictures(page: Page, backgrounds: set[Box], setting: Setting) -> Iterator[Unit]:
-    for box in page.pictures[:_MOST_PICTURES]:
-        large = min(box.x1 - box.x0, box.bottom - box.top) > _SMALLEST_PICTURE
-        if large and box not in backgrounds and sum(_holds(box, each) for each in page.lines) < 2:
-            line = Line([], "", setting.body, box.x0, box.x1, box.top, -1, page.number)
-            yield Unit([line], is_picture=True)

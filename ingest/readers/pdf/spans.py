@@ -14,7 +14,7 @@ from ingest.readers.pdf import pdfium_ffi
 from ingest.readers.pdf.drawn import Drawn, drawn_on
 from ingest.readers.pdf.glyphs import mended_glyphs
 from ingest.readers.pdf.ink import mark_bold
-from ingest.readers.pdf.model import Box, Page, Span
+from ingest.readers.pdf.model import PRIVATE, Box, Page, Span
 from ingest.readers.pdf.soft_hyphens import with_printed_hyphens
 from ingest.readers.pdf.styles import styles_at
 from ingest.readers.pdf.visibility import hidden_text, leave_out
@@ -88,6 +88,12 @@ class _Frame:
         low, high = self.across(lefts, bottoms), self.across(rights, tops)
         return (low, high) if self.angle in (0, 90) else (high, low)
 
+    def boxes(self, *sides: list[float]) -> list[Box]:
+        """From lefts, tops, rights and bottoms."""
+        lefts, tops, rights, bottoms = sides
+        edges = (*self.extents(list(sides)), self.down(lefts, tops), self.down(rights, bottoms))
+        return [Box(x0, min(ys), x1, max(ys)) for x0, x1, *ys in zip(*edges, strict=True)]
+
 
 def extract(page: Any, number: int, label: str) -> Page:
     drawn = drawn_on(page)
@@ -103,6 +109,7 @@ def extract(page: Any, number: int, label: str) -> Page:
     result.turn = (page.get_rotation() - frame.angle) % 360
     result.is_ocr, result.hides_text = is_ocr, bool(hidden)
     _add_spans(result, text, handle, words, frame)
+    result.glyphs = _private_glyphs(text, handle, frame)
     if result.is_ocr:
         mark_bold(result, page)
     done = hidden.union(words.objects)
@@ -201,6 +208,12 @@ def _add_spans(page: Page, text: str, handle: int, words: _Words, frame: _Frame)
             page.spans.append(Span(words_text, style, lefts[first], rights[end - 1], y, spaced))
 
 
+def _private_glyphs(text: str, handle: int, frame: _Frame) -> dict[str, Box]:
+    places = {character: text.index(character) for character in PRIVATE.findall(text)}
+    lefts, rights, bottoms, tops = pdfium_ffi.inks_at(handle, list(places.values()))
+    return dict(zip(places, frame.boxes(lefts, tops, rights, bottoms), strict=True))
+
+
 def _cleaned(text: str) -> str:
     if _ODD.search(text):
         text = _TRIPLE_HYPHEN.sub(lambda found: "-" * (len(found[0]) > 1), text).translate(_PLAIN)
@@ -212,19 +225,19 @@ def _cleaned(text: str) -> str:
 
 def _add_drawings(page: Page, drawn: list[Drawn], frame: _Frame) -> None:
     lefts, bottoms, rights, tops = ([each.box[side] for each in drawn] for side in range(4))
-    x0s, x1s = frame.extents([lefts, tops, rights, bottoms])
-    edges = zip(frame.down(lefts, tops), frame.down(rights, bottoms), strict=True)
-    for (_, kind, _, _), x0, x1, ys in zip(drawn, x0s, x1s, edges, strict=True):
-        if kind == pdfium.FPDF_PAGEOBJ_PATH:
-            page.shapes.append(Box(x0, min(ys), x1, max(ys)))
-        elif kind == pdfium.FPDF_PAGEOBJ_IMAGE:
-            page.pictures.append(Box(x0, min(ys), x1, max(ys)))
-        elif kind == pdfium.FPDF_PAGEOBJ_TEXT and x1 - x0 > _GAP and max(ys) - min(ys) > 2:
-            _embolden(page, Box(x0, min(ys), x1, max(ys)))
+    for each, box in zip(drawn, frame.boxes(lefts, tops, rights, bottoms), strict=True):
+        if each.kind == pdfium.FPDF_PAGEOBJ_PATH:
+            page.shapes.append(box)
+        elif each.kind == pdfium.FPDF_PAGEOBJ_IMAGE:
+            page.pictures.append(box)
+        elif each.kind == pdfium.FPDF_PAGEOBJ_TEXT:
+            _embolden(page, box)
 
 
 def _embolden(page: Page, box: Box) -> None:
     """PDFium reads text that is printed twice only once. Printing it twice is one kind of bold."""
+    if box.x1 - box.x0 <= _GAP or box.bottom - box.top <= 2:
+        return
     for span in page.spans:
         if box.top < span.y <= box.bottom + 1 and box.x0 - 3 <= span.x0 and span.x1 <= box.x1 + 3:
             span.style = span.style._replace(bold=True)
