@@ -225,9 +225,12 @@ def _without_tags(unit: Unit, body: Style) -> tuple[Unit, list[Unit]]:
     line = unit.lines[0]
     words = [span for span in _worded(line.spans) if abs(span.y - line.y) < line.style.size / 4]
     tag = next((after for span, after in pairwise(words) if after.style != span.style), None)
-    if tag is None or len(unit.lines) > 1 or not tag.spaced or words[-1].style == words[0].style:
+    if tag is None or len(unit.lines) > 1 or words[-1].style == words[0].style:
         return unit, []
     style, at = words[0].style, line.spans.index(tag)
+    at -= line.spans[at - 1].text == "("  # a bracket may be set in the name's weight
+    if not line.spans[at].spaced:
+        return unit, []
     name = replace(unit, lines=[_part(line, line.spans[:at], style, line.marker)])
     # On a line of their own, bold tags would pass for another title.
     plain = [replace(span, style=body) if span.style.bold else span for span in line.spans[at:]]

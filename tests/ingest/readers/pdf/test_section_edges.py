@@ -36,7 +36,7 @@ def test_steps_with_their_numbers_in_plain_type_are_titles(book):
     page = [Text("A Round", HEADING), Text(prose(9), space=14)]
     for at, (number, name) in enumerate(zip(("1st", "2nd", "3rd"), TITLES, strict=True)):
         page += [
-            f"{number}: **Check {name}**{' (at once)' * (at == 2)}",
+            f"{number}: **Check {name}**{' **(**at once)' * (at == 2)}",
             Text(prose(at, 5), space=14),
         ]
     found = passages(book.draw(column(page)))
