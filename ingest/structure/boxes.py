@@ -7,12 +7,14 @@ found again in the printed text, and no other pass has to keep track of places.
 from bisect import bisect_right
 from collections import defaultdict
 from collections.abc import Iterator
+from functools import reduce
 from itertools import accumulate
 
 from glossary.model.body import Body
 from glossary.model.book import PageBox, Passage
 from glossary.model.pictures import caption_of
 from ingest.blocks import HeadingReason, Printing, shown_box
+from ingest.gc_tuning import relaxed_gc
 from ingest.structure.alignment import Range, aligned, letters_of
 
 # In heights of a line. Boxes that are further apart stay apart.
@@ -23,6 +25,7 @@ _GRAZE = 0.25
 _PUNCTUATION = 2
 
 
+@relaxed_gc()
 def add_boxes(passages: list[Passage], printing: Printing) -> None:
     """`passages` are those of one file, in order."""
     texts = list(_in_reading_order(passages))
@@ -38,8 +41,15 @@ def add_boxes(passages: list[Passage], printing: Printing) -> None:
         for box in _boxes(start, end, starts, printing):
             on_page[box.page][passage].append(box)
     for page, owners in sorted(on_page.items()):
+        extents = {passage: reduce(_both, boxes) for passage, boxes in owners.items()}
         for passage, boxes in owners.items():
-            others = [box for other in owners if other is not passage for box in owners[other]]
+            others = [
+                box
+                for other, extent in extents.items()
+                if other is not passage and _overlap(extent, extents[passage])
+                for box in owners[other]
+                if _intrudes(box, extents[passage])
+            ]
             turn = printing.turns[page]
             passage.boxes += tuple(shown_box(box, turn) for box in _merged(boxes, others))
 
@@ -89,13 +99,11 @@ def _boxes(start: int, end: int, starts: list[int], printing: Printing) -> Itera
 def _merged(boxes: list[PageBox], others: list[PageBox]) -> list[PageBox]:
     """Pieces to lines, and lines to blocks, wherever that takes in none of `others`."""
     height = min(box.bottom - box.top for box in boxes)
-    whole = _around(boxes)
-    others = [other for other in others if _intrudes(other, whole)]
     for reach in (-height / 2, _NEIGHBOURING * height):
         merged = boxes[:1]
         for box in boxes[1:]:
             last = merged[-1]
-            both = _around([last, box])
+            both = _both(last, box)
             is_near = max(box.top - last.bottom, last.top - box.bottom) < reach
             # The top of the next column is no neighbour, however far down this one reaches.
             goes_on = box.bottom > last.bottom - height or box.left < last.right
@@ -107,9 +115,14 @@ def _merged(boxes: list[PageBox], others: list[PageBox]) -> list[PageBox]:
     return boxes
 
 
-def _around(boxes: list[PageBox]) -> PageBox:
-    pages, lefts, tops, rights, bottoms = zip(*boxes, strict=True)
-    return PageBox(pages[0], min(lefts), min(tops), max(rights), max(bottoms))
+def _both(one: PageBox, other: PageBox) -> PageBox:
+    left, top = min(one.left, other.left), min(one.top, other.top)
+    return PageBox(one.page, left, top, max(one.right, other.right), max(one.bottom, other.bottom))
+
+
+def _overlap(one: PageBox, other: PageBox) -> bool:
+    is_level = one.top < other.bottom and other.top < one.bottom
+    return is_level and one.left < other.right and other.left < one.right
 
 
 def _intrudes(other: PageBox, box: PageBox) -> bool:
