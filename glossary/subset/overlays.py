@@ -48,8 +48,8 @@ class Overlays:
             if kept == book.passages and book in self._sight.shown:
                 books.append(book)
             elif kept:
-                # Its notes may quote what is left out.
-                books.append(replace(book, passages=kept, notes=[]))
+                # Its notes may quote what is left out, and its pages show it.
+                books.append(replace(book, passages=kept, notes=[], originals={}))
         return books
 
     def correct(self, built: Glossary) -> bool:

@@ -122,7 +122,10 @@ class EntryRef(TypedDict):
 
 
 class Hit(TypedDict):
-    """`snippet` is plain text; `marks` are the ranges of it that match the query."""
+    """`snippet` is plain text; `marks` are the ranges of it that match the query.
+
+    If the rule is in a PDF, `page_url` is the address of the `page` on which it starts.
+    """
 
     id: str
     game: str
@@ -133,6 +136,9 @@ class Hit(TypedDict):
     snippet: str
     marks: list[list[int]]
     url: str
+    page: int | None
+    printed_page: str | None
+    page_url: str | None
 
 
 class Results(TypedDict):
@@ -172,9 +178,10 @@ class Finding(Note):
 
 
 class DoubtFinding(Finding):
-    """A doubt on an `entry`. Its `text` is the passage's title."""
+    """A doubt on an `entry`. Its `text` is the passage's title, and `spot` its name in addresses."""
 
     entry: str
+    spot: str
 
 
 class Verdict(TypedDict):

@@ -2,7 +2,7 @@
 
 from typing import Literal, TypedDict
 
-from kb._model.records import Book, Entry, EntryRef, Game, GameSummary, Lookup, Results
+from kb._model.records import Book, Box, Entry, EntryRef, Game, GameSummary, Lookup, Results
 from kb._model.views import Backlink
 
 
@@ -64,6 +64,25 @@ class EntryList(TypedDict):
     entries: list[EntryRef]
     total: int
     next: str | None
+
+
+class PageRule(EntryRef):
+    """An entry that has a passage on a page, with that passage's `boxes` on the page."""
+
+    boxes: list[Box]
+
+
+class PrintedPage(TypedDict):
+    """A page of a PDF that has so many `pages`. With no `image`, `problem` says why."""
+
+    book: Book
+    file: str
+    page: int
+    printed_page: str | None
+    pages: int | None
+    image: str | None
+    problem: str | None
+    rules: list[PageRule]
 
 
 class Problem(TypedDict):

@@ -1,10 +1,12 @@
 """Where games and entries stand on the site, before any path prefix."""
 
-from urllib.parse import quote
+from urllib.parse import quote, urlencode
 
 from glossary.model.ids import BookId, EntryId
 
 ROOT = "/-/rules"
+# Scrolls a printed page to the passage that is highlighted.
+PASSAGE_FRAGMENT = "#passage"
 
 
 def game_path(game: str) -> str:
@@ -36,3 +38,19 @@ def book_path(view: str, book_id: str) -> str:
 
 def spot_fragment(name: str) -> str:
     return f"#at-{quote(name)}"
+
+
+def page_path(book_id: str, number: int) -> str:
+    """A PDF's page, counted from 1."""
+    return f"{book_path('page', book_id)}/{number}"
+
+
+def citation_path(book_id: str, number: int, name: str) -> str:
+    """The same, with the passage of that name highlighted and in view."""
+    return with_query(page_path(book_id, number), at=name) + PASSAGE_FRAGMENT
+
+
+def with_query(path: str, /, **arguments: object) -> str:
+    """With those of the arguments that have a value."""
+    query = urlencode({key: value for key, value in arguments.items() if value})
+    return f"{path}?{query}" if query else path

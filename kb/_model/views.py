@@ -8,6 +8,8 @@ from glossary.model.body import Body
 from glossary.model.book import LAYER_LABELS, PageBox
 from glossary.model.ids import EntryId
 from glossary.text.names import bare_title, slugify
+from kb._model.boxes import pieces_of
+from kb._model.page_numbers import PageNumbers
 from kb._model.records import Book, Doubt, Entry, EntryRef, Game
 from kb._model.urls import spot
 
@@ -50,12 +52,27 @@ class Section:
     effect: str | None
     doubts: Sequence[Doubt] = ()
     boxes: Sequence[PageBox] = ()
+    has_original: bool = False
     # Which of its entry's passages in its book it is.
     nth: int = 1
 
     @property
     def spot(self) -> str:
         return spot(self.entry, self.nth)
+
+    @property
+    def with_run_ins(self) -> list["Section"]:
+        return [self, *(inner for each in self.run_ins for inner in each.with_run_ins)]
+
+    @property
+    def pieces(self) -> list[PageBox]:
+        """The parts of its PDF's pages that show it and its run-ins."""
+        printed = (each for each in self.with_run_ins if each.book == self.book)
+        return pieces_of(box for each in printed for box in each.boxes)
+
+    @property
+    def pages(self) -> set[int]:
+        return {piece.page for piece in self.pieces} | ({self.page} if self.page else set())
 
     @property
     def warnings(self) -> list[str]:
@@ -75,6 +92,15 @@ class Section:
         if page := self.printed_page or self.page:
             return f"p. {page}"
         return f"{self.file}, line {self.line}" if self.line else self.file
+
+
+class PagedFile(NamedTuple):
+    """One of a book's PDFs. `digest` names its original. `last` is its last passage's page."""
+
+    name: str
+    digest: str | None
+    numbers: PageNumbers
+    last: int
 
 
 class Backlink(EntryRef):
@@ -128,6 +154,12 @@ class EntryView:
         own = [text for section in self.sections for text in section.warnings]
         inner = [f"{part.title}: {text}" for part in self.parts for text in part.warnings]
         return list(dict.fromkeys(own + inner))
+
+    @property
+    def doubted(self) -> list[Section]:
+        """The passages on its page that may have been misread."""
+        shown = (inner for each in (*self.sections, *self.parts) for inner in each.with_run_ins)
+        return [section for section in shown if section.doubts]
 
     @property
     def withdrawn(self) -> bool:

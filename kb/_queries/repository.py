@@ -111,6 +111,12 @@ class Repository:
         return {book["game"]: books[key] for key, book in reversed(self.books.items())} | books
 
     @cached_property
+    def originals(self) -> dict[tuple[str, str], str]:
+        """Digests, by book and file."""
+        rows = self._conn.execute("select book, file, digest from originals")
+        return {(book, file): digest for book, file, digest in rows}
+
+    @cached_property
     def has_overlays(self) -> bool:
         return any(book["as"] in OVERLAYS for book in self.books.values())
 
@@ -310,6 +316,7 @@ class Repository:
             links=self._anchors(row),
             doubts=self._doubts(row),
             boxes=load_boxes(row["boxes"]),
+            has_original=(row["book"], row["file"]) in self.originals,
             run_ins=[self.section(run_in, run_in["ref"]) for run_in in run_ins],
             book=self.books[row["book"]],
             path=[ancestor["title"] for ancestor in self.lineage(row["parent"])],

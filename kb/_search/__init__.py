@@ -6,7 +6,7 @@ from itertools import islice
 from glossary.errors import RulebinderError
 from glossary.text.names import UNSPACED, WORD, bare_title, fold, name_key
 from kb._model.records import EntryRef, Hit, Lookup, Results
-from kb._model.urls import entry_path
+from kb._model.urls import citation_path, entry_path, spot
 from kb._queries.repository import Repository, storable
 from kb._search import sql
 from kb._search.index_cache import GameIndex, game_indexes
@@ -85,12 +85,15 @@ def _checked(query: str) -> str:
 
 def _hits(conn: sqlite3.Connection, page: list[tuple[int, GameHits]]) -> list[Hit]:
     rows = sql.hit_rows(conn, (number for number, _ in page))
+    printed = sql.page_rows(conn, rows)
     games = {each.index.game: each for _, each in page}
     spellings = {game: _spellings(each) for game, each in games.items()}
-    return [_hit(rows[number], spellings[each.index.game]) for number, each in page]
+    return [
+        _hit(rows[number], printed.get(number), spellings[each.index.game]) for number, each in page
+    ]
 
 
-def _hit(row: sql.HitRow, spellings: list[list[str]]) -> Hit:
+def _hit(row: sql.HitRow, at: sql.PageRow | None, spellings: list[list[str]]) -> Hit:
     shown, marks = snippet(row.text, spellings) if row.in_force else (_WITHDRAWN, [])
     return Hit(
         id=row.ref,
@@ -102,6 +105,9 @@ def _hit(row: sql.HitRow, spellings: list[list[str]]) -> Hit:
         snippet=shown,
         marks=marks,
         url=entry_path(row.ref),
+        page=at.page if at else None,
+        printed_page=at.printed_page if at else None,
+        page_url=citation_path(at.book, at.page, spot(row.ref, at.nth)) if at else None,
     )
 
 

@@ -34,6 +34,26 @@ def hit_rows(conn: sqlite3.Connection, numbers: Iterable[int]) -> dict[int, HitR
     }
 
 
+class PageRow(NamedTuple):
+    """Where a passage starts. It is its entry's `nth` in that book."""
+
+    book: str
+    page: int
+    printed_page: str | None
+    nth: int
+
+
+def page_rows(conn: sqlite3.Connection, numbers: Iterable[int]) -> dict[int, PageRow]:
+    """For each entry that has one, its first passage from a PDF, preferring those in force."""
+    rows = conn.execute(
+        "select entry, book, page, printed_page, (select count(*) from passages"
+        " where entry = p.entry and +book = p.book and position <= p.position)"
+        f" from passages p where entry {_ANY_OF} and page order by in_force, rank desc",
+        [_array(numbers)],
+    )
+    return {number: PageRow(*row) for number, *row in rows}
+
+
 def texts(conn: sqlite3.Connection, numbers: Iterable[int]) -> dict[int, str]:
     return dict(conn.execute(f"select id, text from entries where id {_ANY_OF}", [_array(numbers)]))
 

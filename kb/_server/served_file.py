@@ -18,7 +18,7 @@ class ServedFile(Database):  # type: ignore[misc]
 
     def __init__(self, datasette: Any, source: Path, selection: Selection) -> None:
         super().__init__(datasette, str(source), is_mutable=True)
-        self._source, self._selection = source, selection
+        self.source, self._selection = source, selection
         self._copy = LiveCopy(source, selection)
         self._opened: list[sqlite3.Connection] = []
         self._lock = asyncio.Lock()
@@ -28,10 +28,10 @@ class ServedFile(Database):  # type: ignore[misc]
 
     async def refresh(self) -> bool:
         """Whether it is safe to read. It asks only for the file's status while that stays."""
-        if file_stamp(self._source) == self._seen:
+        if file_stamp(self.source) == self._seen:
             return True
         async with self._lock:
-            if (stamp := file_stamp(self._source)) == self._seen:
+            if (stamp := file_stamp(self.source)) == self._seen:
                 return True
             try:
                 self._switch_to(await asyncio.to_thread(self._current_file))
@@ -56,8 +56,8 @@ class ServedFile(Database):  # type: ignore[misc]
         self._copy.close()
 
     def _current_file(self) -> Path:
-        if self.file == self._source and not file_needs_copy(self._source, self._selection):
-            return self._source
+        if self.file == self.source and not file_needs_copy(self.source, self._selection):
+            return self.source
         self._copy.refresh()
         return self._copy.path
 

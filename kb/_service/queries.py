@@ -21,11 +21,11 @@ from kb._model.records import (
     Passage,
     Report,
 )
-from kb._model.responses import Answer, Answers, EntryList, EntryPage, SearchPage
+from kb._model.responses import Answer, Answers, EntryList, EntryPage, PageRule, SearchPage
 from kb._model.selection import Selection
 from kb._model.urls import ROOT, entry_path
-from kb._model.views import Contents, EntryView
-from kb._queries import browsing
+from kb._model.views import Contents, EntryView, PagedFile, Section
+from kb._queries import browsing, printed_pages
 from kb._queries.entry_view import changed_entries, entry_view
 from kb._queries.originals import Readable, readable_books
 from kb._queries.outline import load_outline, load_stretch
@@ -192,6 +192,17 @@ class Queries:
 
     def changed_entries(self, book: Book) -> set[str]:
         return changed_entries(self._repo, book)
+
+    # Printed pages.
+
+    def paged_files(self, book: str) -> list[PagedFile]:
+        return printed_pages.paged_files(self._repo, book)
+
+    def rules_on_page(self, book: str, file: str, page: int) -> list[PageRule]:
+        return printed_pages.rules_on_page(self._repo, book, file, page)
+
+    def section_at(self, book: str, entry_id: str, nth: int) -> Section | None:
+        return printed_pages.section_at(self._repo, book, entry_id, nth)
 
     # Copies.
 

@@ -4,13 +4,23 @@ from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
 from itertools import groupby
 from typing import ClassVar
-from urllib.parse import quote, urlencode
+from urllib.parse import quote
 
 from markupsafe import Markup
 
 from kb._model.outline import Heading
-from kb._model.records import EntryRef
-from kb._model.urls import ROOT, entry_path, game_path, position_path, spot_fragment, spot_path
+from kb._model.records import EntryRef, Finding
+from kb._model.urls import (
+    ROOT,
+    citation_path,
+    entry_path,
+    game_path,
+    page_path,
+    position_path,
+    spot_fragment,
+    spot_path,
+    with_query,
+)
 from kb._model.views import Section
 from kb._render.html import section_html
 
@@ -27,8 +37,7 @@ class Links:
 
     def page(self, route: str = "", /, **arguments: object) -> str:
         """A path under /-/rules, with those of the arguments that have a value."""
-        query = urlencode({key: value for key, value in arguments.items() if value})
-        return self.path(ROOT + route) + (f"?{query}" if query else "")
+        return with_query(self.path(ROOT + route), **arguments)
 
     def asset(self, name: str) -> str:
         return self.page(f"/-/static/{name}")
@@ -57,6 +66,21 @@ class Links:
     def spot(self, book_id: str, at: Heading | Section) -> str:
         """The same, scrolled to the passage and with it highlighted."""
         return self.read(book_id, at) + (spot_fragment(at.spot) if at.spot else "")
+
+    def printed(self, book_id: str, number: int, suffix: str = "", /, **arguments: object) -> str:
+        """A PDF's page, or what is at `suffix` after it."""
+        return with_query(self.path(page_path(book_id, number) + suffix), **arguments)
+
+    def cited(self, section: Section, number: int) -> str:
+        """One of a passage's pages, with the passage highlighted and in view."""
+        return self.path(citation_path(section.book["id"], number, section.spot))
+
+    def noted(self, note: Finding) -> str:
+        """The page that a note is about. A doubt's has its passage highlighted."""
+        book, number = note["book"], note["page"] or 1
+        if name := note.get("spot"):
+            return self.path(citation_path(book, number, str(name)))
+        return self.printed(book, number, file=note["file"])
 
     def compare(self, entry_id: str) -> str:
         return self.page(f"/-/compare/{quote(entry_id)}")

@@ -39,6 +39,11 @@ def visible_queries(
         yield queries.showing(history=access.history), other
 
 
+def binder_path(database: Any) -> Path:
+    """The binder that has the originals beside it. `serve` may give Datasette a copy instead."""
+    return Path(getattr(database, "source", database.path))
+
+
 def removed_at_exit(datasette: Any, app: Any) -> Any:
     """A server that a signal stops runs no exit handlers."""
 

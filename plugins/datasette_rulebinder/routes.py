@@ -10,7 +10,7 @@ from typing import Any, TypeVar
 from datasette import Forbidden
 from datasette.utils import sqlite_timelimit
 
-from datasette_rulebinder.copies import visible_queries
+from datasette_rulebinder.copies import binder_path, visible_queries
 from datasette_rulebinder.http import caching
 from datasette_rulebinder.http.request import RequestParams
 from datasette_rulebinder.http.responses import (
@@ -20,15 +20,23 @@ from datasette_rulebinder.http.responses import (
     respond,
     static_file,
 )
-from datasette_rulebinder.http.results import Later, Reply
+from datasette_rulebinder.http.results import Drawn, Later, Redirect, Reply
 from datasette_rulebinder.http.spool import Spool, spooled, turn
 from datasette_rulebinder.journal_recovery import recover
 from datasette_rulebinder.permissions import PRIVATE, Access, access_to, visible_binder
-from datasette_rulebinder.views import books, dice, downloads, entries, fragments, openapi
+from datasette_rulebinder.views import (
+    books,
+    dice,
+    downloads,
+    entries,
+    fragments,
+    openapi,
+    printed_pages,
+)
 from kb import BinderError, NotFound, RulebinderError
 from kb._exports import Export
 from kb._model.urls import ROOT
-from kb._service import Queries
+from kb._service import Queries, drawing
 from kb._site.pages import Page, ProblemPage
 
 Handler = Callable[[Any, Any], Awaitable[Any]]
@@ -38,6 +46,7 @@ _Read = TypeVar("_Read")
 _GAME = r"/(?!-(?:/|$))(?P<game>[^/]+?)"
 _PASSAGE = r"/(?P<game>[^/]+)/(?P<book>[^/]+)/(?P<position>[0-9]{1,9})"
 _SPOT = r"/(?P<game>[^/]+)/(?P<book>[^/]+)/at/(?P<spot>[^/]+?)"
+_PAGE = r"/-/page/(?P<game>[^/]+)/(?P<book>[^/]+)/(?P<number>[0-9]{1,9})"
 
 _PAGES: tuple[tuple[str, entries.View], ...] = (
     ("", entries.home),
@@ -57,11 +66,15 @@ _PAGES: tuple[tuple[str, entries.View], ...] = (
     ("/-/read" + _PASSAGE, books.read),
     ("/-/contents" + _SPOT, books.contents),
     ("/-/read" + _SPOT, books.read),
+    (_PAGE, printed_pages.page),
+    (_PAGE + "/image", printed_pages.image),
     ("/-/compare/(?P<game>[^/]+)/(?P<slug>[^/]+?)", entries.compare),
     (_GAME, books.game),
     (_GAME + "/(?P<slug>[^/]+?)", entries.entry),
     ("/.*", entries.unknown),
 )
+# No proxy may keep these even briefly, since they show more of a book than its rules.
+_FROM_ORIGINALS = (printed_pages.page, printed_pages.image)
 
 _NO_BINDER = (
     "This Datasette has no binder attached. Make one with “rulebinder add”, "
@@ -124,9 +137,21 @@ async def _answer(datasette: Any, request: Any, view: entries.View) -> Any:
         return await _download(datasette, request, database, access, reply, address)
     if isinstance(reply, Later):
         reply = await asyncio.to_thread(reply.page)
+    if isinstance(reply, Drawn):
+        reply = await _drawn(reply, database)
+        # An original can come back with no change to the binder.
+        tag = None if isinstance(reply, Page) and reply.data.get("problem") else tag
     response = await respond(datasette, request, reply, database.name) if reply else not_modified()
-    policy = caching.page_caching(datasette, request) if tag else caching.NEVER
-    return caching.finished(request, response, policy, tag)
+    usual = caching.PRIVATE if view in _FROM_ORIGINALS else caching.page_caching(datasette, request)
+    return caching.finished(request, response, usual if tag else caching.NEVER, tag)
+
+
+async def _drawn(reply: Drawn, database: Any) -> Page | Redirect | drawing.Image:
+    try:
+        return await reply.finish(binder_path(database))
+    except drawing.DrawingError as error:
+        may_pass = error.cause in (drawing.Cause.BUSY, drawing.Cause.TOO_SLOW)
+        return ProblemPage.of(503 if may_pass else 404, drawing.explanation(error))
 
 
 async def _download(

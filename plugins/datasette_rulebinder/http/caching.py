@@ -14,6 +14,7 @@ from kb._service import Queries
 
 FOR_GOOD = "public, max-age=31536000, immutable"
 ASK_FIRST = "public, no-cache"
+PRIVATE = "private, no-cache"
 NEVER = "no-store"
 
 # Below this, gzip's own header eats the saving.
@@ -48,7 +49,7 @@ def etag_matches(request: Any, tag: str) -> bool:
 def page_caching(datasette: Any, request: Any) -> str:
     """A browser always asks first. A proxy may briefly keep what anyone at all may read."""
     if request.actor is not None or {"cookie", "authorization"} & request.headers.keys():
-        return "private, no-cache"
+        return PRIVATE
     return f"public, max-age=0, s-maxage={datasette.setting('default_cache_ttl')}"
 
 
@@ -64,7 +65,8 @@ def finished(request: Any, response: Any, caching: str = NEVER, tag: str | None 
     if response.status == 304:
         return response
     body = response.body if isinstance(response.body, bytes) else response.body.encode()
-    if len(body) >= _WORTH_COMPRESSING and accepts_gzip(request):
+    is_packed = response.content_type.startswith("image/") and "svg" not in response.content_type
+    if len(body) >= _WORTH_COMPRESSING and not is_packed and accepts_gzip(request):
         body = gzip.compress(body, compresslevel=5, mtime=0)
         headers["Content-Encoding"] = "gzip"
     headers["Content-Length"] = str(len(body))

@@ -10,7 +10,8 @@ from datasette_rulebinder.http import caching
 from datasette_rulebinder.http.results import Data, Redirect
 from datasette_rulebinder.http.spool import Spool
 from kb._exports import DOWNLOADS
-from kb._model.urls import ROOT
+from kb._model.urls import ROOT, with_query
+from kb._service.drawing import Image
 from kb._site import assets, fingerprint, render
 from kb._site.links import Links, ServedLinks
 from kb._site.pages import Page, ProblemPage, Status
@@ -20,7 +21,7 @@ _TYPES = {
     "js": "text/javascript; charset=utf-8",
     "svg": "image/svg+xml",
 }
-_ADDRESSES = ("url", "next", "backlinks_next")
+_ADDRESSES = ("url", "next", "backlinks_next", "page_url", "image")
 _FOR_PROGRAMS = (f"{ROOT}/-/download/", f"{ROOT}/-/entries/")
 _HEADERS = {
     "Content-Security-Policy": (
@@ -35,7 +36,7 @@ _HEADERS = {
 
 
 async def respond(
-    datasette: Any, request: Any, reply: Page | Redirect | Data, database: str | None = None
+    datasette: Any, request: Any, reply: Page | Redirect | Data | Image, database: str | None = None
 ) -> Any:
     """`database` is the binder's name, given only when the visitor may see it."""
     links = ServedLinks(
@@ -47,11 +48,13 @@ async def respond(
     as_json = request.path.endswith(".json")
     headers = dict(_HEADERS)
     if isinstance(reply, Redirect):
-        location = links.path(reply.path) + (".json" if as_json else "")
+        location = with_query(links.path(reply.path) + (".json" if as_json else ""), **reply.query)
         if reply.keep_query and request.query_string:
             location += f"?{request.query_string}"
         # Not permanent: removing a book can part two merged entries again.
         return Response.redirect(location + reply.fragment, headers=headers)
+    if isinstance(reply, Image):
+        return Response(reply.data, 200, headers, reply.media_type)
     if isinstance(reply, Data):
         data = reply.data if reply.verbatim else _prefixed(reply.data, links)
         return Response.json(data, 200, headers)

@@ -1,19 +1,22 @@
 """What a page can answer, before it becomes HTML or JSON."""
 
-from collections.abc import Callable, Mapping
-from dataclasses import dataclass
+from collections.abc import Awaitable, Callable, Mapping
+from dataclasses import dataclass, field
+from pathlib import Path
 
 from kb._exports import Export
+from kb._service.drawing import Image
 from kb._site.pages import Page
 
 
 @dataclass(frozen=True, slots=True)
 class Redirect:
-    """`path` leaves out `base_url` and `.json`."""
+    """`path` leaves out `base_url` and `.json`. `query` is for one that keeps none of the old."""
 
     path: str
     keep_query: bool = True
     fragment: str = ""
+    query: Mapping[str, str] = field(default_factory=dict)
 
 
 @dataclass(frozen=True, slots=True)
@@ -31,5 +34,12 @@ class Later:
     page: Callable[[], Page]
 
 
+@dataclass(frozen=True, slots=True)
+class Drawn:
+    """A reply that waits for a drawing, on no thread. `finish` is given the binder's path."""
+
+    finish: Callable[[Path], Awaitable[Page | Redirect | Image]]
+
+
 # An `Export` has yet to be written.
-Reply = Page | Redirect | Data | Export | Later
+Reply = Page | Redirect | Data | Export | Later | Drawn

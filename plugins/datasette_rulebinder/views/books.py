@@ -33,7 +33,7 @@ def letter(queries: Queries, params: RequestParams) -> Reply:
 
 
 def contents(queries: Queries, params: RequestParams) -> Reply:
-    book = _book_id(queries, params)
+    book = book_id(queries, params)
     at = _position(queries, params, book, "contents")
     if isinstance(at, Redirect):
         return at
@@ -41,7 +41,7 @@ def contents(queries: Queries, params: RequestParams) -> Reply:
 
 
 def read(queries: Queries, params: RequestParams) -> Reply:
-    book = _book_id(queries, params)
+    book = book_id(queries, params)
     at = _position(queries, params, book, "read")
     if isinstance(at, Redirect):
         return at
@@ -55,8 +55,7 @@ def _position(queries: Queries, params: RequestParams, book: BookId, view: str) 
         return Redirect(position_path(view, str(book), int(params.parts["position"])))
     if "position" in params.parts:
         return int(params.parts["position"])
-    slug, *rest = _NTH.split(params.parts["spot"])
-    nth, asked = int(rest[0]) if rest else 1, str(EntryId(named.game, slug))
+    asked, nth = spot_parts(named.game, params.parts["spot"])
     entry = queries.entry(asked)["id"]
     if entry != asked and not params.json:
         # The browser would otherwise keep the old fragment, which the page no longer has.
@@ -65,7 +64,13 @@ def _position(queries: Queries, params: RequestParams, book: BookId, view: str) 
     return queries.outline(str(book)).position_of(entry, nth)
 
 
-def _book_id(queries: Queries, params: RequestParams) -> BookId:
+def spot_parts(game: str, name: str) -> tuple[str, int]:
+    """The id of an entry, and which of its passages in the book is meant."""
+    slug, *rest = _NTH.split(name)
+    return str(EntryId(game, slug)), int(rest[0]) if rest else 1
+
+
+def book_id(queries: Queries, params: RequestParams) -> BookId:
     """Where the book is now, if it has moved."""
     game, slug = params.parts["game"], params.parts["book"]
     try:

@@ -17,7 +17,15 @@ from datasette_rulebinder.views.json_schema import Schema, schema_of
 from glossary.dice import BOUNDS, CHECKS
 from kb._exports import DOWNLOADS
 from kb._model.records import Report
-from kb._model.responses import Answers, EntryList, EntryPage, GameList, Problem, SearchPage
+from kb._model.responses import (
+    Answers,
+    EntryList,
+    EntryPage,
+    GameList,
+    PrintedPage,
+    Problem,
+    SearchPage,
+)
 from kb._model.urls import ROOT
 from kb._model.views import Contents
 from kb._service import MAX_QUERY, Queries
@@ -31,7 +39,7 @@ _ABOUT = (
 _ERRORS = {
     "400": "A parameter is missing or wrong.",
     "403": "The visitor may not read any binder.",
-    "404": "There is no such game, book, entry or format, or no binder is attached.",
+    "404": "There is no such game, book, page, entry or format, or no binder is attached.",
     "405": "The method is not GET or HEAD.",
     "500": "A fault in Rulebinder.",
     "503": "The binder is damaged, locked or of another format, or the read took too long.",
@@ -130,6 +138,20 @@ _OPERATIONS = (
         "A game's entries, a page at a time",
         EntryList,
         (_GAME, *_paging("entries", ENTRIES)),
+    ),
+    _Operation(
+        "getPage",
+        "/-/page/{game}/{book}/{n}.json",
+        "A page of a PDF, and the rules on it",
+        PrintedPage,
+        (
+            _GAME,
+            _part("book", "The book's id after the colon."),
+            _part("n", "The page, counted from 1.", {"type": "integer", "minimum": 1}),
+            _query("file", "Which PDF, if the book has several. The default is its first."),
+            _query("printed", "Go to the page that has this number printed on it."),
+        ),
+        "The book has moved, or a printed number was given.",
     ),
     _Operation("check", "/-/check.json", "What the books lack", Report, (_ONLY_GAME,)),
     _Operation("dice", "/-/dice.json", "The odds of plain dice, and a roll", DiceReply, _DICE),
