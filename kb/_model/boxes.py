@@ -16,11 +16,11 @@ def pieces_of(boxes: Iterable[PageBox]) -> list[PageBox]:
     """Boxes that follow one another down a column are one piece. The pieces keep their order."""
     pieces: list[PageBox] = []
     for box in sorted(boxes, key=lambda box: box.page):
-        at = next((at for at, piece in enumerate(pieces) if _continues(piece, box)), None)
-        if at is None:
-            pieces.append(box)
-        else:
-            pieces[at] = _union(pieces[at], box)
+        place = len(pieces)
+        # A run-in's box may fill the gap between two pieces, and so join them.
+        while near := [at for at, piece in enumerate(pieces) if _continues(piece, box)]:
+            box, place = _union(pieces.pop(near[0]), box), min(place, near[0])
+        pieces.insert(place, box)
     return [_with_margin(piece) for piece in pieces]
 
 

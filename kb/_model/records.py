@@ -178,7 +178,7 @@ class Finding(Note):
 
 
 class DoubtFinding(Finding):
-    """A doubt on an `entry`. Its `text` is the passage's title, and `spot` its name in addresses."""
+    """A doubt on an `entry`. Its `text` is the passage's title, and `spot` its name in links."""
 
     entry: str
     spot: str

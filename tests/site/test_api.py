@@ -8,13 +8,16 @@ from jsonschema import Draft202012Validator
 from openapi_spec_validator import OpenAPIV31SpecValidator
 
 from datasette_rulebinder.routes import _PAGES, routes
+from kb import Binder
 from kb._server import app
 from kb._service import Queries
+from support.printed_book import harbour
 from support.site import Site, ask, build_binder
 
 DESCRIPTION = "/-/rules/-/openapi.json"
 # Their JSON serves the site's own pages, and is no part of the API.
 PAGES_ONLY = {"card", "screen", "opensearch", "letter", "contents", "read", "compare", "unknown"}
+IMAGES = {"image"}
 REQUESTS = [
     ("listGames", ".json", 200),
     ("search", "/search.json?q=oar&limit=2", 200),
@@ -37,6 +40,9 @@ REQUESTS = [
     ("listEntries", "/-/entries/ferry.json?offset=999999999", 200),
     ("listEntries", "/-/entries/ferry.json?offset=-1", 400),
     ("listEntries", "/-/entries/chess.json", 404),
+    ("getPage", "/-/page/port/harbour/3.json", 200),
+    ("getPage", "/-/page/port/harbour/3.json?printed=ii", 302),
+    ("getPage", "/-/page/port/harbour/99.json", 404),
     ("check", "/-/check.json", 200),
     ("check", "/-/check.json?game=chess", 404),
     ("dice", "/-/dice.json?dice=3d6&against=11", 200),
@@ -53,7 +59,10 @@ ANSWERED = {name: f"/-/rules{path}" for name, path, status in REQUESTS if status
 
 @pytest.fixture(scope="module")
 def path(tmp_path_factory):
-    return build_binder(tmp_path_factory.mktemp("api"))
+    folder = tmp_path_factory.mktemp("api")
+    with Binder(build_binder(folder)) as binder:
+        binder.add(harbour(folder / "harbour.pdf"), game="Port")
+    return binder.path
 
 
 @pytest.fixture(scope="module")
@@ -99,7 +108,7 @@ def test_no_route_is_forgotten(site):
     views = dict(zip(patterns, (view.__name__ for _, view in _PAGES), strict=True))
     paths = [DESCRIPTION, *site.get(DESCRIPTION).json()["paths"]]
     reached = [next(views[each] for each in views if re.match(each, path)) for path in paths]
-    assert sorted(reached) == sorted(set(views.values()) - PAGES_ONLY)
+    assert sorted(reached) == sorted(set(views.values()) - PAGES_ONLY - IMAGES)
 
 
 @pytest.mark.parametrize(("name", "address", "status"), REQUESTS, ids=lambda each: str(each)[:40])

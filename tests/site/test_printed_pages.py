@@ -9,7 +9,9 @@ from contextlib import closing
 import pytest
 from PIL import Image
 
+from glossary.model.book import PageBox
 from kb import Binder
+from kb._model.boxes import pieces_of
 from kb._model.page_numbers import PageNumbers
 from kb._model.selection import Selection
 from kb._server import app
@@ -83,6 +85,11 @@ def test_citations_are_links(site, address):
     assert TOWING in hrefs(site.get(f"/-/rules{address}").text)
 
 
+def test_a_run_in_joins_the_text_above_and_below_it():
+    above, below, run_in = (PageBox(1, 0.1, top, 0.4, top + 0.2) for top in (0.1, 0.5, 0.3))
+    assert pieces_of([above, below, run_in]) == [PageBox(1, 0.096, 0.096, 0.404, 0.704)]
+
+
 def test_hits_have_their_page(site):
     towing, fog = (
         site.get(f"/-/rules/search.json?q={name}").json()["hits"][0] for name in ("towing", "fog")
@@ -105,7 +112,7 @@ def test_a_doubt_shows_its_piece_and_links_to_its_page(path):
 
 def test_an_export_cites_in_text(path, tmp_path):
     with Binder(path) as binder:
-        binder.export(tmp_path / "rules.html")
+        binder.export(tmp_path / "rules.html", format="html")
     html = (tmp_path / "rules.html").read_text(encoding="utf-8")
     assert "p. 1" in html
     assert "/-/page/" not in html

@@ -72,7 +72,10 @@ def page(queries: Queries, params: RequestParams) -> Reply:
             shown = draft.undrawn(drawing.explanation(error))
         if not typed:
             return shown
-        return asked.find(typed, shown.last) or shown.lacking(typed)
+        found = asked.find(typed, shown.last)
+        if not found and params.json:
+            return pages.ProblemPage.of(404, f"This book has no page “{typed}”.")
+        return found or shown.lacking(typed)
 
     return Drawn(finish)
 
