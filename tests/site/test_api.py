@@ -106,7 +106,8 @@ def test_the_description_is_openapi_and_knows_where_it_is_served(path, base_url)
 def test_no_route_is_forgotten(site):
     patterns = [pattern for pattern, _ in routes(home_at_root=False) if "/static/" not in pattern]
     views = dict(zip(patterns, (view.__name__ for _, view in _PAGES), strict=True))
-    paths = [DESCRIPTION, *site.get(DESCRIPTION).json()["paths"]]
+    listed = site.get(DESCRIPTION).json()["paths"]
+    paths = [DESCRIPTION, *(path.replace("{n}", "1") for path in listed)]
     reached = [next(views[each] for each in views if re.match(each, path)) for path in paths]
     assert sorted(reached) == sorted(set(views.values()) - PAGES_ONLY - IMAGES)
 

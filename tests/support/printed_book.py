@@ -11,11 +11,11 @@ def _rule(title, seed, sentences=6):
 
 def harbour(path, **options):
     """Towing starts low in the first column of page 3, and ends on page 4. Page 5 is blank."""
-    mooring = [*_rule("Mooring", 3, 22), prose(4, 22)]
+    mooring = [*_rule("Mooring", 3, 14), prose(4, 14)]
     pages = [
         [_rule("Welcome", 1), _rule("Thanks", 2)],
         [_rule("Dice", 11), _rule("Tokens", 12)],
-        [[*mooring, *_rule("Towing", 5)], [prose(6, 20), prose(7, 20)]],
+        [[*mooring, *_rule("Towing", 5)], [prose(6, 17), prose(7, 17)]],
         [[prose(8), *_rule("Salvage", 9)], _rule("Pilots", 10)],
         [],
         [_rule("Tariffs", 13), _rule("Smuggling", 14)],
