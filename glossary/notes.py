@@ -182,6 +182,14 @@ NOTE_KINDS: dict[str, NoteKind] = {
     "skipped-file": _left_out(
         "Skipped: {reason}", "If it holds rules, mend it and add the folder again."
     ),
+    "picture": _left_out(
+        "The picture {name} {reason}, so only its mark shows.",
+        "To see it, save it as a PNG or JPEG of ordinary size, and add the book again.",
+    ),
+    "picture.ornament": _left_out(
+        "Left out the picture {name}, which looks like an ornament.",
+        "If it belongs to a rule, describe it in a caption of four words or more.",
+    ),
     "contents": _left_out("Left out a line of the contents list.", _HAS_CONTENTS),
     "navigation": _left_out(
         "Left out a line of site navigation.",

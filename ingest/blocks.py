@@ -1,7 +1,7 @@
 """What every reader produces, and the outliner consumes."""
 
-from collections.abc import Hashable, Iterator
-from dataclasses import dataclass, field
+from collections.abc import Callable, Hashable, Iterator
+from dataclasses import dataclass, field, replace
 from enum import StrEnum, auto
 from typing import NamedTuple
 
@@ -112,6 +112,19 @@ class Block:
         if isinstance(content, Term):
             return f"{content.title}\t{Body(content.content).text}"
         return content.rich.text if isinstance(content, Paragraph) else Body([content]).text
+
+    def with_each_text(self, change: Callable[[Rich], Rich]) -> "Block":
+        """With a change made to every paragraph and cell in it."""
+
+        def changed(content: Content) -> Content:
+            if isinstance(content, Paragraph):
+                return replace(content, rich=change(content.rich))
+            return replace(content, rows=tuple(tuple(map(change, row)) for row in content.rows))
+
+        own = self.content
+        if isinstance(own, Term):
+            return replace(self, content=replace(own, content=tuple(map(changed, own.content))))
+        return self if isinstance(own, Heading) else replace(self, content=changed(own))
 
     def as_content(self) -> Iterator[Content]:
         """For use inside a definition, which holds no passages: a title becomes a bold line."""

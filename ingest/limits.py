@@ -7,6 +7,8 @@ MAX_TEXT_BYTES = 50 * MEGABYTE  # of one file, or of one member of an archive
 MAX_UNPACKED_BYTES = 500 * MEGABYTE  # read from one archive
 MAX_FILES = 20_000  # in one folder or archive
 MAX_PAGES = 10_000
+MAX_PICTURE_BYTES = 30 * MEGABYTE
+MAX_PICTURE_PIXELS = 40_000_000  # a poster map at 200 dots an inch; 160 MB when decoded
 MAX_NESTING = 100  # of lists, quotes, elements or data
 
 

@@ -1,7 +1,7 @@
 """A source to books: read its files, group them into books, and run `PASSES` over each."""
 
 from collections.abc import Callable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from pathlib import Path, PurePosixPath
 
 from glossary.entries.passage_lookup import unused_correction
@@ -15,6 +15,7 @@ from ingest.found import Found, GameFrom
 from ingest.grouping.volumes import Volume, games_of, title_of, volumes_of
 from ingest.limits import MAX_UNPACKED_BYTES
 from ingest.options import Options
+from ingest.pictures import with_pictures
 from ingest.readers import FORMATS, read_file
 from ingest.readers.input import Input
 from ingest.readers.rulebinder_export import read_export
@@ -41,11 +42,13 @@ _SAMPLE_LENGTH = 400
 class Draft:
     """A book being read. Early passes change `documents`, and later ones fill in `book`."""
 
+    source: Source
     volume: Volume
     options: Options
     overrides: Overrides
     documents: list[Document]
     book: Book
+    picture_files: list[File] = field(default_factory=list)
 
 
 def replace_text(draft: Draft) -> None:
@@ -62,6 +65,12 @@ def add_listed_headings(draft: Draft) -> None:
 
 def remove_boilerplate(draft: Draft) -> None:
     draft.documents = list(map(without_boilerplate, draft.documents))
+
+
+def settle_pictures(draft: Draft) -> None:
+    draft.documents, draft.picture_files = with_pictures(
+        draft.documents, draft.volume.files, draft.source
+    )
 
 
 def apply_templates(draft: Draft) -> None:
@@ -122,6 +131,7 @@ PASSES: tuple[Callable[[Draft], None], ...] = (
     replace_text,
     add_listed_headings,
     remove_boilerplate,
+    settle_pictures,
     apply_templates,
     remove_listed_headings,
     make_passages,
@@ -153,11 +163,14 @@ def read_books(source: Source, game: str | None, options: Options) -> list[Found
     volumes = volumes_of(source, read, is_one_book=bool(game) or options.is_one_book)
     found = []
     for volume, (name, game_from) in zip(volumes, games_of(volumes, game), strict=True):
-        book = _book(volume, title_of(volume, name), options)
+        draft = _drafted(source, volume, title_of(volume, name), options)
+        book, files = draft.book, [*volume.files, *draft.picture_files]
         book.guessed_from = None if game_from is GameFrom.GIVEN else source.origin
         book.source = source_record(source, volume.files, volume.is_folder)
-        found.append(Found(book, name, game_from, source.origin, files=volume.files))
-    found[0].book.notes[:0] = skipped
+        found.append(Found(book, name, game_from, source.origin, files=files))
+    used = {PurePosixPath(file.name) for each in found for file in each.files}
+    used |= {folder for path in used for folder in path.parents}
+    found[0].book.notes[:0] = (note for note in skipped if PurePosixPath(note.file) not in used)
     if path.is_dir():
         absent = source.settings.files_not_among(file.name for file in source.files)
         found[0].book.notes += (unused_correction("files", name) for name in sorted(absent))
@@ -202,7 +215,7 @@ def _read_files(source: Source, options: Options) -> tuple[dict[File, Document],
     return read, skipped
 
 
-def _book(volume: Volume, title: str, options: Options) -> Book:
+def _drafted(source: Source, volume: Volume, title: str, options: Options) -> Draft:
     book = Book(
         slug=slugify(volume.name) or "book",
         title=title,
@@ -212,7 +225,7 @@ def _book(volume: Volume, title: str, options: Options) -> Book:
         origin=volume.origin,
         corrections=volume.settings.corrections,
     )
-    draft = Draft(volume, options, Overrides(volume.settings), volume.documents, book)
+    draft = Draft(source, volume, options, Overrides(volume.settings), volume.documents, book)
     for run_pass in PASSES:
         run_pass(draft)
-    return book
+    return draft

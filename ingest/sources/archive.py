@@ -6,6 +6,7 @@ import zipfile
 import zlib
 from collections.abc import Iterator
 from pathlib import Path
+from typing import BinaryIO
 from xml.etree.ElementTree import Element, ParseError
 
 from glossary.errors import SourceError
@@ -17,7 +18,7 @@ _DAMAGE = (zipfile.BadZipFile, zlib.error, lzma.LZMAError, EOFError, OSError, Va
 class Archive:
     """`file` is the archive's name for errors."""
 
-    def __init__(self, content: bytes | Path, file: str) -> None:
+    def __init__(self, content: bytes | Path | BinaryIO, file: str) -> None:
         self.file = file
         self._allowance = MAX_UNPACKED_BYTES
         try:

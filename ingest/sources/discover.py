@@ -7,7 +7,7 @@ import stat
 import sys
 import tempfile
 import unicodedata
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from functools import partial
 from itertools import takewhile
@@ -21,6 +21,10 @@ from ingest.limits import MAX_FILES, MAX_TEXT_BYTES, MAX_UNPACKED_BYTES, MEGABYT
 from ingest.sources.settings import SettingsFile
 
 STANDARD_INPUT = "-"
+PICTURE_SUFFIXES = (
+    *(".png", ".jpg", ".jpeg", ".gif", ".webp", ".bmp", ".tif", ".tiff", ".avif"),
+    *(".svg", ".emf", ".wmf"),
+)
 _NUMBER_WIDTH = 20  # numbers in file names are padded to this, which even a timestamp fits
 _PARENTS = 2  # enough for game/source/download.md
 _VAULT_SETTINGS = ".obsidian"
@@ -60,7 +64,9 @@ class File:
 class Source:
     """What the user named. A folder or a zip `is_folder`; anything else has one file.
 
-    `parents` are the names of the folders just above it, nearest first.
+    `parents` are the names of the folders just above it, nearest first. `picture` gives the
+    file of a name, if it is within the source, or in the folder of a source that is one file.
+    `pictures` are the names that are known without looking.
     """
 
     path: Path
@@ -73,6 +79,8 @@ class Source:
     is_vault: bool = False
     is_export: bool = False
     parents: tuple[str, ...] = ()
+    picture: Callable[[str], File | None] = lambda name: None
+    pictures: Sequence[str] = ()
 
 
 def find_files(path: Path) -> Source:
@@ -95,7 +103,24 @@ def recorded_source(record: dict[str, Any], files: list[File]) -> Source:
     name = str(record["name"])
     settings = SettingsFile.from_table(record["settings"], f"The stored {SETTINGS_FILE} of {name}")
     is_folder, is_vault = bool(record["is_folder"]), bool(record["is_vault"])
-    return Source(Path(files[0].name), name, "", files, settings, is_folder, is_vault=is_vault)
+    texts = [file for file in files if file.suffix not in PICTURE_SUFFIXES] or files
+    source = Source(Path(texts[0].name), name, "", texts, settings, is_folder, is_vault=is_vault)
+    return _with_pictures(source, files)
+
+
+def _with_pictures(source: Source, files: list[File]) -> Source:
+    pictures = {file.name: file for file in files if file.suffix in PICTURE_SUFFIXES}
+    return replace(source, picture=pictures.get, pictures=list(pictures))
+
+
+def _within(folder: Path, name: str) -> File | None:
+    """A link may lead to another picture in the folder, and nowhere else."""
+    if not os.path.isfile(folder / name):
+        return None
+    real = Path(os.path.realpath(folder / name))
+    is_inside = real.is_relative_to(os.path.realpath(folder))
+    is_picture = real.suffix.lower() in PICTURE_SUFFIXES
+    return _on_disk(folder / name, folder) if is_inside and is_picture else None
 
 
 def _parents(path: Path) -> tuple[str, ...]:
@@ -109,11 +134,14 @@ def _parents(path: Path) -> tuple[str, ...]:
 def _named(path: Path) -> Source:
     try:
         if stat.S_ISDIR(path.stat().st_mode):
-            return _folder(path)
+            source = _folder(path)
+            return replace(_with_pictures(source, source.files), picture=partial(_within, path))
         file = _on_disk(path, path.parent)
         if file.suffix == ".zip":
-            return _zip(path, file)
-        return Source(path, file.stem, file.origin, [file], _settings_in(path.parent))
+            source = _zip(path, file)
+            return _with_pictures(source, source.files)
+        source = Source(path, file.stem, file.origin, [file], _settings_in(path.parent))
+        return replace(source, picture=partial(_within, path.parent))
     except (FileNotFoundError, NotADirectoryError) as error:
         raise SourceError(f"{path} does not exist. Check the name and the folder.") from error
     except OSError as error:

@@ -3,7 +3,7 @@
 import re
 
 from glossary.errors import SourceError
-from ingest.sources.discover import File
+from ingest.sources.discover import PICTURE_SUFFIXES, File
 
 # Reaches past a JSON export's list of books, to the first entry's keys.
 _OPENING_BYTES = 500_000
@@ -45,7 +45,7 @@ def own_output(files: list[File], *, is_export: bool) -> dict[File, str]:
         elif is_json_export(file) or any(sign.match(text) for sign in (_FOUNDRY, _CSV, _HTML)):
             found[file] = "is a Rulebinder export. Add it by itself."
     others = (file for file in files if file not in found and file not in pages)
-    only_pages = all(file.suffix in (".css", ".js", ".svg") for file in others)
+    only_pages = all(file.suffix in (".css", ".js", *PICTURE_SUFFIXES) for file in others)
     return found if is_export or only_pages else found | pages
 
 

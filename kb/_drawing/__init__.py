@@ -7,8 +7,10 @@ future fails with a `DrawingError`.
 from concurrent.futures import Future
 from pathlib import Path
 
+from glossary.model.book import PageBox
 from kb._drawing.model import Area, Cause, DrawingError, Image, PageSizes
 from kb._drawing.queue import DrawingQueue
+from kb._model.pictures import Picture
 
 __all__ = [
     "Area",
@@ -18,6 +20,7 @@ __all__ = [
     "PageSizes",
     "draw_area",
     "draw_page",
+    "draw_picture",
     "page_sizes",
 ]
 
@@ -33,6 +36,12 @@ def draw_page(original: Path, number: int) -> Future[Image]:
 def draw_area(original: Path, number: int, area: Area) -> Future[Image]:
     """A part of a page, more finely than the whole page is drawn."""
     return _queue.submit(f"{_PDF}:draw_area", original, number, area)
+
+
+def draw_picture(picture: Picture) -> Future[Image]:
+    if isinstance(box := picture.part, PageBox):
+        return draw_area(picture.original, box.page, box[1:])
+    return _queue.submit("kb._drawing.pictures:draw_picture", picture.original, picture.part)
 
 
 def page_sizes(original: Path, number: int) -> Future[PageSizes]:

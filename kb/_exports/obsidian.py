@@ -9,6 +9,7 @@ import yaml
 
 from kb._exports import labels
 from kb._exports.obsidian_markdown import escaped, link, section_markdown
+from kb._exports.pictures import PictureFiles
 from kb._model.records import Game
 from kb._model.views import EntryView, Section
 from kb._service import Queries
@@ -24,6 +25,7 @@ def files(queries: Queries, games: list[Game]) -> Iterator[tuple[str, bytes]]:
     folders = _Names()
     for game in games:
         folder, names = folders.take(game["name"]), _Names()
+        pictures = PictureFiles(f"{folder}/Pictures")
         views = list(queries.views(game["id"]))
         # Names are given in the order of ids, which a book's new edition does not shuffle.
         paths = {
@@ -32,7 +34,8 @@ def files(queries: Queries, games: list[Game]) -> Iterator[tuple[str, bytes]]:
         }
         yield f"{folder}.md", _joined(_index(queries, game, paths))
         for view in views:
-            yield f"{paths[view.entry['id']]}.md", _joined(_note(view, paths))
+            yield f"{paths[view.entry['id']]}.md", _joined(_note(view, paths, pictures))
+            yield from pictures.take()
 
 
 class _Names:
@@ -81,7 +84,7 @@ def _index(queries: Queries, game: Game, paths: dict[str, str]) -> Iterator[str]
     )
 
 
-def _note(view: EntryView, paths: dict[str, str]) -> Iterator[str]:
+def _note(view: EntryView, paths: dict[str, str], pictures: PictureFiles) -> Iterator[str]:
     entry = view.entry
     name = paths[entry["id"]].partition("/")[2]
     aliases = [alias for alias in (entry["title"], *entry["aliases"]) if alias != name]
@@ -90,10 +93,10 @@ def _note(view: EntryView, paths: dict[str, str]) -> Iterator[str]:
     if name != labels.heading(view):
         yield f"# {escaped(labels.heading(view))}"
     for label, section in labels.labelled(view):
-        yield from _section(label, section, paths)
+        yield from _section(label, section, paths, pictures)
     for part in view.parts:
         yield f"## {link(paths[part.entry], part.title)}"
-        yield from _section(labels.section_label(part), part, paths)
+        yield from _section(labels.section_label(part), part, paths, pictures)
     yield "---"
     for caption, refs in labels.related(view):
         yield f"**{caption}:** " + ", ".join(link(paths[ref["id"]], ref["title"]) for ref in refs)
@@ -102,8 +105,10 @@ def _note(view: EntryView, paths: dict[str, str]) -> Iterator[str]:
     yield from dict.fromkeys(escaped(line) for book in books for line in labels.notices(book))
 
 
-def _section(label: str, section: Section, paths: dict[str, str]) -> tuple[str, str]:
-    return _bold(label), section_markdown(section, paths)
+def _section(
+    label: str, section: Section, paths: dict[str, str], pictures: PictureFiles
+) -> tuple[str, str]:
+    return _bold(label), section_markdown(section, paths, pictures)
 
 
 def _bold(label: str) -> str:

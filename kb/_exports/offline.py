@@ -7,6 +7,7 @@ from typing import ClassVar
 from urllib.parse import unquote
 
 from kb._model.outline import Heading, Outline
+from kb._model.pictures import Picture
 from kb._model.records import Game
 from kb._model.urls import ROOT
 from kb._model.views import EntryView, Section
@@ -25,6 +26,9 @@ class OfflineLinks(Links):
 
     def contents(self, book_id: str, at: Heading | Section | None = None) -> str:
         return self.entry(self.outlines[book_id].at(at.position if at else 0).entry)
+
+    def picture(self, picture: Picture) -> str | None:
+        return None
 
 
 def by_id(address: Callable[[str], str]) -> Callable[[str], str]:

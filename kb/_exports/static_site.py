@@ -16,7 +16,9 @@ from kb._exports.offline import (
     script_json,
     search_row,
 )
+from kb._exports.pictures import PictureFiles
 from kb._model.outline import Outline
+from kb._model.pictures import Picture
 from kb._model.records import Game
 from kb._service import Queries
 from kb._site import assets, render
@@ -68,6 +70,7 @@ class _FolderLinks(OfflineLinks):
     """`top` leads from a page to the site's own folder."""
 
     top: str
+    pictures: PictureFiles
     scripts: ClassVar[tuple[str, ...]] = _SCRIPTS
 
     def letter(self, game_id: str, letter: str) -> str:
@@ -76,21 +79,30 @@ class _FolderLinks(OfflineLinks):
     def asset(self, name: str) -> str:
         return f"{self.top}{_ASSETS}/{name}"
 
+    def picture(self, picture: Picture) -> str | None:
+        path = self.pictures.path(picture)
+        return path and self.top + path
 
-def _links(top: str, outlines: Mapping[str, Outline]) -> _FolderLinks:
-    return _FolderLinks(by_id(lambda name: top + _page(name)), outlines, top)
+
+def _links(top: str, outlines: Mapping[str, Outline], pictures: PictureFiles) -> _FolderLinks:
+    return _FolderLinks(by_id(lambda name: top + _page(name)), outlines, top, pictures)
 
 
 def files(queries: Queries, games: list[Game]) -> Iterator[tuple[str, bytes]]:
     for name in ("icon.svg", *_FolderLinks.styles, *_SCRIPTS):
         yield f"{_ASSETS}/{name}", assets()[name]
-    yield from ((name, text.encode()) for name, text in _written(queries, games))
+    pictures = PictureFiles(f"{_ASSETS}/pictures")
+    for name, text in _written(queries, games, pictures):
+        yield name, text.encode()
+        yield from pictures.take()
 
 
-def _written(queries: Queries, games: list[Game]) -> Iterator[tuple[str, str]]:
+def _written(
+    queries: Queries, games: list[Game], pictures: PictureFiles
+) -> Iterator[tuple[str, str]]:
     fronts = [GamePage.of(queries, game, games) for game in games]
     outlines = outlines_of(fronts)
-    links = _links("../", outlines)
+    links = _links("../", outlines, pictures)
     rows: list[list[object]] = []
     cards: dict[int, dict[str, str]] = defaultdict(dict)
     for game, front in zip(games, fronts, strict=True):
@@ -105,7 +117,7 @@ def _written(queries: Queries, games: list[Game]) -> Iterator[tuple[str, str]]:
             cards[_card_file(key)][key] = render(CardPage.of(view), links).strip()
             rows.append([*search_row(key, view, standing), view.entry["text"]])
     home = fronts[0] if len(fronts) == 1 else HomePage.of(queries, games)
-    yield _page(""), render(home, _links("", outlines))
+    yield _page(""), render(home, _links("", outlines, pictures))
     yield _data_file("games", games)
     yield _data_file("entries", rows)
     yield from (_data_file(f"cards-{number}", cards[number]) for number in sorted(cards))

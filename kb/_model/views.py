@@ -10,6 +10,7 @@ from glossary.model.ids import EntryId
 from glossary.text.names import bare_title, slugify
 from kb._model.boxes import pieces_of
 from kb._model.page_numbers import PageNumbers
+from kb._model.pictures import Picture
 from kb._model.records import Book, Doubt, Entry, EntryRef, Game
 from kb._model.urls import spot
 
@@ -53,6 +54,7 @@ class Section:
     doubts: Sequence[Doubt] = ()
     boxes: Sequence[PageBox] = ()
     has_original: bool = False
+    pictures: Sequence[Picture] = ()
     # Which of its entry's passages in its book it is.
     nth: int = 1
 

@@ -146,6 +146,7 @@ def _earlier(repo: Repository, entry: sqlite3.Row, passages: list[sqlite3.Row]) 
             title=row["title"] or entry["title"],
             body=body,
             links=[],
+            pictures=(),
             run_ins=[],
         )
         title = row["book_title"] or repo.books[book]["title"]

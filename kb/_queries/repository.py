@@ -4,6 +4,7 @@ import json
 import sqlite3
 from collections.abc import Iterator, Sequence
 from functools import cached_property
+from pathlib import Path
 from typing import NamedTuple, cast
 
 from glossary.errors import NotFound
@@ -11,12 +12,15 @@ from glossary.model.book import OVERLAYS
 from glossary.model.ids import BookId, game_id
 from glossary.text.names import name_key, slugify
 from glossary.text.sentences import sentence_at
+from kb._model.pictures import Picture
 from kb._model.records import Book, Box, Doubt, Entry, EntryRef, Game, GameSummary, Passage
 from kb._model.urls import entry_path
 from kb._model.views import Anchor, Backlink, Backlinks, Contents, Section
 from kb._queries.contents import book_tree
+from kb._queries.pictures import pictures_of
 from kb._render.markdown import body_markdown
 from kb._storage.body_json import load_body, load_boxes
+from kb._storage.originals import original_path
 
 REF_COLUMNS = "e.ref, e.game, e.title, e.qualifier, e.layer, e.summary"
 
@@ -50,8 +54,9 @@ class Place(NamedTuple):
 class Repository:
     """Use one inside one transaction: it remembers what it has read."""
 
-    def __init__(self, conn: sqlite3.Connection) -> None:
-        self._conn = conn
+    def __init__(self, conn: sqlite3.Connection, binder: Path | None = None) -> None:
+        """`binder` is the file beside which the originals are, even if `conn` reads a copy."""
+        self._conn, self._binder = conn, binder
         self._lineages: dict[int, list[sqlite3.Row]] = {}
 
     def rows(self, sql: str, parameters: Sequence[object] = ()) -> list[sqlite3.Row]:
@@ -310,9 +315,11 @@ class Repository:
             " where p.parent = ?1 and p.id > ?1 and p.kind = 'run-in' order by position",
             [row["id"]],
         )
+        body = load_body(row["text"], row["layout"])
         return Section(
             entry=entry,
-            body=load_body(row["text"], row["layout"]),
+            body=body,
+            pictures=list(pictures_of(row, body, self._original)),
             links=self._anchors(row),
             doubts=self._doubts(row),
             boxes=load_boxes(row["boxes"]),
@@ -329,6 +336,17 @@ class Repository:
                 [row["entry"], row["book"], row["position"]],
             )[0][0],
         )
+
+    def picture(self, book: str, position: int, number: int) -> Picture:
+        query = "select * from passages where book = ? and position = ?"
+        for row in self.rows(query, [book, position]):
+            for each in pictures_of(row, load_body(row["text"], row["layout"]), self._original):
+                if each.number == number:
+                    return each
+        raise NotFound("There is no such picture. Its book may have changed, or lack its original.")
+
+    def _original(self, book: str, file: str) -> Path | None:
+        return self._binder and original_path(self._binder, self.originals.get((book, file)))
 
     def backlinks(self, ref: str, limit: int, offset: int = 0) -> Backlinks:
         """The entries that mention one, general rules first."""

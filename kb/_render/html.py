@@ -8,11 +8,15 @@ from itertools import groupby, pairwise
 from glossary.dice.expression import parse
 from glossary.model.body import Content, Paragraph, Table
 from glossary.model.book import OVERLAYS
+from glossary.model.pictures import caption_of
 from glossary.model.tree import interleaved, run_in_lead
+from kb._model.pictures import Picture
 from kb._model.views import Section
 from kb._render.inline import Span, events
 
 Href = Callable[[str], str]
+# The address of a picture, or None if it cannot be shown.
+Src = Callable[[Picture], str | None]
 
 _TAGS = {
     "bold": ("<strong>", "</strong>"),
@@ -22,18 +26,28 @@ _TAGS = {
 }
 
 
-def section_html(section: Section, href: Href, *, ids: bool = False, dice: bool = False) -> str:
+def section_html(
+    section: Section,
+    href: Href,
+    *,
+    ids: bool = False,
+    dice: bool = False,
+    src: Src = lambda picture: None,
+) -> str:
     """A passage with its links and its run-in terms. `href` gives the address of an entry.
 
     `ids` lets an address point at a run-in term, on a page that keeps to one book.
     `dice` marks the dice in it, for dice.js to roll.
     """
-    return _SectionWriter(section, href, ids, dice).html()
+    return _SectionWriter(section, href, src, ids, dice).html()
 
 
 class _SectionWriter:
-    def __init__(self, section: Section, href: Href, ids: bool, dice: bool, lead: str = "") -> None:
-        self._dice = dice
+    def __init__(
+        self, section: Section, href: Href, src: Src, ids: bool, dice: bool, lead: str = ""
+    ) -> None:
+        self._dice, self._src = dice, src
+        self._images = {each.start: (each, at) for each in section.pictures if (at := src(each))}
         self._section, self._href, self._ids, self._lead = section, href, ids, lead
         # Blocks are written in order, so each piece of text is simply the next.
         self._pieces = iter(section.body.pieces)
@@ -57,7 +71,7 @@ class _SectionWriter:
         lead = f'<a class="run-in-title" href="{address}">{title}</a> '
         if run_in.book["as"] in OVERLAYS and run_in.book != self._section.book:
             lead += f'<span class="label">{escape(run_in.label)}</span> '
-        html = _SectionWriter(run_in, self._href, self._ids, self._dice, lead).html()
+        html = _SectionWriter(run_in, self._href, self._src, self._ids, self._dice, lead).html()
         if not self._ids:
             return f'<div class="run-in">{html}</div>'
         position = f'<span class="position" id="p{run_in.position}"></span>'
@@ -111,12 +125,18 @@ class _SectionWriter:
 
     def _inline(self) -> str:
         offset, rich = next(self._pieces)
-        return "".join(
-            escape(event[1]).replace("\n", "<br>")
-            if event[0] == "text"
-            else self._tags(event[1])[event[0] == "close"]
-            for event in events(rich, offset, self._section.links, dice=self._dice)
-        )
+        html, image = [], None
+        for event in events(
+            rich, offset, self._section.links, dice=self._dice, images=self._images
+        ):
+            if event[0] == "text":
+                text = event[1]
+                html.append(_image(*image, text) if image else escape(text).replace("\n", "<br>"))
+            elif event[1][0] == "image":
+                image = self._images[int(event[1][1])] if event[0] == "open" else None
+            else:
+                html.append(self._tags(event[1])[event[0] == "close"])
+        return "".join(html)
 
     def _tags(self, span: Span) -> tuple[str, str]:
         style, target = span
@@ -127,6 +147,17 @@ class _SectionWriter:
         if style == "dice":
             return _dice_tag(target), "</span>"
         return _TAGS[style]
+
+
+def _image(picture: Picture, address: str, label: str) -> str:
+    """Spans, since it stands within a paragraph or a cell. The link opens it at its full size."""
+    caption, address = escape(caption_of(label)), escape(address)
+    attributes = f'src="{address}" alt="{caption or "Picture"}" loading="lazy"'
+    if picture.is_icon:
+        return f'<img class="glyph" {attributes}>'
+    # A screen reader has just read the same words as the picture's.
+    below = f'<span aria-hidden="true">{caption}</span>' if caption else ""
+    return f'<span class="figure"><a href="{address}"><img {attributes}></a>{below}</span>'
 
 
 def _dice_tag(written: str) -> str:

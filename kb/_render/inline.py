@@ -1,7 +1,7 @@
 """Overlapping ranges of formatting, as the properly nested spans that markup needs."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Container, Iterator, Sequence
 from itertools import pairwise
 from typing import Literal, get_args
 
@@ -11,7 +11,7 @@ from kb._model.views import Anchor
 
 _WEB_ADDRESS = re.compile(r"https?://[^\s<>]+", re.IGNORECASE)
 # Outermost first. A link must not be cut in two by the emphasis inside it.
-_NESTING = ("term", "link", "dice", "bold", "italic", "picture", "code")
+_NESTING = ("term", "link", "dice", "bold", "italic", "picture", "code", "image")
 
 # The style, and the entry or address that it leads to, or the dice that it holds.
 Span = tuple[str, str]
@@ -19,9 +19,17 @@ Event = tuple[Literal["open", "close"], Span] | tuple[Literal["text"], str]
 
 
 def events(
-    rich: Rich, offset: int = 0, links: Sequence[Anchor] = (), *, dice: bool = False
+    rich: Rich,
+    offset: int = 0,
+    links: Sequence[Anchor] = (),
+    *,
+    dice: bool = False,
+    images: Container[int] = (),
 ) -> Iterator[Event]:
-    """Text, between the opening and closing of spans. `offset` places `rich` among the `links`."""
+    """Text, between the opening and closing of spans. `offset` places `rich` among the `links`.
+
+    A picture whose mark starts at one of `images` is an "image" span, which nothing divides.
+    """
     length = len(rich.text)
     ranges = [
         (link.start - offset, link.end - offset, ("term", link.to))
@@ -36,6 +44,10 @@ def events(
             ranges.append((start, end, (mark.style, mark.target if mark.style == "link" else "")))
     if dice:
         ranges += _dice(rich.text, ranges)
+    for mark in rich.marks:
+        if mark.style == "picture" and offset + mark.start in images:
+            ranges = [each for each in _outside(ranges, mark) if each[0] < each[1]]
+            ranges.append((mark.start, mark.end, ("image", str(offset + mark.start))))
     ranges.sort(reverse=True)
     edges = {min(max(edge, 0), length) for start, end, _ in ranges for edge in (start, end)}
     active: list[tuple[int, int, Span]] = []
@@ -54,6 +66,14 @@ def events(
         yield "text", rich.text[start:end]
     while stack:
         yield "close", stack.pop()
+
+
+def _outside(ranges: list[tuple[int, int, Span]], mark: Mark) -> Iterator[tuple[int, int, Span]]:
+    for start, end, span in ranges:
+        if start < mark.end and mark.start < end:
+            yield from ((start, mark.start, span), (mark.end, end, span))
+        else:
+            yield start, end, span
 
 
 def _dice(text: str, ranges: list[tuple[int, int, Span]]) -> list[tuple[int, int, Span]]:

@@ -18,10 +18,12 @@ from kb._storage.connection import (
 
 
 @contextmanager
-def queries_on(conn: sqlite3.Connection, name: object = "The binder") -> Iterator[Queries]:
+def queries_on(
+    conn: sqlite3.Connection, binder: Path, name: object = "The binder"
+) -> Iterator[Queries]:
     """They see one state of the binder, even while a book is being added."""
     with reading(conn, name):
-        yield Queries(conn)
+        yield Queries(conn, binder)
 
 
 class BinderFile:
@@ -36,7 +38,7 @@ class BinderFile:
         with (
             explained(self.path),
             self._reader() as reader,
-            queries_on(reader.in_current_format(), self.path) as queries,
+            queries_on(reader.in_current_format(), self.path, self.path) as queries,
         ):
             yield queries
 

@@ -9,9 +9,20 @@ from pathlib import Path
 from glossary.model.book import PageBox
 from kb import _drawing
 from kb._drawing import Cause, DrawingError, Image, PageSizes
+from kb._model.pictures import Picture
 from kb._storage.originals import original_path
 
-__all__ = ["Cause", "DrawingError", "Image", "PageSizes", "area", "explanation", "page", "sizes"]
+__all__ = [
+    "Cause",
+    "DrawingError",
+    "Image",
+    "PageSizes",
+    "area",
+    "explanation",
+    "page",
+    "picture",
+    "sizes",
+]
 
 _ADD_AGAIN = "Whoever keeps the binder can get the pages back by adding the book again"
 _EXPLANATIONS = {
@@ -50,6 +61,10 @@ async def page(binder: Path, digest: str | None, number: int) -> Image:
 async def area(binder: Path, digest: str | None, box: PageBox) -> Image:
     drawn = _drawing.draw_area(_original(binder, digest), box.page, box[1:])
     return await asyncio.wrap_future(drawn)
+
+
+async def picture(wanted: Picture) -> Image:
+    return await asyncio.wrap_future(_drawing.draw_picture(wanted))
 
 
 def _original(binder: Path, digest: str | None) -> Path:

@@ -11,6 +11,7 @@ from urllib.parse import quote, urlencode
 from glossary.errors import NotFound
 from kb import _search
 from kb._model.outline import Outline, Stretch
+from kb._model.pictures import Picture
 from kb._model.records import (
     Book,
     Entry,
@@ -40,12 +41,15 @@ class Queries:
     A `game` may be given by its id or its name where it is optional, and otherwise by its id.
     """
 
-    def __init__(self, conn: sqlite3.Connection, *, history: bool = True) -> None:
-        self._conn, self._repo, self._history = conn, Repository(conn), history
+    def __init__(
+        self, conn: sqlite3.Connection, binder: Path | None = None, *, history: bool = True
+    ) -> None:
+        self._conn, self._binder, self._history = conn, binder, history
+        self._repo = Repository(conn, binder)
 
     def showing(self, *, history: bool) -> Self:
         """The same binder, with or without its earlier wordings."""
-        return type(self)(self._conn, history=history)
+        return type(self)(self._conn, self._binder, history=history)
 
     # Games and books.
 
@@ -190,6 +194,9 @@ class Queries:
     def passages(self, book: str, start: int, stop: int | None) -> list[Passage]:
         return self._repo.passages(book, start, stop)
 
+    def picture(self, book: str, position: int, number: int) -> Picture:
+        return self._repo.picture(book, position, number)
+
     def changed_entries(self, book: Book) -> set[str]:
         return changed_entries(self._repo, book)
 
@@ -217,7 +224,7 @@ class Queries:
         """A temporary copy for a long read, of all or some books. Ends this read."""
         with snapshot(self._conn) as whole:
             if selection.is_everything(hidden_books(whole)):
-                yield type(self)(whole, history=self._history)
+                yield type(self)(whole, self._binder, history=self._history)
                 return
             from tempfile import TemporaryDirectory
 
@@ -225,7 +232,7 @@ class Queries:
                 path = Path(folder) / "subset.db"
                 type(self)(whole).write_subset(selection, path)
                 with closing(connect(path)) as subset:
-                    yield type(self)(subset, history=self._history)
+                    yield type(self)(subset, self._binder, history=self._history)
 
 
 def did_you_mean(suggestions: list[EntryRef]) -> str:

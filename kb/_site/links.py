@@ -9,6 +9,7 @@ from urllib.parse import quote
 from markupsafe import Markup
 
 from kb._model.outline import Heading
+from kb._model.pictures import Picture
 from kb._model.records import EntryRef, Finding
 from kb._model.urls import (
     ROOT,
@@ -89,8 +90,12 @@ class Links:
         """The page of a game's check, or with no game that of plain dice."""
         return self.page(f"/-/dice/{quote(game_id)}".rstrip("/") + suffix, **arguments)
 
+    def picture(self, picture: Picture) -> str | None:
+        passage = position_path("picture", picture.book, picture.position)
+        return self.path(f"{passage}/{picture.number}")
+
     def body(self, section: Section, *, ids: bool = False) -> Markup:
-        return Markup(section_html(section, self.entry, ids=ids, dice=True))
+        return Markup(section_html(section, self.entry, ids=ids, dice=True, src=self.picture))
 
 
 @dataclass(frozen=True, slots=True)

@@ -29,13 +29,17 @@ def visible_queries(
 ) -> Iterator[tuple[Queries, sqlite3.Connection]]:
     """The queries, and the connection that they run on."""
     selection = Selection(for_players=not access.gm_only)
+    binder = binder_path(database)
     if not is_outdated(connection, "The binder"):
-        with queries_on(connection) as queries:
+        with queries_on(connection, binder) as queries:
             # In the same transaction as the page, so that no hidden book can come between.
             if not needs_copy(connection, selection):
                 yield queries.showing(history=access.history), connection
                 return
-    with _refreshed(database, selection).connection() as other, queries_on(other) as queries:
+    with (
+        _refreshed(database, selection).connection() as other,
+        queries_on(other, binder) as queries,
+    ):
         yield queries.showing(history=access.history), other
 
 

@@ -31,6 +31,7 @@ from datasette_rulebinder.views import (
     entries,
     fragments,
     openapi,
+    pictures,
     printed_pages,
 )
 from kb import BinderError, NotFound, RulebinderError
@@ -68,13 +69,14 @@ _PAGES: tuple[tuple[str, entries.View], ...] = (
     ("/-/read" + _SPOT, books.read),
     (_PAGE, printed_pages.page),
     (_PAGE + "/image", printed_pages.image),
+    ("/-/picture" + _PASSAGE + "/(?P<number>[0-9]{1,9})", pictures.picture),
     ("/-/compare/(?P<game>[^/]+)/(?P<slug>[^/]+?)", entries.compare),
     (_GAME, books.game),
     (_GAME + "/(?P<slug>[^/]+?)", entries.entry),
     ("/.*", entries.unknown),
 )
 # No proxy may keep these even briefly, since they show more of a book than its rules.
-_FROM_ORIGINALS = (printed_pages.page, printed_pages.image)
+_FROM_ORIGINALS = (printed_pages.page, printed_pages.image, pictures.picture)
 
 _NO_BINDER = (
     "This Datasette has no binder attached. Make one with “rulebinder add”, "

@@ -31,8 +31,8 @@ ORDER = {
     ],
     "ingest": [
         "blocks gc_tuning workers limits options",
-        "sources",
-        "found structure",
+        "images sources",
+        "found pictures structure",
         "readers",
         "grouping",
         "pipeline",

@@ -1,13 +1,11 @@
 """Saved web pages, and the HTML inside other formats, to blocks."""
 
 import re
-from collections.abc import Callable, Iterable
-from dataclasses import replace
+from collections.abc import Iterable
 
-from glossary.model.body import Content, Paragraph, Table
 from glossary.model.rich_text import Rich
 from glossary.notes import Note
-from ingest.blocks import Block, Document, Heading, Term
+from ingest.blocks import Block, Document, Heading
 from ingest.readers.html.blocks import Found, Walker
 from ingest.readers.html.boilerplate import prune_boilerplate
 from ingest.readers.html.dom import Element, clean, parse
@@ -79,18 +77,7 @@ def with_titled_links(blocks: list[Block], anchors: dict[str, str]) -> list[Bloc
         )
         return Rich(rich.text, tuple(marks)) if rich.marks else rich
 
-    def changed(content: Heading | Term | Content) -> Heading | Term | Content:
-        if isinstance(content, Term):
-            return replace(content, content=tuple(_mapped(c, retarget) for c in content.content))
-        return content if isinstance(content, Heading) else _mapped(content, retarget)
-
-    return [replace(block, content=changed(block.content)) for block in blocks]
-
-
-def _mapped(content: Content, change: Callable[[Rich], Rich]) -> Content:
-    if isinstance(content, Paragraph):
-        return replace(content, rich=change(content.rich))
-    return Table(tuple(tuple(map(change, row)) for row in content.rows), content.header)
+    return [block.with_each_text(retarget) for block in blocks]
 
 
 def _declared(page: Element) -> dict[str, str]:

@@ -6,10 +6,11 @@ from dataclasses import replace
 from typing import Literal, NamedTuple
 
 from glossary.model.body import Body, Content, Paragraph, Table
+from glossary.model.pictures import picture_label
 from glossary.model.rich_text import Rich, joined
 from ingest.blocks import Block, Heading, Term
 from ingest.readers.html.dom import BLOCKS, HEADINGS, LISTS, UNREAD, Element
-from ingest.readers.html.inline import Run, description, is_icon, picture_label
+from ingest.readers.html.inline import Run, description, is_icon
 from ingest.readers.html.styles import Styles, TextStyle
 from ingest.readers.html.tables import is_layout, table_blocks
 
@@ -180,10 +181,12 @@ class Walker:
     def _figure(self, element: Element, place: _Place) -> None:
         captions = [each for each in element.elements if each.tag == "figcaption"]
         rest = Element("", children=[each for each in element.children if each not in captions[:1]])
-        if captions and not rest.text and (picture := rest.find(*_PICTURES)):
-            caption, shown = captions[0].text, description(picture)
-            label = caption if shown.casefold() in caption.casefold() else f"{caption} ({shown})"
-            self._run.add(picture_label(label), place.text_style, element.line, picture=True)
+        pictures = [each for each in rest.descendants() if each.tag in _PICTURES]
+        if captions and not rest.text and pictures:
+            for picture in pictures[:-1]:
+                self._picture(picture, place, amid_text=False)
+            label = picture_label(captions[0].text, description(pictures[-1]))
+            self._run.add(label, place.text_style, element.line, self._source(pictures[-1]))
             self._flush(place)
         else:
             self._container(replace(element, children=[*captions[:1], *rest.children]), place)
@@ -191,9 +194,18 @@ class Walker:
     def _picture(self, element: Element, place: _Place, amid_text: bool) -> None:
         words = description(element)
         if not is_icon(element, amid_text):
-            self._run.add(f" {picture_label(words)} ", place.text_style, element.line, picture=True)
+            label = f" {picture_label(words)} "
+            self._run.add(label, place.text_style, element.line, self._source(element))
         elif words:
             self._run.add(f"[{words}]", place.text_style, element.line)
+
+    def _source(self, picture: Element) -> str:
+        """An EPUB often wraps a picture in an SVG, to fit it to the page."""
+        inner = picture.find("image") or picture
+        names = ("src", "data-src", "href", "xlink:href")
+        address = next(filter(None, map(inner.get, names)), "").strip()
+        is_shown = address and picture.get("role") not in ("presentation", "none")
+        return self._address(address) if is_shown and not address.startswith("data:") else ""
 
     def _rich(self, element: Element) -> Rich:
         """All that an element holds, as one piece of text."""

@@ -25,7 +25,8 @@ class Run:
         self._open: dict[tuple[Style, str], int] = {}  # indexes of the last words' marks
         self._sizes: Counter[float] = Counter()
 
-    def add(self, text: str, text_style: TextStyle, line: int, picture: bool = False) -> None:
+    def add(self, text: str, text_style: TextStyle, line: int, picture: str | None = None) -> None:
+        """`picture` is the address of the picture that the text stands for."""
         if text[:1].isspace():
             self._gap = self._gap or " "
         if not (words := " ".join(scripted(text, text_style.script).split())):
@@ -38,7 +39,7 @@ class Run:
         start, self._length = self._length, self._length + len(words)
         self._parts.append(words)
         self._sizes[text_style.size] += len(words)
-        self._mark(start, [("picture", "")] if picture else _styles(text_style))
+        self._mark(start, _styles(text_style) if picture is None else [("picture", picture)])
         self._gap = " " if text[-1].isspace() else ""
 
     def _mark(self, start: int, styles: list[tuple[Style, str]]) -> None:
@@ -83,10 +84,6 @@ def description(picture: Element) -> str:
     text = picture.get("alt") or picture.get("aria-label") or picture.get("title")
     text = " ".join(clean(text or (title or picture).text).split())
     return "" if _FILE_NAME.search(text) else text
-
-
-def picture_label(caption: str) -> str:
-    return f"[Picture: {caption}]" if caption else "[Picture]"
 
 
 def is_icon(picture: Element, amid_text: bool) -> bool:

@@ -5,11 +5,13 @@ from collections.abc import Sequence
 
 from markdown_it.token import Token
 
+from glossary.model.pictures import picture_label
 from glossary.model.rich_text import Mark, Rich, Style
 from glossary.text.sentences import ends_sentence
 from ingest.limits import MAX_NESTING, too_deep
 from ingest.readers.markdown.parser import inline_parser
 from ingest.readers.superscripts import Script, scripted
+from ingest.sources.discover import PICTURE_SUFFIXES
 from ingest.structure.text_predicates import LABELLED, leads_in
 
 _STYLES: dict[str, Style] = {
@@ -31,7 +33,6 @@ _TAG = re.compile(
 )
 _IMAGE_TAG = re.compile(r"<img\s", re.IGNORECASE)
 _ATTRIBUTE = re.compile(r"""\b(alt|src)=["']([^"']*)""")
-_PICTURE_FILE = re.compile(r"\.(?:png|jpe?g|gif|svg|webp|bmp|avif)$", re.IGNORECASE)
 _SPECIAL = re.compile(r"[*_`\[<&\\\n]")
 _HIGHLIGHT = re.compile(r"(?<!=)==(?=[^\s=])([^=]{1,2000})(?<=\S)==")
 _SPACES = re.compile(r"\s+")
@@ -173,10 +174,10 @@ class _Writer:
 
     def _take_wikilink(self, token: Token) -> None:
         target = str(token.attrs["href"])
-        if token.type == "embed" and _PICTURE_FILE.search(target):
+        if token.type == "embed" and target.lower().endswith(PICTURE_SUFFIXES):
             # What follows the bar is a size as often as a caption.
             is_size = token.content.replace("x", "").isdigit()
-            self._write_picture("" if is_size else token.content, target)
+            self._write_picture("" if is_size else token.content, f"[[{target}]]")
             return
         target = target.partition("#^")[0] or target
         note, _, heading = target.partition("#")
@@ -184,7 +185,7 @@ class _Writer:
         self._write_marked(token.content or name or target, "link", target)
 
     def _write_picture(self, caption: str, target: str) -> None:
-        text = f"[Picture: {caption[:_MAX_TARGET]}]" if caption else "[Picture]"
+        text = picture_label(caption[:_MAX_TARGET])
         self._write_marked(text, "picture", target if len(target) <= _MAX_TARGET else "")
 
     def _toggle(self, tag: str, opening: bool, target: str = "") -> None:

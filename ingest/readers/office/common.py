@@ -1,7 +1,6 @@
 """What DOCX and ODT have in common: paragraphs, boxes, tables and footnotes, made into blocks."""
 
 import re
-from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 
 from glossary.errors import SourceError
@@ -124,7 +123,7 @@ class Flow:
         stated = {key: " ".join(cleaned(value).split()) for key, value in meta.items()}
         return Document(
             self.file,
-            with_titled_boxes([_with_each_text(block, self._resolved) for block in blocks]),
+            with_titled_boxes([block.with_each_text(self._resolved) for block in blocks]),
             self._notes,
             {
                 key: text
@@ -141,16 +140,6 @@ class Flow:
             elif title := self._titles.get(mark.target[1:]):
                 marks.append(mark._replace(target=f"#{title}"))
         return Rich(rich.text.replace("\t", " "), tuple(marks))
-
-
-def _with_each_text(block: Block, change: Callable[[Rich], Rich]) -> Block:
-    content = block.content
-    if isinstance(content, Paragraph):
-        return replace(block, content=replace(content, rich=change(content.rich)))
-    if isinstance(content, Table):
-        rows = tuple(tuple(map(change, row)) for row in content.rows)
-        return replace(block, content=replace(content, rows=rows))
-    return block
 
 
 def _paragraphs(rich: Rich, draft: Draft) -> list[Paragraph]:

@@ -26,6 +26,7 @@ _CHARACTERS = {"tab": "\t", "ptab": "\t", "br": "\n", "cr": "\n", "noBreakHyphen
 _CONTENTS_FIELD = re.compile(r"\s*(?:TOC|INDEX|TOA)\b", re.IGNORECASE)
 _LINK_FIELD = re.compile(r'\s*(?:HYPERLINK\s+(\\l\s+)?"([^"]*)"|REF\s+(\S+))')
 _DELETED = ("del", "moveFrom")
+_UNITS_PER_POINT = 12_700
 _BODY_LEVEL = 9  # the outline level that Word gives to text that is no heading
 # Real fields nest a few deep, and hold an address at most. These bound a damaged file's cost.
 _MAX_OPEN_FIELDS = 20
@@ -200,7 +201,18 @@ class _Reader:
             draft.after += boxed(self._aside(box))
         if not boxes and any(each.tag in ("blip", "imagedata", "chart") for each in element.iter()):
             captions = (e.get(key) for key in ("descr", "alt", "title") for e in element.iter())
-            draft.runs.append(picture(next(filter(None, captions), "")))
+            sides = (e.get(side) for e in element.iter("extent") for side in ("cx", "cy"))
+            points = max(map(whole_number, sides), default=0) / _UNITS_PER_POINT
+            caption = next(filter(None, captions), "")
+            draft.runs.append(picture(caption, self._member(element), points))
+
+    def _member(self, drawing: Element) -> str:
+        """A picture that the text runs over is a background."""
+        if drawing.find("anchor[@behindDoc='1']/wrapNone") is not None:
+            return ""
+        images = (each for each in drawing.iter() if each.tag in ("blip", "imagedata"))
+        relation = next((each.get("embed") or each.get("id", "") for each in images), "")
+        return self._links.get(relation, ("", ""))[1]
 
     def _aside(self, element: Element) -> list[Styled]:
         outer = self._fields, self._in_contents

@@ -28,6 +28,8 @@ _INDEXES = frozenset(
     {"table-of-content", "alphabetical-index", "illustration-index", "table-index"}
     | {"object-index", "user-index"}
 )
+_POINTS = {"pt": 1, "pc": 12, "in": 72, "cm": 72 / 2.54, "mm": 72 / 25.4}
+_LENGTH = re.compile(rf"([0-9]*\.?[0-9]+)({'|'.join(_POINTS)})")
 _MANIFEST = "META-INF/manifest.xml"
 
 
@@ -132,8 +134,12 @@ class _Reader:
             draft.runs.append(_run(child.tail, font))
 
     def _shape(self, element: Element, draft: Draft) -> None:
-        if element.find("image") is not None:
-            draft.runs.append(picture(element.findtext("title") or element.findtext("desc", "")))
+        # A drawing comes first, and then a copy of it in pixels.
+        if images := element.findall("image"):
+            caption = element.findtext("title") or element.findtext("desc", "")
+            member = unquote(images[-1].get("href", "")).removeprefix("./")
+            points = max(_points(element.get(side, "")) for side in ("width", "height"))
+            draft.runs.append(picture(caption, member, points))
         draft.after += boxed(self.blocks(element))
 
     def _list(self, element: Element, depth: int, style: str) -> list[Styled]:
@@ -168,6 +174,11 @@ class _Reader:
                 cells += [self.blocks(cell)] * max(1, min(repeats, MAX_COLUMNS - len(cells)))
             rows.append(cells)
         return table(rows, header=element.find("table-header-rows") is not None)
+
+
+def _points(length: str) -> float:
+    found = _LENGTH.fullmatch(length)
+    return float(found[1]) * _POINTS[found[2]] if found else 0
 
 
 def _run(text: str | None, font: Font) -> Run:

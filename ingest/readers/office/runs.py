@@ -5,16 +5,21 @@ from collections import Counter
 from itertools import groupby
 from typing import NamedTuple
 
+from glossary.model.pictures import ICON, picture_label
 from glossary.model.rich_text import Mark, Rich, Style
 from ingest.readers.superscripts import Script, scripted
 from ingest.sources.encoding import cleaned
 
 _SPACES = re.compile(r"\s+")
+_ICON_POINTS = 36  # three lines of ordinary text
 _MONOSPACE = re.compile(r"courier|consolas|menlo|\bmono\b", re.IGNORECASE)
 
 
 class Font(NamedTuple):
-    """`link` is an address, or `#` and a bookmark's name. `size` is in points."""
+    """`link` is an address, or `#` and a bookmark's name. `size` is in points.
+
+    `member` is where in the file a picture is.
+    """
 
     bold: bool = False
     italic: bool = False
@@ -23,6 +28,7 @@ class Font(NamedTuple):
     size: float | None = None
     link: str = ""
     picture: bool = False
+    member: str = ""
     script: Script = ""
     struck: bool = False
 
@@ -36,9 +42,10 @@ def is_monospace(font_name: str) -> bool:
     return bool(_MONOSPACE.search(font_name))
 
 
-def picture(caption: str) -> Run:
-    caption = " ".join(caption.split())
-    return Run(f"[Picture: {caption}]" if caption else "[Picture]", Font(picture=True))
+def picture(caption: str, member: str, points: float) -> Run:
+    """`points` is its longer side on the page, or 0 if that is not known."""
+    member = ICON + member if 0 < points <= _ICON_POINTS else member
+    return Run(picture_label(" ".join(caption.split())), Font(picture=True, member=member))
 
 
 def usual_size(runs: list[Run]) -> float | None:
@@ -64,8 +71,9 @@ def _tidied(runs: list[Run]) -> list[Run]:
     pieces: list[Run] = []
     gap = ""
     # Editing splits words between runs, and may part a letter from its accent.
-    for font, group in groupby(runs, lambda run: run.font):
-        text = scripted(cleaned("".join(run.text for run in group)), font.script)
+    stretches = groupby(enumerate(runs), lambda at: (at[1].font, at[1].font.picture and at[0]))
+    for (font, _), group in stretches:
+        text = scripted(cleaned("".join(run.text for _, run in group)), font.script)
         if not (core := text.strip()):
             gap = _narrowed(gap + text)
             continue
@@ -104,8 +112,8 @@ def _marks(pieces: list[Run], style: Style) -> list[Mark]:
         if text in (" ", "\t"):
             continue
         if getattr(font, style):
-            target = font.link if style == "link" else ""
-            parted = style == "italic" and font.bold != was_bold
+            target = {"link": font.link, "picture": font.member}.get(style, "")
+            parted = style == "picture" or (style == "italic" and font.bold != was_bold)
             if marks and not parted and marks[-1].end == last_end and marks[-1].target == target:
                 start = marks.pop().start
             marks.append(Mark(start, end, style, target))

@@ -55,6 +55,11 @@ def read_pdf(
         remove_credits(page, setting.body, notes)
     take_figures(pages, setting.body)
     icons = name_symbols(pages, setting.body, symbols, notes)
+    if pdf.is_locked:
+        # Nothing can be drawn without the password, so the marks must not promise a picture.
+        icons = {}
+        for page in pages:
+            page.figures = [figure._replace(target="") for figure in page.figures]
     units = list(units_in_order(pages, setting))
     mark_headings(units, setting.body, pdf.bookmarks, pages, notes)
     mark_loose_headers(units)

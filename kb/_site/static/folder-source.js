@@ -25,8 +25,9 @@
   async function rule(key) {
     const number = [...key].reduce((sum, letter) => (sum * 31 + letter.charCodeAt(0)) % 65521, 0);
     const html = (await load(`cards-${number % CARD_FILES}`))[key];
+    const from = top.replaceAll("&", "&amp;");
     // Cards are written for a page in a game's folder, and the home page is not in one.
-    return html?.replaceAll('href="../', () => `href="${top.replaceAll("&", "&amp;")}`) ?? null;
+    return html?.replace(/(href|src)="\.\.\//g, (_, name) => `${name}="${from}`) ?? null;
   }
 
   let searcher;

@@ -122,7 +122,7 @@ def test_markdown_formatting_is_kept_beside_the_text(read):
     assert paragraph.rich.marks == (
         Mark(4, 7, "italic"),
         Mark(8, 14, "link", "#keeper"),
-        Mark(16, 33, "picture", "gate.png"),
+        Mark(16, 33, "picture"),
     )
     assert quote.quoted
     assert (step.depth, step.marker) == (1, "3.")
