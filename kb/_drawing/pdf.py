@@ -14,15 +14,15 @@ from ingest.readers.pdf import in_worker
 from ingest.readers.pdf.document import PdfFile
 from kb._drawing.model import Area, Cause, DrawingError, Image, PageSizes
 
-# About 150 dots an inch for a usual page. A poster gets no more.
-MAX_PIXELS = 2_200_000
+# About 140 dots an inch for a usual page. A poster gets no more.
+MAX_PIXELS = 1_800_000
 # So that a long, thin page is bounded too.
 _LONGEST_SIDE = 8000
 # A column of text then has a pixel for each of a phone's.
 _AREA_PIXELS_PER_POINT = 4
 # JPEG, since WebP and PNG take longer to encode than the page takes to draw. The first of these
 # qualities that fits the size is used, and only a crowded page needs the second.
-_QUALITIES = (55, 35, 20, 10)
+_QUALITIES = (40, 25, 10)
 _MAX_BYTES = 290_000
 
 

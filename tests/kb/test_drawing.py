@@ -30,7 +30,7 @@ def pipe(tmp_path):
 def test_an_image_is_bounded_however_large_or_busy_its_page(tmp_path, size):
     path = Book(tmp_path / "a.pdf", pagesize=size).picture(0, 0, 612, 792, pixels=500).save()
     for image in (draw_page(path, 1).result(), draw_area(path, 1, (0, 0, 1, 1)).result()):
-        assert image.width * image.height < 2_210_000
+        assert image.width * image.height < 1_810_000
         assert max(image.width, image.height) <= 8001
         assert len(image.data) < 300_000
 
