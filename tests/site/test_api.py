@@ -17,7 +17,7 @@ from support.site import Site, ask, build_binder
 DESCRIPTION = "/-/rules/-/openapi.json"
 # Their JSON serves the site's own pages, and is no part of the API.
 PAGES_ONLY = {"card", "screen", "opensearch", "letter", "contents", "read", "compare", "unknown"}
-IMAGES = {"image"}
+IMAGES = {"image", "picture"}
 REQUESTS = [
     ("listGames", ".json", 200),
     ("search", "/search.json?q=oar&limit=2", 200),
