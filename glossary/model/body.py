@@ -11,9 +11,10 @@ from glossary.model.rich_text import Rich
 class Paragraph:
     """A paragraph, or a list item.
 
-    `depth` counts the lists around it. `marker` ("-", or a number as in "3.") opens an item; a
-    paragraph with depth and no marker continues the item before it. A caption titles the table or
-    list that follows. `quoted` stands for a block quote, a box or a sidebar.
+    `depth` counts the lists around it. `marker` opens an item: "-" for any bullet, or else as it
+    is printed, such as "3.", "(a)" or "iv)". A paragraph with depth and no marker continues the
+    item before it. A caption titles the table or list that follows. `quoted` stands for a block
+    quote, a box or a sidebar.
     """
 
     rich: Rich

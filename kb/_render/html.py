@@ -10,6 +10,7 @@ from glossary.model.body import Content, Paragraph, Table
 from glossary.model.book import OVERLAYS
 from glossary.model.pictures import caption_of
 from glossary.model.tree import interleaved, run_in_lead
+from glossary.text.list_markers import BULLET, DECIMAL
 from kb._model.pictures import Picture
 from kb._model.views import Section
 from kb._render.inline import Span, events
@@ -23,7 +24,10 @@ _TAGS = {
     "italic": ("<em>", "</em>"),
     "code": ("<code>", "</code>"),
     "picture": ('<span class="picture">', "</span>"),
+    "struck": ("<del>", "</del>"),
 }
+# An attribute, since an export may be shown without our style sheet.
+_UNMARKED_ITEM = '<li type="none">'
 
 
 def section_html(
@@ -86,19 +90,18 @@ class _SectionWriter:
         lists: list[str] = []
         for block in blocks:
             depth, marker = (block.depth, block.marker) if isinstance(block, Paragraph) else (0, "")
-            number = marker.rstrip(".)")
-            tag = "ol" if number.isascii() and number.isdigit() else "ul"
+            tag = "ul" if marker in ("", BULLET) else "ol"
             while len(lists) > depth or (marker and len(lists) == depth > 0 and lists[-1] != tag):
                 yield f"</li></{lists.pop()}>"
             if not (depth and (marker or len(lists) < depth)):
                 yield self._block(block)
                 continue
-            item = f'<li value="{number}">' if tag == "ol" else "<li>"
+            item = _item(marker)
             if len(lists) == depth:
                 yield f"</li>{item}"
             while len(lists) < depth:
                 lists.append(tag)
-                yield f"<{tag}>{item}"
+                yield f"<{tag}>{item if len(lists) == depth else _UNMARKED_ITEM}"
             yield self._inline()
         yield from (f"</li></{tag}>" for tag in reversed(lists))
 
@@ -132,6 +135,8 @@ class _SectionWriter:
             if event[0] == "text":
                 text = event[1]
                 html.append(_image(*image, text) if image else escape(text).replace("\n", "<br>"))
+            elif event[0] == "tildes":
+                continue
             elif event[1][0] == "image":
                 image = self._images[int(event[1][1])] if event[0] == "open" else None
             else:
@@ -147,6 +152,14 @@ class _SectionWriter:
         if style == "dice":
             return _dice_tag(target), "</span>"
         return _TAGS[style]
+
+
+def _item(marker: str) -> str:
+    if number := DECIMAL.fullmatch(marker):
+        return f'<li value="{number[1]}">'
+    if marker in ("", BULLET):
+        return "<li>"
+    return f'{_UNMARKED_ITEM}<span class="marker">{escape(marker)}</span> '
 
 
 def _image(picture: Picture, address: str, label: str) -> str:

@@ -6,16 +6,21 @@ from itertools import pairwise
 from typing import Literal, get_args
 
 from glossary.dice.expression import find_dice
-from glossary.model.rich_text import Mark, Rich, Style
+from glossary.model.rich_text import TILDES, Mark, Rich, Style, struck_ranges
 from kb._model.views import Anchor
 
 _WEB_ADDRESS = re.compile(r"https?://[^\s<>]+", re.IGNORECASE)
 # Outermost first. A link must not be cut in two by the emphasis inside it.
-_NESTING = ("term", "link", "dice", "bold", "italic", "picture", "code", "image")
+_NESTING = ("term", "link", "dice", "bold", "italic", "struck", "picture", "code", "image")
 
 # The style, and the entry or address that it leads to, or the dice that it holds.
 Span = tuple[str, str]
-Event = tuple[Literal["open", "close"], Span] | tuple[Literal["text"], str]
+# "tildes" are those around struck-out text, which only plain text and Markdown show.
+Event = (
+    tuple[Literal["open", "close"], Span]
+    | tuple[Literal["text"], str]
+    | tuple[Literal["tildes"], str]
+)
 
 
 def events(
@@ -42,6 +47,11 @@ def events(
         if text.strip() and _is_shown(mark, terms):
             start, end = mark.end - len(text.lstrip()), mark.start + len(text.rstrip())
             ranges.append((start, end, (mark.style, mark.target if mark.style == "link" else "")))
+    tildes: set[int] = set()
+    for start, end in struck_ranges(rich):
+        inner = start + len(TILDES), end - len(TILDES)
+        ranges += [(start, end, ("struck", "")), (*inner, ("struck", ""))]
+        tildes.update(range(start, inner[0]), range(inner[1], end))
     if dice:
         ranges += _dice(rich.text, ranges)
     for mark in rich.marks:
@@ -63,7 +73,8 @@ def events(
         for span in wanted[len(stack) :]:
             stack.append(span)
             yield "open", span
-        yield "text", rich.text[start:end]
+        text = rich.text[start:end]
+        yield ("tildes", text) if start in tildes else ("text", text)
     while stack:
         yield "close", stack.pop()
 

@@ -9,13 +9,14 @@ from urllib.parse import quote
 
 from glossary.model.body import Body, Content, Paragraph, Table
 from glossary.model.rich_text import Mark, Rich
+from glossary.text.list_markers import BULLET, DECIMAL, LIST_BREAK
 from kb._render.inline import events
 
 if TYPE_CHECKING:
     from markdown_it import MarkdownIt
 
 _SPECIAL = re.compile(r"[\\`*\[\]<|~]|(?<![^\W_])_|_(?![^\W_])|&(?=#?\w+;)")
-_BLOCK_START = re.compile(r"^(?=[#>=]|[-+](?:[\s-]|$))|(?<=^\d)(?=[.)] )|(?<=^\d\d)(?=[.)] )", re.M)
+_BLOCK_START = re.compile(r"^(?=[#>=]|[-+](?:[\s-]|$))|^\d{1,9}(?=[.)](?: |$))", re.M)
 _EMPHASIS = {"bold": "**", "italic": "*"}
 _BEFORE_EMPHASIS, _AFTER_EMPHASIS = " \n(“", " \n)”.,;:!?"
 
@@ -38,47 +39,64 @@ def escape_inline(text: str) -> str:
 
 
 def escape_block_start(text: str) -> str:
-    return _BLOCK_START.sub(r"\\", text)
+    return _BLOCK_START.sub(r"\g<0>\\", text)
 
 
 def blocks_markdown(blocks: Iterable[Content], inline: Inline) -> str:
     parts: list[str] = []
     previous: Content | None = None
-    indents: list[int] = []
+    items: list[str] = []
     for block in blocks:
         if previous:
-            parts.append(_gap(previous, block))
+            parts.append(_gap(previous, block, items))
         if isinstance(block, Table):
+            items.clear()
             parts.append(_table(block, inline))
         else:
-            parts.append(_paragraph(block, indents, inline))
+            parts.append(_paragraph(block, items, inline))
         previous = block
     return "".join(parts)
 
 
-def _gap(previous: Content, block: Content) -> str:
-    if isinstance(previous, Paragraph) and isinstance(block, Paragraph):
-        if previous.depth and block.marker and previous.quoted == block.quoted:
-            return "\n"
-        if previous.quoted and block.quoted:
-            return "\n>\n"
-    return "\n\n"
+def _gap(previous: Content, block: Content, items: list[str]) -> str:
+    if not isinstance(previous, Paragraph) or not isinstance(block, Paragraph):
+        return "\n\n"
+    blank_line = "\n>\n" if previous.quoted and block.quoted else "\n\n"
+    if not (previous.depth and block.marker and previous.quoted == block.quoted):
+        return blank_line
+    if not (number := DECIMAL.fullmatch(block.marker)):
+        return "\n"
+    if len(items) < block.depth:
+        # Only a list that starts at 1 may interrupt a paragraph.
+        return "\n" if number[1] == "1" else blank_line
+    before = DECIMAL.fullmatch(items[block.depth - 1])
+    if before and int(before[1]) + 1 != int(number[1]):
+        # Viewers count on from a list's first number, so a jump has to start another list.
+        return f"\n{_margin(block, items[: block.depth - 1])}{LIST_BREAK}\n"
+    return "\n"
 
 
-def _paragraph(block: Paragraph, indents: list[int], inline: Inline) -> str:
-    """`indents` holds the width of the marker of each list item that is still open."""
+def _margin(block: Paragraph, items: list[str]) -> str:
+    return "> " * block.quoted + " " * sum(len(marker) + 1 for marker in items)
+
+
+def _paragraph(block: Paragraph, items: list[str], inline: Inline) -> str:
+    """`items` holds the Markdown marker of each list item that is still open."""
     if block.kind == "code":
         fence = _backticks(block.rich.text, 3)
         text = f"{fence}\n{block.rich.text}\n{fence}"
     else:
         text = escape_block_start(inline(block.rich, False)).replace("\n", "\\\n")
         text = f"**{text}**" if block.kind == "caption" and not block.rich.marks else text
-    marker = f"{block.marker} " if block.marker else ""
-    del indents[block.depth - bool(marker) :]
-    first = " " * sum(indents) + marker
-    indents += [len(marker)] if marker else []
-    quote_mark = "> " if block.quoted else ""
-    return quote_mark + first + text.replace("\n", f"\n{quote_mark}{' ' * len(first)}")
+    del items[block.depth - bool(block.marker) :]
+    first = _margin(block, items)
+    if block.marker:
+        items.append(block.marker if DECIMAL.fullmatch(block.marker) else BULLET)
+        first += f"{items[-1]} "
+        if items[-1] != block.marker:
+            # Markdown has no such marker, so it follows a bullet, and a tab parts it from the text.
+            first += f"{escape_block_start(escape_inline(block.marker) + ' ').rstrip()}\t"
+    return first + text.replace("\n", f"\n{_margin(block, items)}")
 
 
 def _table(table: Table, inline: Inline) -> str:
@@ -131,7 +149,7 @@ def _reads_back(rich: Rich) -> bool:
     # The book's own asterisks, brackets and backticks matter here only as punctuation.
     signs = _EMPHASIS | {"link": ".", "code": "."}
     outline = "".join(
-        event[1].replace("*", ".") if event[0] == "text" else signs.get(event[1][0], "")
+        event[1].replace("*", ".") if isinstance(event[1], str) else signs.get(event[1][0], "")
         for event in events(rich)
     )
     return "*" not in _emphasis_parser().renderInline(outline)
@@ -147,11 +165,11 @@ def _emphasis_parser() -> "MarkdownIt":
 def _inline_parts(rich: Rich, words: Words) -> Iterator[str]:
     in_code, end = False, 0
     for event in events(_with_writable_emphasis(rich)):
-        if event[0] == "text":
+        if isinstance(event[1], str):
             ticks = _backticks(event[1], 1) if in_code else ""
             padding = " " * (len(ticks) > 1)
             start, end = end, end + len(event[1])
-            text = event[1] if in_code else words(start, end)
+            text = event[1] if in_code or event[0] == "tildes" else words(start, end)
             yield f"{ticks}{padding}{text}{padding}{ticks}"
             continue
         style, target = event[1]

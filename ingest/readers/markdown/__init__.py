@@ -60,7 +60,7 @@ def written_content(markdown: str, file: str) -> list[Content]:
     refuse_tangled_quotes(source.lines, file)
     env: dict[str, object] = {}
     tokens = block_parser().parse(markdown, env)
-    blocks = Walker(tokens, source, InlineReader(file, env), file).blocks()
+    blocks = Walker(tokens, source, InlineReader(file, env), file, is_export=True).blocks()
     return [block.content for block in blocks if isinstance(block.content, Paragraph | Table)]
 
 

@@ -13,6 +13,7 @@ from glossary.model.rich_text import Rich, joined
 from glossary.notes import make_note
 from ingest.blocks import Block, Heading, Term
 from ingest.readers.markdown.inline import InlineReader
+from ingest.readers.markdown.lists import Item, list_items
 from ingest.readers.markdown.preprocess import BOX_TITLE, Source
 
 _CELL_BAR = re.compile(r"(?<!\\)\|")
@@ -23,13 +24,21 @@ class Walker:
     """Reads the flat list of tokens once, keeping count of the lists and boxes it is inside."""
 
     def __init__(
-        self, tokens: list[Token], source: Source, inline: InlineReader, file: str
+        self,
+        tokens: list[Token],
+        source: Source,
+        inline: InlineReader,
+        file: str,
+        *,
+        is_export: bool = False,
     ) -> None:
         self._tokens = iter(tokens)
         self._source = source
         self._inline = inline
         self._file = file
-        self._next_numbers: list[int | None] = []  # one for each open list; None for bullets
+        self._items = list_items(tokens, is_export=is_export)
+        self._open_items: list[Item] = []
+        self._sign = ""
         self._marker = ""
         self._quotes = 0
         self._footnotes: list[tuple[str, list[Block]]] = []
@@ -98,18 +107,15 @@ class Walker:
     def _track_container(self, token: Token) -> None:
         if token.tag == "blockquote" or token.type in ("admonition_open", "admonition_close"):
             self._quotes += token.nesting
-        elif token.type == "bullet_list_open":
-            self._next_numbers.append(None)
-        elif token.type == "ordered_list_open":
-            self._next_numbers.append(int(token.attrs.get("start", 1)))
-        elif token.tag in ("ul", "ol"):
-            self._next_numbers.pop()
         elif token.type == "list_item_open":
-            number = self._next_numbers[-1]
-            self._marker = "-" if number is None else f"{number}."
-            self._next_numbers[-1] = None if number is None else number + 1
+            self._open_items.append(item := self._items[id(token)])
+            if item.is_sign:
+                self._sign = f"{item.marker} "
+            else:
+                self._marker = item.marker
         elif token.type == "list_item_close":
-            self._marker = ""
+            self._open_items.pop()
+            self._marker = self._sign = ""
 
     def _heading(self, level: int, line: int) -> Iterator[Block]:
         rich = self._next_text()
@@ -124,7 +130,9 @@ class Walker:
         if rich.text.strip():
             quoted = self._is_boxed(line)
             marker, self._marker = self._marker, ""
-            yield Block(Paragraph(rich, kind, len(self._next_numbers), marker, quoted), line)
+            rich, self._sign = joined([Rich(self._sign), rich]), ""
+            depth = sum(not item.is_sign for item in self._open_items)
+            yield Block(Paragraph(rich, kind, depth, marker, quoted), line)
 
     def _html(self, html: str, line: int) -> list[Block]:
         from ingest.readers.html import fragment_blocks

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 
 from glossary.errors import SourceError
 from glossary.notes import Note, make_note
+from glossary.text.list_markers import LIST_BREAK
 
 _HIDDEN_OR_CODE = re.compile(
     r"^[ \t>]{0,40}(?P<fence>`{3,}(?=[^`\n]*$)|~{3,})|`[^`\n]{1,200}`"
@@ -106,8 +107,9 @@ def _without_hidden(text: str, file: str, notes: list[Note]) -> tuple[str, set[i
             code_lines.update(range(line, line + text.count("\n", start, end) + 1))
         elif (opener := found["opener"]) and opener not in unclosed:
             at = text.find(_CLOSERS[opener], end)
-            if hidden := at >= 0:
+            if at >= 0:
                 end = at + len(_CLOSERS[opener])
+                hidden = text[start:end] != LIST_BREAK
             else:
                 unclosed.add(opener)
         piece = text[start:end]
