@@ -259,6 +259,18 @@ NOTE_KINDS: dict[str, NoteKind] = {
         "Left out a formula that has no saved result.",
         "Open the file in a spreadsheet program and save it.",
     ),
+    # Left out of other tools' files.
+    "tool-tag": _left_out(
+        "A tag or a formula could not be worked out, so its own words stand for it.",
+        "If it reads badly, correct it under [replace] in rulebinder.toml.",
+    ),
+    "tool-tag.link": _left_out(
+        "A link has no label and leads out of the file, so it stands as [link].",
+        "Give it a label in Foundry, and export it again.",
+    ),
+    "superseded": _left_out(
+        "Left out a record that the pack later replaces or deletes.", "None is needed."
+    ),
     # Left out of PDF.
     "no-text": _left_out("A page has no text.", "If it is a scan of rules: {advice}"),
     "hidden-text.pdf": _left_out(
@@ -274,6 +286,10 @@ NOTE_KINDS: dict[str, NoteKind] = {
     "contents.page": _left_out("Left out a page of the contents.", _HAS_SEARCH),
     "index": _left_out("Left out a page of the index.", _HAS_SEARCH),
     # Information.
+    "secrets": _info(
+        "Its secrets are in a second book, {book}, which players do not see.",
+        "Nothing to do: that book is replaced, moved and removed with this one.",
+    ),
     "ocr": _info(
         "Its text came from OCR, which can misread letters and numbers. Check its figures.",
         "Compare it with the book, and correct it under [replace] in rulebinder.toml.",

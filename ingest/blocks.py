@@ -177,3 +177,4 @@ class Document:
     meta: dict[str, str] = field(default_factory=dict)
     aliases: tuple[str, ...] = ()
     printing: Printing | None = None
+    secrets: "Document | None" = None  # what only the game master may see

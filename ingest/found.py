@@ -37,3 +37,4 @@ class Found:
     restored: bool = False
     game_id: str | None = None
     files: Sequence[File] = ()
+    secrets: Book | None = None  # what its files keep for the game master

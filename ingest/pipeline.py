@@ -167,7 +167,8 @@ def read_books(source: Source, game: str | None, options: Options) -> list[Found
         book, files = draft.book, [*volume.files, *draft.picture_files]
         book.guessed_from = None if game_from is GameFrom.GIVEN else source.origin
         book.source = source_record(source, volume.files, volume.is_folder)
-        found.append(Found(book, name, game_from, source.origin, files=files))
+        secrets = _secrets(volume, book)
+        found.append(Found(book, name, game_from, source.origin, files=files, secrets=secrets))
     used = {PurePosixPath(file.name) for each in found for file in each.files}
     used |= {folder for path in used for folder in path.parents}
     found[0].book.notes[:0] = (note for note in skipped if PurePosixPath(note.file) not in used)
@@ -175,6 +176,13 @@ def read_books(source: Source, game: str | None, options: Options) -> list[Found
         absent = source.settings.files_not_among(file.name for file in source.files)
         found[0].book.notes += (unused_correction("files", name) for name in sorted(absent))
     return found
+
+
+def _secrets(volume: Volume, book: Book) -> Book | None:
+    documents = [each.secrets for each in volume.documents if each.secrets]
+    passages = [passage for each in documents for passage in outline(each, book.title)]
+    notes = [note for each in documents for note in each.notes]
+    return Book(book.slug, book.title, passages, notes) if passages else None
 
 
 def _restored(source: Source, game: str | None, options: Options) -> list[Found]:

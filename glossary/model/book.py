@@ -21,6 +21,16 @@ SETTINGS_FILE = "rulebinder.toml"
 EXPORT_MANIFEST = ".rulebinder-export"
 # The slug of the book that holds a game's rulings. No name gives a slug with an underscore.
 RULINGS = "_rulings"
+_SECRETS = "_secrets"
+
+
+def secrets_slug(slug: str) -> str:
+    """The slug of the game-master-only book that holds another's secrets."""
+    return slug + _SECRETS
+
+
+def is_secrets(slug: str) -> bool:
+    return slug.endswith(_SECRETS)
 
 
 class MergeReason(StrEnum):

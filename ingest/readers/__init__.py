@@ -26,6 +26,7 @@ _BOLD_OPENING = re.compile(r"^(?:[-*] )?\*\*\w[^*\n]{0,80}\*\*", re.MULTILINE)
 _FILLED_LINE = re.compile(r"^[^\n]", re.MULTILINE)
 # Plain text stresses a line with asterisks now and then. Above this share, they are markup.
 _BOLD_LINE_SHARE = 0.25
+_PACK_OPENING = 16  # bytes: room for a byte order mark before the first key
 
 
 def read_file(source: Input) -> Document:
@@ -106,6 +107,16 @@ def _tabular(suffix: str) -> Reader:
     return read
 
 
+def _pack(source: Input) -> Document:
+    """A Foundry pack is JSON Lines. Other files with its suffix are databases."""
+    with source.file.open() as stream:
+        if b'{"' not in stream.read(_PACK_OPENING).replace(b"\0", b"").replace(b" ", b""):
+            raise SourceError(
+                f"{source.name} is not a kind of file that can be read. Save it as {FORMATS}."
+            )
+    return _tabular(".jsonl")(source)
+
+
 READERS: dict[str, Reader] = {
     ".pdf": _pdf,
     ".txt": _text,
@@ -125,6 +136,7 @@ READERS: dict[str, Reader] = {
     ".json": _tabular(".json"),
     ".jsonl": _tabular(".jsonl"),
     ".ndjson": _tabular(".ndjson"),
+    ".db": _pack,
     ".yaml": _tabular(".yaml"),
     ".yml": _tabular(".yml"),
 }

@@ -7,7 +7,17 @@ from typing import Any, TypeVar, get_args
 
 from glossary.errors import SourceError
 from glossary.model.body import Body, Paragraph, readable_text
-from glossary.model.book import LAYERS, RULINGS, Book, Effect, ExportedState, Kind, PageBox, Passage
+from glossary.model.book import (
+    LAYERS,
+    RULINGS,
+    Book,
+    Effect,
+    ExportedState,
+    Kind,
+    PageBox,
+    Passage,
+    secrets_slug,
+)
 from glossary.model.ids import BookId, EntryId, game_id
 from glossary.model.rich_text import Rich
 from glossary.notes import Note
@@ -87,7 +97,7 @@ def _books(export: _Record, file: File) -> list[tuple[tuple[str, str], Book]]:
         language = language_code(_optional(about, "language", str) or "") or detect_language(sample)
         slug = BookId.parse(about["id"]).slug
         book = Book(
-            slug=slug if slug == RULINGS else slugify(slug) or "book",
+            slug=_book_slug(slug),
             title=_checked(about, "title", str),
             passages=passages,
             layer=LAYERS[LAYERS.index(about["as"])],
@@ -131,6 +141,12 @@ def _passages(records: list[tuple[_Record, _Record]], file: str) -> list[Passage
             reason=HeadingReason.MARKUP,
         )
     return list(by_id.values())
+
+
+def _book_slug(written: str) -> str:
+    owner = written.removesuffix(secrets_slug(""))
+    slug = written if written == RULINGS else slugify(owner) or "book"
+    return slug if owner == written else secrets_slug(slug)
 
 
 def _game_id(written: str) -> str:

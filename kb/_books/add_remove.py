@@ -8,7 +8,7 @@ from typing import NamedTuple, cast
 from glossary.entries.identity import Fingerprint
 from glossary.errors import SourceError
 from glossary.lint.verdict import verdict
-from glossary.model.book import RULINGS, Book, Layer
+from glossary.model.book import RULINGS, Book, Layer, secrets_slug
 from glossary.model.ids import BookId, EntryId
 from glossary.notes import Note, make_note
 from ingest.found import Found
@@ -19,6 +19,7 @@ from kb._books.landings import landings
 from kb._books.moving import join_books, move_books
 from kb._books.options import apply_options, inherit
 from kb._books.placement import Destination, Placement, place
+from kb._books.secrets import put_secrets
 from kb._model import records
 from kb._queries.repository import Place, Repository
 from kb._search.embeddings.sync import Embedder
@@ -83,6 +84,7 @@ def remove_book(path: Path, name: str) -> records.Book:
         removed = draft.repo.book(name)
         game, slug = BookId.parse(removed["id"])
         del draft.edit(game).books[slug]
+        draft.edit(game).books.pop(secrets_slug(slug), None)
         return removed
 
     return apply_change(path, plan, Embedder())
@@ -116,6 +118,8 @@ def _put(placement: Placement, game: GameDraft, layer: Layer | None) -> None:
     if book.slug == RULINGS:
         merge_rulings(game, placement.found)
     game.books[book.slug], game.is_added_to = book, True
+    if not restored:  # An export lists secrets as a book of their own.
+        put_secrets(game, book, placement.found.secrets)
 
 
 def _report(addition: _Addition, embedder: Embedder) -> Iterator[records.Added]:
@@ -129,6 +133,7 @@ def _report(addition: _Addition, embedder: Embedder) -> Iterator[records.Added]:
         notes = [
             *(embedder.notes(game_id, book.title) if each is stored[0] else ()),
             *_copy_notes(each),
+            *_secrets_notes(each),
             *_build_notes(addition, each),
             *book.notes,
         ]
@@ -151,6 +156,12 @@ def _copy_notes(added: Placement) -> Iterator[Note]:
     if other := added.copy_of:
         title = added.found.book.title
         yield make_note("copy", title, other=other, book=added.id, game=added.id.game)
+
+
+def _secrets_notes(added: Placement) -> Iterator[Note]:
+    if added.found.secrets:
+        book = BookId(added.id.game, secrets_slug(added.id.slug))
+        yield make_note("secrets", added.found.book.title, book=book)
 
 
 def _reported(addition: _Addition, placement: Placement) -> list[Book]:

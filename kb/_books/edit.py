@@ -5,11 +5,12 @@ from pathlib import Path
 
 from glossary.entries.identity import Fingerprint
 from glossary.errors import BookConflict, RulebinderError
-from glossary.model.book import RULINGS, Book, Layer
+from glossary.model.book import RULINGS, Book, Layer, is_secrets
 from glossary.model.ids import BookId, game_id
 from kb._books.draft import Draft, GameDraft, apply_change
 from kb._books.moving import move_books
 from kb._books.options import apply_options
+from kb._books.secrets import describe_secrets
 from kb._model import records
 from kb._search.embeddings.sync import Embedder
 
@@ -35,6 +36,10 @@ def edit_book(path: Path, book_id: BookId, edit: BookEdit) -> records.Edited:
             raise RulebinderError(
                 f"{stored} is not a book that you added, so it keeps its game and layer."
             )
+        if is_secrets(book.slug):
+            raise RulebinderError(
+                f"{stored} holds another book's secrets, and follows it. Edit that book instead."
+            )
         moved: dict[BookId, BookId] = {}
         if edit.game is not None:
             game = draft.edit(draft.repo.id_for_game(edit.game), edit.game)
@@ -42,6 +47,7 @@ def edit_book(path: Path, book_id: BookId, edit: BookEdit) -> records.Edited:
             moved = move_books(draft, [stored], game)
             book.guessed_from, book.options["game"] = None, game.id
         _apply(edit, book)
+        describe_secrets(game, book)
         return {
             "book": records.book_record(game.id, book),
             "game": game.game,

@@ -6,7 +6,7 @@ from dataclasses import replace
 from itertools import count
 
 from glossary.entries.previous_build import PreviousBuild
-from glossary.model.book import RULINGS, Book
+from glossary.model.book import RULINGS, Book, is_secrets, secrets_slug
 from glossary.model.ids import BookId, EntryId
 from glossary.model.tree import Tree
 from kb._books.draft import Draft, GameDraft
@@ -33,6 +33,7 @@ def join_books(draft: Draft, game: GameDraft, slugs: Sequence[str], slug: str) -
     parts = [game.stored.pop(each) for each in slugs]
     for part in parts:
         del game.books[part.slug]
+        game.books.pop(secrets_slug(part.slug), None)
         draft.moves.append(Move(BookId(game.id, part.slug), BookId(game.id, slug), {}))
         part.slug = slug
     passages = [passage for part in parts for passage in part.passages]
@@ -42,7 +43,12 @@ def join_books(draft: Draft, game: GameDraft, slugs: Sequence[str], slug: str) -
 
 def _move(source: GameDraft, slugs: list[str], target: GameDraft) -> Iterator[Move]:
     moving = [source.books[slug] for slug in slugs]
+    moving += _secrets(source, moving)
     moving += _followers(source, moving)
+    moving += _secrets(source, moving)
+    # A book gets its new slug before its secrets, which take theirs from it.
+    moving.sort(key=lambda book: is_secrets(book.slug))
+    secrets_slugs: dict[str, str] = {}
     for book in moving:
         if source.books.get(book.slug) is book:
             del source.books[book.slug]
@@ -58,7 +64,8 @@ def _move(source: GameDraft, slugs: list[str], target: GameDraft) -> Iterator[Mo
         if book.slug == RULINGS and RULINGS in target.books:
             target.books[RULINGS].passages += book.passages
             continue
-        book.slug = _free_slug(book.slug, target.books)
+        slug = secrets_slugs.get(book.slug) or _free_slug(book.slug, target.books)
+        secrets_slugs[secrets_slug(book.slug)], book.slug = secrets_slug(slug), slug
         book.guessed_from = None
         book.options["game"] = target.id
         target.books[book.slug] = book
@@ -69,6 +76,11 @@ def _move(source: GameDraft, slugs: list[str], target: GameDraft) -> Iterator[Mo
         now |= {alias: now[slug] for alias, slug in before.redirects.items() if slug in now}
         entries = {str(EntryId(source.id, a)): str(EntryId(target.id, b)) for a, b in now.items()}
         yield Move(old, BookId(target.id, book.slug), entries)
+
+
+def _secrets(game: GameDraft, moving: list[Book]) -> list[Book]:
+    secrets = (game.books.get(secrets_slug(book.slug)) for book in moving)
+    return [book for book in secrets if book and book not in moving]
 
 
 def _followers(game: GameDraft, moving: list[Book]) -> list[Book]:

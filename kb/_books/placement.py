@@ -5,7 +5,7 @@ from difflib import get_close_matches
 
 from glossary.entries.identity import Arrival, Fingerprint, KnownBook, earlier_version
 from glossary.errors import RulebinderError
-from glossary.model.book import OVERLAYS, RULINGS, Layer
+from glossary.model.book import OVERLAYS, RULINGS, Layer, is_secrets
 from glossary.model.ids import BookId
 from glossary.text.names import slugify
 from ingest.found import Found, GameFrom
@@ -77,13 +77,19 @@ class _Placer:
         self._repo, self._to = repo, to
         books, sources = [each.book for each in found], {each.source for each in found}
         self._stored = similar_books(repo, books, sources) if repo.books else []
-        self._known = {s.known.id: s.known for s in self._stored if s.known.id.slug != RULINGS}
+        self._known = {
+            each.known.id: each.known
+            for each in self._stored
+            if each.known.id.slug != RULINGS and not is_secrets(each.known.id.slug)
+        }
         self._texts = {each.book: Fingerprint.of(each.book) for each in found}
         self._games = [game["id"] for game in repo.games()]
 
     def place(self, found: Found) -> Placement:
         if found.book.slug == RULINGS:
             return self._place_rulings(found)
+        if is_secrets(found.book.slug):
+            return Placement(found, BookId(self._game_of(found), found.book.slug), found.game_from)
         new, parts = self._arrival(found), self._take_parts(found)
         old = earlier_version(new, list(self._known.values()))
         if not old and self._to.layer in OVERLAYS and new.id.game not in self._games:

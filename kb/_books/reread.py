@@ -6,7 +6,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from glossary.errors import BookConflict, NotFound, SourceError
-from glossary.model.book import RULINGS
+from glossary.model.book import RULINGS, is_secrets
 from glossary.model.ids import BookId
 from ingest.found import Found, GameFrom
 from ingest.options import Options
@@ -51,6 +51,8 @@ def reread_books(
 def why_unreadable(path: Path, book: Readable) -> str | None:
     if book.id.slug in (STARTER_BOOK, RULINGS):
         return f"{book.id} was not read from a file of yours."
+    if is_secrets(book.id.slug):
+        return f"{book.id} holds another book's secrets, and is read again with that book."
     if not book.originals:
         return f"{book.id} has no original. {_ADD_AGAIN}"
     if not all(original_path(path, digest) for digest in book.originals.values()):

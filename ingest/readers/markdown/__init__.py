@@ -7,6 +7,8 @@ from glossary.model.body import Content, Paragraph, Table
 from glossary.text.names import name_key
 from ingest.blocks import Block, Document, Heading, HeadingReason
 from ingest.limits import MAX_NESTING, too_deep
+from ingest.readers.dialects.homebrewery import with_variables
+from ingest.readers.dialects.obsidian import with_plugins_written
 from ingest.readers.front_matter import front_matter
 from ingest.readers.markdown.blocks import Walker, with_linked_bars_escaped
 from ingest.readers.markdown.inline import InlineReader
@@ -25,7 +27,10 @@ _MARKUP = frozenset(
 
 def read_markdown(text: str, file: str) -> Document:
     front = front_matter(text, file)
-    source = plain_markdown(with_linked_bars_escaped(front.text), file)
+    text, variable_notes = with_variables(front.text, file)
+    text, plugin_notes = with_plugins_written(text, file)
+    source = plain_markdown(with_linked_bars_escaped(text), file)
+    source.notes += variable_notes + plugin_notes
     text = "\n".join(source.lines)
     env: dict[str, object] = {}
     tokens = block_parser().parse(text, env)

@@ -3,10 +3,12 @@
 from glossary.errors import SourceError
 from glossary.notes import Note, make_note
 from ingest.blocks import Document
+from ingest.readers.dialects.fivetools import read_fivetools
+from ingest.readers.dialects.foundry import read_foundry
 from ingest.readers.input import Input
+from ingest.readers.json_yaml import json_tree, yaml_tree
 from ingest.readers.tabular.columns import NoGlossary, Wanted
 from ingest.readers.tabular.csv import delimited_rows
-from ingest.readers.tabular.json_yaml import json_tree, yaml_tree
 from ingest.readers.tabular.nested_records import raise_definitions
 from ingest.readers.tabular.records import Records
 from ingest.readers.tabular.rows import grid_entries
@@ -22,7 +24,7 @@ def read_tabular(source: Input, suffix: str) -> Document:
         options.definition_column or settings.definition_column or None,
     )
     file = source.name if source.file.suffix else source.name + suffix
-    meta: dict[str, str] = {}
+    document = Document(file, [])
     if suffix == ".xlsx":
         entries, notes = _workbook(source.data, file, wanted)
     elif suffix in (".csv", ".tsv"):
@@ -31,17 +33,21 @@ def read_tabular(source: Input, suffix: str) -> Document:
     else:
         tree = yaml_tree if suffix in (".yaml", ".yml") else json_tree
         root, notes = tree(source.text, file)
+        document = read_foundry(root, file)
+        notes += read_fivetools(root, file)
         raise_definitions(root)
         records = Records(file, wanted)
-        entries, meta = records.read(root), records.meta
+        entries = records.read(root)
+        document.meta |= records.meta
         notes += records.notes
-    if not entries:
+    if not entries and not document.blocks:
         raise SourceError(
             f"{file} is not a glossary: it has no terms with definitions. "
             "If it has, name their fields with --term-column and --definition-column."
         )
-    notes.sort(key=lambda note: note.line or 0)
-    return Document(file, list(entry_blocks(entries)), notes, meta)
+    document.blocks[:0] = entry_blocks(entries)
+    document.notes = sorted(notes + document.notes, key=lambda note: note.line or 0)
+    return document
 
 
 def _workbook(data: bytes, file: str, wanted: Wanted) -> tuple[list[Entry], list[Note]]:

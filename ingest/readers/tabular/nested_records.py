@@ -2,8 +2,8 @@
 
 from collections.abc import Iterator
 
+from ingest.readers.json_yaml import Node
 from ingest.readers.tabular.columns import header_key, surest
-from ingest.readers.tabular.json_yaml import Node
 from ingest.structure.column_names import DEFINITIONS, TERMS
 
 _HOLDERS = ("system", "data", "fields", "attributes", "properties")

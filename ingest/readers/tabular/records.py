@@ -5,6 +5,7 @@ from collections import Counter, defaultdict
 
 from glossary.model.body import Content
 from glossary.notes import Note, make_note
+from ingest.readers.json_yaml import Node
 from ingest.readers.tabular.columns import (
     ALIASES,
     CATEGORIES,
@@ -17,7 +18,6 @@ from ingest.readers.tabular.columns import (
     surest,
     word_count,
 )
-from ingest.readers.tabular.json_yaml import Node
 from ingest.readers.tabular.rows import GridRow, grid_entries
 from ingest.readers.tabular.terms import Entry, aliases_of, content_of, labelled, title_of
 from ingest.structure.column_names import DEFINITIONS, TERMS, vocabulary

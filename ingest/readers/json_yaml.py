@@ -2,14 +2,14 @@
 
 import json
 import re
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from dataclasses import dataclass, field
 from typing import Any, Literal
 
 from glossary.errors import SourceError
 from glossary.notes import Note, make_note
 from ingest.limits import MAX_NESTING, MAX_TEXT_BYTES, too_deep
-from ingest.readers.tabular.terms import cell_text
+from ingest.sources.encoding import cleaned
 
 _MAX_VALUES = 2_000_000  # ten for each row of the largest table allowed
 _LEAST_ALLOWANCE = 100_000  # characters, so that a small file may use aliases freely
@@ -35,6 +35,30 @@ class Node:
 
     def pairs(self) -> list[tuple["Node", "Node"]]:
         return list(zip(self.items[::2], self.items[1::2], strict=False))
+
+    def get(self, key: str) -> "Node":
+        """A mapping's value, or an empty text if it has none."""
+        pairs = self.pairs() if self.kind == "mapping" else ()
+        return next((value for name, value in pairs if name.text == key), Node("text", self.line))
+
+    def take(self, keys: Collection[str], file: str) -> list[Note]:
+        """Remove some of a mapping's pairs, and give a note for each that held anything."""
+        taken = [pair for pair in self.pairs() if pair[0].text in keys]
+        self.items = [each for pair in self.pairs() if pair not in taken for each in pair]
+        return [
+            make_note("unread-data", file, key.line, text=f"{key.text}: {value.written()}")
+            for key, value in taken
+            if value.written()
+        ]
+
+    def walk(self) -> Iterator["Node"]:
+        """Itself and all within it, in order. One that aliases put in many places comes once."""
+        waiting, seen = [self], set()
+        while waiting:
+            if (node := waiting.pop()) not in seen:
+                seen.add(node)
+                yield node
+                waiting += reversed(node.items)
 
     def written(self) -> str:
         if self.kind == "mapping":
@@ -65,7 +89,7 @@ class _Builder:
         return self.add(self._open.pop())
 
     def scalar(self, text: str, line: int) -> Node:
-        return self.add(Node("text", line, cell_text(text), size=len(text) + 1))
+        return self.add(Node("text", line, cleaned(text).strip(), size=len(text) + 1))
 
     def add(self, node: Node) -> Node:
         parent = self._open[-1]
