@@ -175,6 +175,26 @@ NOTE_KINDS: dict[str, NoteKind] = {
         'Say what it means in rulebinder.toml, under [symbols]: "{key}" = "one action".',
         heading="Icons without text",
     ),
+    "unread-part": _finding(
+        "A part of the text cannot be shown, and stands as [{kind}].",
+        "Type it as ordinary text, and add the book again.",
+        heading="Parts that cannot be shown as text",
+    ),
+    "number-format": _finding(
+        "The format {pattern} of cell {cell} cannot be shown, so its value stands as stored.",
+        "If that misleads, type the value as text.",
+        heading="Numbers that may look different in the source",
+    ),
+    "number-format.list": _finding(
+        "Automatic numbers in the format {form} are shown in figures.",
+        "If rules cite them in that form, type them as text.",
+    ),
+    "long-row": _finding(
+        "The row “{opening}” has {count} cells where the table has {width} columns, "
+        "so some of its text may be in the wrong column.",
+        "Put quotation marks around a cell that holds the delimiter, or name the extra column.",
+        heading="Rows with too many cells",
+    ),
     "damaged-page": _finding(
         "A page cannot be read.", "Download the file again.", heading="Pages that cannot be read"
     ),
@@ -238,6 +258,7 @@ NOTE_KINDS: dict[str, NoteKind] = {
     "page-furniture": _left_out("Left out a page header or footer.", _MOVE_TO_BODY),
     "comment.office": _left_out("Left out a comment.", _MOVE_TO_BODY),
     "deleted-text": _left_out("Left out deleted text.", "To keep it, reject the tracked change."),
+    "hidden-text.placeholder": _left_out("Left out the prompt of an empty field.", "Fill it in."),
     "hidden-text": _left_out("Left out hidden text.", "To keep it, make it visible."),
     # Left out of tabular files.
     "table-header.tabular": _left_out("Left out the header of a glossary.", "None is needed."),

@@ -28,8 +28,9 @@ def read_tabular(source: Input, suffix: str) -> Document:
     if suffix == ".xlsx":
         entries, notes = _workbook(source.data, file, wanted)
     elif suffix in (".csv", ".tsv"):
-        rows = delimited_rows(source.text, file, wanted)
+        rows, long_rows = delimited_rows(source.text, file, wanted)
         entries, notes = grid_entries(rows, wanted, file, file)
+        notes += long_rows
     else:
         tree = yaml_tree if suffix in (".yaml", ".yml") else json_tree
         root, notes = tree(source.text, file)

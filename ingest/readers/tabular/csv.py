@@ -6,6 +6,7 @@ from collections import Counter
 from collections.abc import Iterator
 
 from glossary.errors import SourceError
+from glossary.notes import Note, make_note
 from ingest.limits import MAX_TEXT_BYTES
 from ingest.readers.tabular.columns import Wanted, names_both
 from ingest.readers.tabular.rows import GridRow, split_header
@@ -26,7 +27,8 @@ def too_many_cells(file: str) -> SourceError:
     )
 
 
-def delimited_rows(text: str, file: str, wanted: Wanted) -> list[GridRow]:
+def delimited_rows(text: str, file: str, wanted: Wanted) -> tuple[list[GridRow], list[Note]]:
+    """The notes name the rows that have more cells than the table has columns."""
     csv.field_size_limit(max(csv.field_size_limit(), MAX_TEXT_BYTES))
     declared = _DECLARED.match(text)
     lines = (text[declared.end() - 1 :] if declared else text).splitlines(keepends=True)
@@ -40,11 +42,34 @@ def delimited_rows(text: str, file: str, wanted: Wanted) -> list[GridRow]:
         if len(rows) > MAX_ROWS or len(filled) > MAX_COLUMNS:
             raise too_many_cells(file)
     _, header, body = split_header(rows, wanted)
-    if body and delimiter in ",;":
-        usual = Counter(widths[row.line] for row in body).most_common(1)[0][0]
-        for row in body:
-            _rejoin(row, widths[header.line] if header else max(usual, 2), delimiter)
-    return rows
+    if not body or not (header or delimiter in ",;"):
+        return rows, []
+    usual = Counter(widths[row.line] for row in body).most_common(1)[0][0]
+    width = widths[header.line] if header else max(usual, 2)
+    notes = []
+    for row in body:
+        if (count := widths[row.line]) <= width:
+            continue
+        typed, opening = lines[row.line - 1].strip("\r\n"), next(iter(row.cells.values()))
+        cells = _apart_from_prose(typed, delimiter)
+        if len(cells) == width and (count > usual or max(row.cells) > width):
+            row.cells.clear()
+            row.cells.update((n, cell.strip()) for n, cell in enumerate(cells, 1) if cell.strip())
+        elif max(row.cells) <= width:
+            continue
+        elif delimiter in ",;":
+            _rejoin(row, width, delimiter)
+        notes.append(
+            make_note(
+                "long-row", file, row.line, text=typed, opening=opening, count=count, width=width
+            )
+        )
+    return rows, notes
+
+
+def _apart_from_prose(line: str, delimiter: str) -> list[str]:
+    """The cells, if a comma or semicolon with a space after it is punctuation."""
+    return re.split(f"{delimiter}(?! )", line) if delimiter in ",;" and '"' not in line else []
 
 
 def _fit(lines: list[str], delimiter: str) -> tuple[bool, float, int]:

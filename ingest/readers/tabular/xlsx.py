@@ -4,8 +4,7 @@ import datetime
 import io
 import re
 import warnings
-from decimal import ROUND_HALF_UP, Context, Decimal
-from fractions import Fraction
+import zipfile
 from typing import Any
 
 from glossary.errors import SourceError
@@ -20,16 +19,25 @@ _ROW_COST = 3  # in cells, so that a million empty rows count too
 _MAX_CELLS = MAX_ROWS * 10  # written in one sheet
 _PICTURE_COMPRESSION = 20  # a real picture shrinks far less, so it need not be unpacked to check
 _UNCALCULATED = re.compile(rb"</f>(?:<v ?/>|<v></v>)?</c>")
-_DECORATION = re.compile(r'"([^"]*)"|\\(.)|\[\$([^\]-]*)[^\]]*\]|\[[^\]]*\]|[_*].')
-_DIGITS = re.compile(r"[#0][#0,]*(?:\.([#0]+))?")
-_DATE_PART = re.compile(r'"[^"]*"|\\.|\[[^\]]*\]|am/pm|y+|m+|d+|h+|s+', re.IGNORECASE)
+_OLD_OFFICE = b"\xd0\xcf\x11\xe0"
+# Strict workbooks differ from the usual kind in these names, which openpyxl does not know.
+_STRICT = re.compile(rb"http://purl\.oclc\.org/ooxml/(spreadsheetml|officeDocument)/")
+_USUAL = rb"http://schemas.openxmlformats.org/\1/2006/"
+_LITERAL = re.compile(r'"[^"]*"|\\.|\[[^\]]*\]|[_*].|general|e[+-]', re.IGNORECASE)
 _LOCAL_DATE = "mm-dd-yy"  # stands for the reader's own short date, which the file does not record
 
 
 def read_sheets(data: bytes, file: str) -> tuple[dict[str, list[GridRow]], list[Note]]:
     """The visible sheets that hold anything, by name."""
+    if data.startswith(_OLD_OFFICE):
+        raise SourceError(
+            f"{file} has a password, or is in the old .xls format. "
+            "Save it as .xlsx with no password."
+        )
     archive = Archive(data, file)
     has_bare_formulas = _inspect(archive)
+    if "xl/workbook.xml" in archive.members and _STRICT.search(archive.read("xl/workbook.xml")):
+        data = _from_strict(archive)
     notes = [
         make_note("unread-data", file, None, text=text)
         for name in archive.members
@@ -40,8 +48,8 @@ def read_sheets(data: bytes, file: str) -> tuple[dict[str, list[GridRow]], list[
     try:
         with warnings.catch_warnings():
             warnings.simplefilter("ignore")
-            sheets, hidden = _load(data, file, values=True)
-            written = _load(data, file, values=False)[0] if has_bare_formulas else {}
+            sheets, hidden = _load(data, file, notes, values=True)
+            written = _load(data, file, [], values=False)[0] if has_bare_formulas else {}
     except SourceError:
         raise
     except Exception as error:  # openpyxl lets every kind of error out of a damaged file
@@ -76,9 +84,29 @@ def _inspect(archive: Archive) -> bool:
     return found
 
 
-def _load(data: bytes, file: str, values: bool) -> tuple[dict[str, list[GridRow]], list[str]]:
+def _from_strict(archive: Archive) -> bytes:
+    data = io.BytesIO()
+    with zipfile.ZipFile(data, "w") as copy:
+        for name in archive.members:
+            if name.endswith((".xml", ".rels")):
+                copy.writestr(name, _STRICT.sub(_USUAL, archive.read(name)))
+    return data.getvalue()
+
+
+def _load(
+    data: bytes, file: str, notes: list[Note], values: bool
+) -> tuple[dict[str, list[GridRow]], list[str]]:
     from openpyxl import load_workbook
     from openpyxl.utils.escape import unescape
+
+    def text_of(cell: Any) -> str:
+        pattern = cell.number_format or "General"
+        if (text := _shown(cell.value, pattern)) is None:
+            text = str(cell.value)
+            notes.append(
+                make_note("number-format", file, cell.row, pattern=pattern, cell=cell.coordinate)
+            )
+        return cell_text(unescape(text))
 
     book: Any = load_workbook(io.BytesIO(data), read_only=True, data_only=values, keep_links=False)
     sheets: dict[str, list[GridRow]] = {}
@@ -92,8 +120,7 @@ def _load(data: bytes, file: str, values: bool) -> tuple[dict[str, list[GridRow]
             filled = {
                 number: text
                 for number, cell in enumerate(cells, 1)
-                if cell.value is not None
-                and (text := cell_text(unescape(_shown(cell.value, cell.number_format or ""))))
+                if cell.value is not None and (text := text_of(cell))
             }
             if filled:
                 rows.append(GridRow(line, filled))
@@ -102,55 +129,31 @@ def _load(data: bytes, file: str, values: bool) -> tuple[dict[str, list[GridRow]
     return sheets, [sheet.title for sheet in book.worksheets if sheet.sheet_state != "visible"]
 
 
-def _shown(value: object, pattern: str) -> str:
+def _shown(value: object, pattern: str) -> str | None:
+    """None if the format cannot be shown as text, or would read as another amount."""
+    from xlfmt import format_value
+
     if isinstance(value, bool):
         return str(value).upper()
-    if isinstance(value, int | float):
-        return _number(value, pattern)
-    if isinstance(value, datetime.time):
-        value = datetime.datetime.combine(datetime.date(1900, 1, 1), value)
-    if isinstance(value, datetime.datetime):
-        return _date(value, "yyyy-mm-dd" if pattern == _LOCAL_DATE else pattern.split(";")[0])
-    return str(value)
-
-
-def _number(value: float, pattern: str) -> str:
-    sections = pattern.split(";")
-    index = 1 if value < 0 else 2 if value == 0 else 0
-    section = sections[index if index < len(sections) else 0]
-    sign = "-" if value < 0 and len(sections) == 1 else ""
-    bare = _DECORATION.sub(lambda match: "\0" * len(match[0]), section)
-    if "?/" in bare:
-        whole, part = divmod(Fraction(abs(value)).limit_denominator(100), 1)
-        return "-" * (value < 0) + (" ".join(str(each) for each in (whole, part) if each) or "0")
-    digits = _DIGITS.search(bare)
-    if not digits or "E" in bare.upper():
-        return f"{value:.15g}"
-    amount = Decimal(str(abs(value))) * (100 if "%" in bare else 1)
-    places = Decimal(10) ** -len(digits[1] or "")
-    amount = amount.quantize(places, ROUND_HALF_UP, Context(prec=400))
-    figure = f"{amount:,f}" if "," in digits[0] else f"{amount:f}".zfill(digits[0].count("0"))
-    before, after = (
-        _DECORATION.sub(lambda match: match[1] or match[2] or match[3] or "", side)
-        for side in (section[: digits.start()], section[digits.end() :])
-    )
-    return sign + before + figure + after
-
-
-def _date(moment: datetime.datetime, pattern: str) -> str:
-    hour = (moment.hour % 12 or 12) if "am/pm" in pattern.lower() else moment.hour
-    numbers = {"m": moment.month, "d": moment.day, "h": hour, "s": moment.second}
-    names = {"yy": "%y", "yyyy": "%Y", "mmm": "%b", "mmmm": "%B", "ddd": "%a", "dddd": "%A"}
-    names["am/pm"] = "%p"
-
-    def part(match: re.Match[str]) -> str:
-        code = match[0].lower()
-        if code[0] in '"\\[':
-            return "" if code[0] == "[" else match[0].strip('"\\')
-        if code in names:
-            return moment.strftime(names[code])
-        beside = pattern[max(match.start() - 1, 0) : match.end() + 1]
-        is_minute = code[0] == "m" and ":" in beside
-        return str(moment.minute if is_minute else numbers.get(code[0], "")).zfill(len(code))
-
-    return _DATE_PART.sub(part, pattern)
+    if isinstance(value, str) and "@" not in pattern:
+        return value
+    is_number = isinstance(value, int | float)
+    if is_number and pattern in ("General", "@"):
+        return f"{value:.15g}"  # a spreadsheet shortens it only to fit the column
+    if is_number and re.search("[a-zA-Z]", _LITERAL.sub("", pattern)):
+        return None
+    if isinstance(value, datetime.date):
+        pattern = pattern.replace(_LOCAL_DATE, "yyyy-mm-dd")
+    if isinstance(value, datetime.timedelta):
+        value = value / datetime.timedelta(days=1)
+    try:
+        text = str(format_value(value, pattern))
+    except (ValueError, TypeError, ArithmeticError):
+        return None
+    if isinstance(value, str):
+        return text
+    # A format may hide a value, or show by colour alone that it is negative.
+    is_negative = isinstance(value, int | float) and value < 0
+    lacks_sign = is_negative and re.search("[1-9]", text) and not re.search("[-−–(]", text)
+    is_hidden = value != 0 and not text.strip("# ")
+    return None if lacks_sign or is_hidden else " ".join(text.split())

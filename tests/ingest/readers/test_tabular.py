@@ -1,5 +1,6 @@
 import datetime
 import io
+import re
 import zipfile
 
 import pytest
@@ -13,6 +14,7 @@ from ingest.readers import read_file
 from ingest.readers.input import Input
 from ingest.sources.discover import File
 from ingest.sources.settings import Settings
+from support.documents import zipped
 
 A, B = "Lose your next move.", "Your lantern goes out, for now."
 BOTH = {"Stumble": A, "Gutter": B}
@@ -139,6 +141,15 @@ def test_markup_becomes_formatting(markup):
         (3.0, "General", "3"),
         (1234.5, '#,##0.00 "gp"', "1,234.50 gp"),
         (0.5, "# ?/?", "1/2"),
+        (1.5, '# ?/?" oz"', "1 1/2 oz"),
+        (6, '"d"General', "d6"),
+        (-1, "+0;-0;0", "-1"),
+        (45000, '0,"k"', "45k"),
+        (5, '[<10]0" cp";0" gp"', "5 cp"),
+        (123456789012, "General", "123456789012"),
+        (datetime.timedelta(hours=50), "[h]:mm", "50:00"),
+        (datetime.time(14, 5), "h:mm AM/PM", "2:05 PM"),
+        (datetime.date(2020, 3, 4), "mm-dd-yy", "2020-03-04"),
         (datetime.date(2020, 3, 4), "d mmm yyyy", "4 Mar 2020"),
     ],
 )
@@ -146,6 +157,36 @@ def test_cells_read_as_they_are_shown(value, pattern, shown):
     book = workbook(Rules=[["Term", "Definition", "Cost"], ["Stumble", A, value]])
     book["Rules"]["C2"].number_format = pattern
     assert terms(read("g.xlsx", saved(book))) == {"Stumble": f"{A}\n\nCost: {shown}"}
+
+
+@pytest.mark.parametrize(("value", "pattern"), [(-2, "0;[Red]0"), (7, ";;;"), (3, "0 gp")])
+def test_a_format_that_would_mislead_leaves_the_stored_value(value, pattern):
+    book = workbook(Rules=[["Term", "Definition", "Cost"], ["Stumble", A, value]])
+    book["Rules"]["C2"].number_format = pattern
+    document = read("g.xlsx", saved(book))
+    assert terms(document) == {"Stumble": f"{A}\n\nCost: {value}"}
+    assert ["C2" in n.message for n in document.notes if n.code == "number-format"] == [True]
+
+
+def test_a_strict_workbook_is_read():
+    usual = zipfile.ZipFile(io.BytesIO(saved(workbook(Rules=list(BOTH.items())))))
+    names = rb"schemas.openxmlformats.org/(spreadsheetml|officeDocument)/2006"
+    strict = {n: re.sub(names, rb"purl.oclc.org/ooxml/\1", usual.read(n)) for n in usual.namelist()}
+    assert terms(read("g.xlsx", zipped(strict))) == BOTH
+
+
+@pytest.mark.parametrize(
+    ("row", "text"),
+    [
+        (f"Gutter,{B},2", f"{B}\n\nCost: 2"),
+        (f"Gutter,{B},", B),
+        (f"Gutter,{A},1,000", f"{A}\n\nCost: 1,000"),
+    ],
+)
+def test_a_row_with_too_many_cells_is_named(row, text):
+    document = read("g.csv", f"Term,Definition,Cost\nStumble,{A},1\nTrip,{A},1\n{row}\n")
+    assert terms(document)["Gutter"] == text
+    assert [(n.line, n.text) for n in document.notes if n.code == "long-row"] == [(4, row)]
 
 
 def test_an_option_settles_ambiguous_columns():
