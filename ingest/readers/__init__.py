@@ -89,13 +89,13 @@ def _epub(source: Input) -> Document:
 def _docx(source: Input) -> Document:
     from ingest.readers.office.docx import read_docx
 
-    return read_docx(source.data, source.name)
+    return read_docx(source.data, source.name, source.settings.symbols)
 
 
 def _odt(source: Input) -> Document:
     from ingest.readers.office.odt import read_odt
 
-    return read_odt(source.data, source.name)
+    return read_odt(source.data, source.name, source.settings.symbols)
 
 
 def _tabular(suffix: str) -> Reader:

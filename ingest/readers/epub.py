@@ -21,6 +21,7 @@ from ingest.readers.html import (
 from ingest.readers.html.blocks import Found, Walker
 from ingest.readers.html.boilerplate import left_out, prune_boilerplate
 from ingest.readers.html.dom import Element, clean, parse
+from ingest.readers.html.equations import write_out_equations
 from ingest.readers.html.styles import Styles
 from ingest.sources.archive import Archive
 from ingest.sources.encoding import decode
@@ -28,6 +29,7 @@ from ingest.sources.encoding import decode
 _CONTAINER = "META-INF/container.xml"
 _ENCRYPTION = "META-INF/encryption.xml"
 _SCHEME = re.compile(r"[a-z][a-z\d+.-]*:|//", re.IGNORECASE)
+_CDATA = re.compile(r"<!\[CDATA\[(.*?)(?:\]\]>|\Z)", re.DOTALL)
 _COVERS = frozenset({"cover", "titlepage", "title-page", "halftitlepage"})
 # With more text than this, a page is no mere cover, whatever it is called.
 _COVER_LENGTH = 300
@@ -70,13 +72,14 @@ class _Book:
         decoded = decode(data, f"{file} ({member})")
         if not decoded.is_unicode:
             self.notes.append(make_note("encoding.chapter", file, encoding=decoded.encoding))
-        page = parse(decoded.text, file)
+        page = parse(_CDATA.sub(_escaped, decoded.text), file)
         body = page.find("body") or page
         if reason := _reason_to_skip(body, role):
             self.notes += left_out(body, reason, file)
             return
         styles = self._styles_of(page, member)
         self.notes += prune_boilerplate(body, styles, file, site=False)
+        self.notes += write_out_equations(body, file)
         walker = Walker(styles, partial(_address, member))
         if found := walker.read(body):
             self.found += found
@@ -92,6 +95,11 @@ class _Book:
             sheets = [self._archive.read(name).decode("utf-8-sig", "replace") for name in linked]
             self._styles[key] = Styles([*sheets, *key[1]])
         return self._styles[key]
+
+
+def _escaped(section: re.Match[str]) -> str:
+    """A CDATA section is text in XHTML, but an HTML parser takes it for a comment."""
+    return section[1].replace("&", "&amp;").replace("<", "&lt;")
 
 
 def _all(root: Xml, tag: str) -> Iterator[Xml]:

@@ -5,6 +5,7 @@ import lzma
 import zipfile
 import zlib
 from collections.abc import Iterator
+from contextlib import suppress
 from pathlib import Path
 from typing import BinaryIO
 from xml.etree.ElementTree import Element, ParseError
@@ -13,6 +14,15 @@ from glossary.errors import SourceError
 from ingest.limits import MAX_FILES, MAX_TEXT_BYTES, MAX_UNPACKED_BYTES, MEGABYTE, too_large
 
 _DAMAGE = (zipfile.BadZipFile, zlib.error, lzma.LZMAError, EOFError, OSError, ValueError)
+_UTF8_FLAG = 0x800
+
+
+def _name(member: zipfile.ZipInfo) -> str:
+    """Many programs write names in UTF-8 without saying so."""
+    if not member.flag_bits & _UTF8_FLAG:
+        with suppress(UnicodeError):
+            return member.filename.encode("cp437").decode()
+    return member.filename
 
 
 class Archive:
@@ -27,7 +37,7 @@ class Archive:
             )
         except (*_DAMAGE, NotImplementedError) as error:
             raise self.damaged() from error
-        self.members = {info.filename: info for info in self._zip.infolist() if not info.is_dir()}
+        self.members = {_name(info): info for info in self._zip.infolist() if not info.is_dir()}
         if len(self.members) > MAX_FILES:
             raise SourceError(f"{file} holds more than {MAX_FILES:,} files. Pack only the rules.")
 

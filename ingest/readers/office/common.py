@@ -1,6 +1,8 @@
 """What DOCX and ODT have in common: paragraphs, boxes, tables and footnotes, made into blocks."""
 
 import re
+from collections import defaultdict
+from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 
 from glossary.errors import SourceError
@@ -8,7 +10,9 @@ from glossary.model.body import Paragraph, Table
 from glossary.model.rich_text import Mark, Rich, joined
 from glossary.notes import Note, make_note
 from ingest.blocks import Block, Document, Heading
+from ingest.readers.office.numbering import Level
 from ingest.readers.office.runs import Run, rich_text, usual_size
+from ingest.readers.office.symbol_fonts import sign_of
 from ingest.readers.office.text_boxes import with_titled_boxes
 from ingest.readers.plain_text_fallback import with_inferred_structure
 from ingest.sources.archive import Archive
@@ -20,7 +24,8 @@ MAX_COLUMNS = 256  # far more than fit a page; it stops repeated cells from fill
 
 _OLD_OFFICE = b"\xd0\xcf\x11\xe0"
 # Symbol fonts keep their bullets among the private characters.
-_TYPED_MARKER = re.compile(r"(?:[•◦▪▫‣●○■·\uf0b7\uf0a7]\s*|[-*–]\s|(\d{1,3})[.)]\s)(?=\S)")
+_TYPED_MARKER = re.compile(r"(?:[•◦▪▫‣●○■·➢❖\uf0b7\uf0a7]\s*|[-*–]\s|(\d{1,3})[.)]\s)(?=\S)")
+_ITEM_LABEL = re.compile(r"\(?(?:\d+|[a-zA-Z]{1,2}|[ivxlc]+|[IVXLC]+)[.)]?")
 _CONTENTS_STYLE = re.compile(r"(?:toc|contents|index) ?(?:\d|heading)", re.IGNORECASE)
 _QUOTE_STYLE = re.compile(r"quot|block ?text|sidebar|callout|\bbox", re.IGNORECASE)
 _CODE_STYLE = re.compile(r"source ?code|preformatted", re.IGNORECASE)
@@ -39,13 +44,17 @@ Cell = list[Styled]
 
 @dataclass(slots=True)
 class Draft:
-    """A paragraph being read. `after` takes the boxes and footnotes that are anchored in it."""
+    """A paragraph being read. `after` takes the boxes and footnotes that are anchored in it.
+
+    `label` is its automatic number, as printed.
+    """
 
     line: int
     style: str = ""
     level: int = 0
     depth: int = 0
     marker: str = ""
+    label: str = ""
     runs: list[Run] = field(default_factory=list)
     bookmarks: list[str] = field(default_factory=list)
     after: list[Styled] = field(default_factory=list)
@@ -69,8 +78,11 @@ def whole_number(text: str | None, default: int = 0) -> int:
 class Flow:
     """Counts a document's paragraphs, and keeps its notes and its bookmarks."""
 
-    def __init__(self, file: str) -> None:
+    def __init__(self, file: str, symbols: Mapping[str, str] | None) -> None:
         self.file = file
+        self._symbols = symbols or {}
+        self._unnamed: dict[str, list[int]] = defaultdict(list)
+        self._unknown_forms: set[str] = set()
         self.line = 0
         self._notes: list[Note] = []
         self._titles: dict[str, str] = {}
@@ -85,6 +97,19 @@ class Flow:
         if text := " ".join(cleaned(text).split()):
             self._notes.append(make_note(key, self.file, line, text=text))
 
+    def add_notes(self, notes: list[Note]) -> None:
+        self._notes += (replace(note, line=self.line) for note in notes)
+
+    def mark_unread(self, draft: Draft, kind: str, text: str = "") -> None:
+        draft.runs.append(Run(f"[{kind}]"))
+        text = " ".join(cleaned(text).split())
+        self._notes.append(make_note("unread-part", self.file, draft.line, text=text, kind=kind))
+
+    def check_form(self, level: Level) -> None:
+        if not level.is_known and level.form not in self._unknown_forms:
+            self._unknown_forms.add(level.form)
+            self.add_notes([make_note("number-format.list", self.file, form=level.form)])
+
     def add_footnote(self, draft: Draft, blocks: list[Styled]) -> None:
         self._footnotes += 1
         label = f"[{self._footnotes}]"
@@ -96,10 +121,12 @@ class Flow:
     def finish(self, draft: Draft, *, in_contents: bool = False) -> list[Styled]:
         hidden = "".join(run.text for run in draft.runs if run.font.hidden)
         self.leave_out("hidden-text", hidden, draft.line)
-        runs = [run for run in draft.runs if not run.font.hidden]
+        runs = [self._with_signs(run, draft.line) for run in draft.runs if not run.font.hidden]
         if in_contents or _CONTENTS_STYLE.fullmatch(draft.style):
             self.leave_out("contents.office", rich_text(runs).text, draft.line)
             return draft.after
+        if draft.label:
+            runs = _numbered(runs, draft)
         if draft.bookmarks:
             self._bookmarks[draft.line] = draft.bookmarks
         contents: list[Heading | Paragraph] = []
@@ -114,7 +141,25 @@ class Flow:
         own = [Styled(Block(each, draft.line), size, draft.style) for each in contents]
         return own + draft.after
 
+    def _with_signs(self, run: Run, line: int) -> Run:
+        def shown(character: str) -> str:
+            code = f"U+{ord(character):04X}"
+            key = character if character.isalnum() else code
+            for written in (f"{face}:{key}", key):
+                if written in self._symbols:
+                    return self._symbols[written]
+            if (sign := sign_of(character, face)) is not None:
+                return sign
+            self._unnamed[key].append(line)
+            return f"[symbol {key}]"
+
+        if not (face := run.font.symbol_face):
+            return run
+        return Run("".join(map(shown, run.text)), run.font._replace(symbol_face=""))
+
     def document(self, styled: list[Styled], meta: dict[str, str]) -> Document:
+        for key, lines in self._unnamed.items():
+            self._notes.append(make_note("symbol", self.file, lines[0], key=key, count=len(lines)))
         blocks = with_inferred_structure(with_headings(styled))
         for block in blocks:
             if isinstance(block.content, Heading):
@@ -140,6 +185,20 @@ class Flow:
             elif title := self._titles.get(mark.target[1:]):
                 marks.append(mark._replace(target=f"#{title}"))
         return Rich(rich.text.replace("\t", " "), tuple(marks))
+
+
+def _numbered(runs: list[Run], draft: Draft) -> list[Run]:
+    """A label such as `(a)` is the item's marker. Rules are cited by others, so those are text."""
+    if not draft.level and _ITEM_LABEL.fullmatch(draft.label):
+        draft.marker = draft.label + "." * draft.label[-1].isalnum()
+        return runs
+    words = [run for run in runs if run.text.strip() and not run.font.picture]
+    if not words:
+        return runs
+    draft.depth, draft.marker = 0, ""
+    if draft.level:  # a link may name the heading without its number
+        draft.bookmarks.append(rich_text(runs).text)
+    return [Run(f"{draft.label} "), *runs]
 
 
 def _paragraphs(rich: Rich, draft: Draft) -> list[Paragraph]:

@@ -2,11 +2,13 @@
 
 import posixpath
 import re
-from collections.abc import Iterator
-from dataclasses import dataclass
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, replace
 from xml.etree.ElementTree import Element
 
 from ingest.blocks import Document
+from ingest.readers.equations import UnreadEquation, omml_text
+from ingest.readers.html import fragment_blocks
 from ingest.readers.office.common import (
     MAX_COLUMNS,
     Cell,
@@ -20,11 +22,15 @@ from ingest.readers.office.common import (
 from ingest.readers.office.docx_styles import Numbering, Styles, paragraph_properties, value
 from ingest.readers.office.runs import Font, Run, picture
 from ingest.sources.archive import Archive
+from ingest.sources.encoding import decode
 from ingest.structure.headings_by_style import Styled
 
 _CHARACTERS = {"tab": "\t", "ptab": "\t", "br": "\n", "cr": "\n", "noBreakHyphen": "-"}
 _CONTENTS_FIELD = re.compile(r"\s*(?:TOC|INDEX|TOA)\b", re.IGNORECASE)
 _LINK_FIELD = re.compile(r'\s*(?:HYPERLINK\s+(\\l\s+)?"([^"]*)"|REF\s+(\S+))')
+_SYMBOL_FIELD = re.compile(r'\s*SYMBOL\s+(\d{2,3})\b.*\\f\s*"([^"]+)"')
+# Word works these out as it draws the page, and may save no result.
+_COMPUTED_FIELD = re.compile(r"\s*(?:EQ|SYMBOL|LISTNUM|AUTONUM\w*|REF|SEQ)\b|\s*=")
 _DELETED = ("del", "moveFrom")
 _UNITS_PER_POINT = 12_700
 _BODY_LEVEL = 9  # the outline level that Word gives to text that is no heading
@@ -33,8 +39,8 @@ _MAX_OPEN_FIELDS = 20
 _LONGEST_INSTRUCTION = 2000
 
 
-def read_docx(data: bytes, file: str) -> Document:
-    return _Reader(open_package(data, file, ".docx")).read()
+def read_docx(data: bytes, file: str, symbols: Mapping[str, str] | None = None) -> Document:
+    return _Reader(open_package(data, file, ".docx"), Flow(file, symbols)).read()
 
 
 @dataclass(slots=True)
@@ -42,12 +48,13 @@ class _Field:
     """A field's result may run over many paragraphs."""
 
     instruction: str = ""
+    has_result: bool = False
 
 
 class _Reader:
-    def __init__(self, archive: Archive) -> None:
+    def __init__(self, archive: Archive, flow: Flow) -> None:
         self._archive = archive
-        self._flow = Flow(archive.file)
+        self._flow = flow
         package = dict(self._relations("").values())
         self._main = package.get("officeDocument", "word/document.xml")
         self._links = self._relations(self._main)
@@ -119,6 +126,14 @@ class _Reader:
                 bookmarks.append(child.get("name", ""))
             elif child.tag in _DELETED:
                 self._flow.leave_out("deleted-text", _text(child), self._flow.line)
+            elif _is_placeholder(child):
+                self._flow.leave_out("hidden-text.placeholder", _text(child), self._flow.line)
+            elif child.tag == "altChunk":
+                blocks += self._embedded(child)
+            elif child.tag in ("oMath", "oMathPara"):
+                paragraph = Element("p")
+                paragraph.append(child)
+                blocks += self._paragraph(paragraph, [])
             elif "Contents" in value(child, "sdtPr/docPartObj/docPartGallery"):
                 for paragraph in child.iter("p"):
                     self._flow.leave_out(
@@ -127,6 +142,18 @@ class _Reader:
             else:
                 blocks += self._blocks(child)
         return blocks
+
+    def _embedded(self, element: Element) -> list[Styled]:
+        """A file that Word merges into the text on opening it."""
+        draft, file = self._flow.start(""), self._archive.file
+        name = self._links.get(element.get("id", ""), ("", ""))[1]
+        if name in self._archive.members and name.lower().endswith((".htm", ".html", ".xhtml")):
+            html = decode(self._archive.read(name), f"{file} ({name})").text
+            blocks, notes = fragment_blocks(html, file, draft.line)
+            self._flow.add_notes(notes)
+            return [Styled(replace(block, line=draft.line, row_lines=())) for block in blocks]
+        self._flow.mark_unread(draft, "embedded section", name)
+        return self._flow.finish(draft)
 
     def _paragraph(self, element: Element, bookmarks: list[str]) -> list[Styled]:
         own = paragraph_properties(element)
@@ -137,13 +164,12 @@ class _Reader:
         level = whole_number(properties.get("outlineLvl"), _BODY_LEVEL)
         draft.level = level + 1 if level < _BODY_LEVEL else 0
         if properties.get("numId", "0") != "0" and element.find("pPr/rPr/del") is None:
-            index = min(whole_number(properties.get("ilvl")), _BODY_LEVEL - 1)
-            marker, label = self._numbering.next(properties["numId"], index)
-            # Rules are cited by such numbers, so they are part of the text.
-            if label and (draft.level or re.search(r"\d\.\d", label)) and _text(element).strip():
-                draft.runs.append(Run(f"{label} "))
-            elif not draft.level:
-                draft.depth, draft.marker = index + 1, marker
+            index = self._numbering.index(properties["numId"], style, properties.get("ilvl"))
+            numbered, draft.label = self._numbering.next(properties["numId"], index)
+            if numbered:
+                self._flow.check_form(numbered)
+            if not draft.level:
+                draft.depth, draft.marker = index + 1, "" if numbered else "-"
         self._in_contents = False
         self._inline(element, draft, style, "")
         return self._flow.finish(draft, in_contents=self._in_contents)
@@ -162,38 +188,62 @@ class _Reader:
                 self._inline(child, draft, style, address + anchor)
             elif child.tag == "fldSimple":
                 self._inline(child, draft, style, _field_link(child.get("instr", "")) or link)
-            elif child.tag == "f":
-                for part, text in zip(child.iterfind("*[r]"), ("/", ""), strict=False):
-                    self._inline(part, draft, style, link)
-                    draft.runs.append(Run(text))
+                if not _text(child) and child.find("r/sym") is None:
+                    self._field_without_result(child.get("instr", ""), draft, Font())
+            elif _is_placeholder(child):
+                self._flow.leave_out("hidden-text.placeholder", _text(child), draft.line)
+            elif child.tag == "oMath":
+                if parent.tag == "oMathPara":
+                    draft.runs.append(Run("\n"))
+                self._equation(child, draft, self._styles.font(style, child))
             elif child.tag != "pPr":
                 self._inline(child, draft, style, link)
+
+    def _equation(self, math: Element, draft: Draft, font: Font) -> None:
+        try:
+            draft.runs.append(Run(omml_text(math), font))
+        except UnreadEquation:
+            self._flow.mark_unread(draft, "equation", " ".join(map(_text, math.iter("t"))))
+
+    def _field_without_result(self, instruction: str, draft: Draft, font: Font) -> None:
+        if symbol := _SYMBOL_FIELD.match(instruction):
+            draft.runs.append(Run(chr(int(symbol[1])), font._replace(symbol_face=symbol[2])))
+        elif _COMPUTED_FIELD.match(instruction):
+            self._flow.mark_unread(draft, "field", instruction)
 
     def _run(self, run: Element, draft: Draft, font: Font, link: str) -> None:
         for child in _children(run):
             tag = child.tag
             if tag == "t" or tag in _CHARACTERS:
                 for field in self._fields[-_MAX_OPEN_FIELDS:]:
+                    field.has_result = True
                     self._in_contents |= bool(_CONTENTS_FIELD.match(field.instruction))
                     link = _field_link(field.instruction) or link
                 text = _CHARACTERS.get(tag, child.text or "")
                 draft.runs.append(Run(text, font._replace(link=link) if link else font))
             elif tag == "sym" and re.fullmatch("[0-9A-CEF][0-9A-F]{3}", child.get("char", "")):
-                draft.runs.append(Run(chr(int(child.attrib["char"], 16)), font))
-            elif tag == "fldChar" and child.get("fldCharType") == "begin":
-                self._fields.append(_Field())
-            elif tag == "fldChar" and child.get("fldCharType") == "end":
-                del self._fields[-1:]
-            elif tag == "instrText" and self._fields:
-                field = self._fields[-1]
-                instruction = field.instruction + (child.text or "")
-                field.instruction = instruction[:_LONGEST_INSTRUCTION]
+                sign = font._replace(symbol_face=child.get("font", "Symbol"))
+                draft.runs.append(Run(chr(int(child.attrib["char"], 16)), sign))
+                for field in self._fields[-1:]:
+                    field.has_result = True
+            elif tag in ("fldChar", "instrText"):
+                self._field_part(child, draft, font)
             elif tag in ("drawing", "pict", "object"):
                 self._drawing(child, draft)
             elif tag == "ruby":
                 draft.runs += (Run(_text(base), font) for base in child.iterfind("rubyBase"))
             elif (note := self._footnotes.pop((tag, child.get("id")), None)) is not None:
                 self._flow.add_footnote(draft, self._aside(note))
+
+    def _field_part(self, part: Element, draft: Draft, font: Font) -> None:
+        if part.get("fldCharType") == "begin":
+            self._fields.append(_Field())
+        elif part.get("fldCharType") == "end" and self._fields:
+            if not (field := self._fields.pop()).has_result:
+                self._field_without_result(field.instruction, draft, font)
+        elif part.tag == "instrText" and self._fields:
+            field = self._fields[-1]
+            field.instruction = (field.instruction + (part.text or ""))[:_LONGEST_INSTRUCTION]
 
     def _drawing(self, element: Element, draft: Draft) -> None:
         boxes = list(_outermost(element, "txbxContent"))
@@ -205,6 +255,10 @@ class _Reader:
             points = max(map(whole_number, sides), default=0) / _UNITS_PER_POINT
             caption = next(filter(None, captions), "")
             draft.runs.append(picture(caption, self._member(element), points))
+        elif (diagram := element.find(".//relIds")) is not None:
+            name = self._links.get(diagram.get("dm", ""), ("", ""))[1]
+            words = _text(self._xml(name)) if name in self._archive.members else ""
+            self._flow.mark_unread(draft, "diagram", words)
 
     def _member(self, drawing: Element) -> str:
         """A picture that the text runs over is a background."""
@@ -236,6 +290,11 @@ class _Reader:
         return table(
             rows, header=marked or element.find("tr/trPr/cnfStyle[@firstRow='1']") is not None
         )
+
+
+def _is_placeholder(element: Element) -> bool:
+    shown = element.find("sdtPr/showingPlcHdr")
+    return shown is not None and shown.get("val") not in ("0", "false")
 
 
 def _field_link(instruction: str) -> str:

@@ -6,7 +6,9 @@ from xml.etree.ElementTree import Element
 
 from ingest.limits import MAX_NESTING
 from ingest.readers.office.common import whole_number
+from ingest.readers.office.numbering import Count, Level
 from ingest.readers.office.runs import Font, is_monospace
+from ingest.readers.office.symbol_fonts import symbol_face
 from ingest.readers.superscripts import Script
 
 Properties = dict[str, str]
@@ -14,7 +16,8 @@ Properties = dict[str, str]
 _OFF = ("0", "false", "off")
 _LEVELS = 9  # of a list in Word
 _DEFAULT_HALF_POINTS = 20  # the size of text that states none
-_LONGEST_PATTERN = 80  # of a list label such as `%1.%2`, which every item repeats
+_FORMS = {"decimal": "1", "decimalZero": "01", "ordinal": "1st", "none": "", "": "1"}
+_FORMS |= {"lowerLetter": "aa", "upperLetter": "AA", "lowerRoman": "i", "upperRoman": "I"}
 _SCRIPTS: dict[str, Script] = {"superscript": "sup", "subscript": "sub"}
 
 
@@ -65,7 +68,10 @@ class Styles:
         size = whole_number(found.get("sz"), _DEFAULT_HALF_POINTS) / 2
         script = _SCRIPTS.get(found.get("vertAlign", ""), "")
         struck = any(found.get(key, "0") not in _OFF for key in ("strike", "dstrike"))
-        return Font(bold, italic, code, hidden, size, script=script, struck=struck)
+        face = symbol_face(found.get("rFonts", ""))
+        return Font(
+            bold, italic, code, hidden, size, script=script, struck=struck, symbol_face=face
+        )
 
     def _resolve(self, key: str) -> tuple[Properties, Properties]:
         if key not in self._resolved:
@@ -97,9 +103,10 @@ class Numbering:
             key: {whole_number(level.get("ilvl")): level for level in each.iterfind("lvl")}
             for key, each in abstract.items()
         }
-        self._lists: dict[str, tuple[str, dict[int, Element]]] = {}
+        self._lists: dict[str, tuple[str, dict[int, Level]]] = {}
+        self._style_levels: dict[tuple[str, str], int] = {}
         self._restarts: dict[tuple[str, int], int] = {}
-        self._counts: dict[str, dict[int, int]] = {}
+        self._counts: dict[str, Count] = {}
         for each in root.iterfind("num"):
             key, definition = each.get("numId", ""), value(each, "abstractNumId")
             if link := value(abstract.get(definition), "numStyleLink"):
@@ -112,25 +119,31 @@ class Numbering:
                     levels[index] = level
                 if start := value(override, "startOverride"):
                     self._restarts[key, index] = whole_number(start)
-            self._lists[key] = definition, levels
+            self._lists[key] = definition, {i: _level(level) for i, level in levels.items()}
+            self._style_levels |= {(key, value(level, "pStyle")): i for i, level in levels.items()}
 
-    def next(self, key: str, index: int) -> tuple[str, str]:
-        """The next item's marker, and its label if that is all in figures, as `2.4` is."""
+    def index(self, key: str, style: str, stated: str | None) -> int:
+        """A style need not state its level, since the level names the style."""
+        of_style = self._style_levels.get((key, style), 0) if style else 0
+        return min(whole_number(stated, of_style), _LEVELS - 1)
+
+    def next(self, key: str, index: int) -> tuple[Level | None, str]:
+        """The next item's level and label. A bullet has neither."""
         definition, levels = self._lists.get(key, ("", {}))
-        level = levels.get(index)
-        form, pattern = value(level, "numFmt"), value(level, "lvlText")
-        if form == "none" or (pattern and not pattern.strip()):
-            return "", ""
-        if form == "bullet" or level is None:
-            return "-", ""
-        counts = self._counts.setdefault(definition, {})
-        start = whole_number(value(level, "start"), 1)
-        counts[index] = self._restarts.pop((key, index), counts.get(index, start - 1) + 1)
-        for deeper in range(index + 1, _LEVELS):
-            counts.pop(deeper, None)
-        label = re.sub(
-            r"%(\d)",
-            lambda found: str(counts.get(int(found[1]) - 1, 1)),
-            pattern[:_LONGEST_PATTERN],
-        )
-        return f"{counts[index]}.", label if form == "decimal" else ""
+        count = self._counts.setdefault(definition, Count())
+        if index not in levels or levels[index].form == "bullet":
+            count.restart_below(levels, index)
+            return None, ""
+        return levels[index], count.next(levels, index, self._restarts.pop((key, index), None))
+
+
+def _level(level: Element) -> Level:
+    form, restart = value(level, "numFmt"), value(level, "lvlRestart")
+    pattern, legal = level.find("lvlText"), level.find("isLgl")
+    return Level(
+        _FORMS.get(form, form),
+        f"%{whole_number(level.get('ilvl')) + 1}." if pattern is None else pattern.get("val", ""),
+        whole_number(value(level, "start"), 1),
+        whole_number(restart) if restart else None,
+        legal is not None and legal.get("val") not in _OFF,
+    )

@@ -6,11 +6,14 @@ from xml.etree.ElementTree import Element
 
 from ingest.limits import MAX_NESTING
 from ingest.readers.office.common import whole_number
+from ingest.readers.office.numbering import Level
 from ingest.readers.office.runs import Font, is_monospace
+from ingest.readers.office.symbol_fonts import symbol_face
 
 _SIZE = re.compile(r"(\d{1,4}(?:\.\d+)?)(pt|%)")
 _ESCAPE = re.compile(r"_([2-7][0-9a-f])_")
 _DEFAULT_SIZE = 12.0  # points, as in LibreOffice
+_LEVELS = 10  # of a list
 _SEMIBOLD = 600  # the lightest weight that looks bold
 
 
@@ -19,7 +22,8 @@ class Styles:
 
     def __init__(self, named: Iterable[Element], automatic: Iterable[Element]) -> None:
         self._styles: dict[tuple[str, str], Element] = {}
-        self._lists: dict[tuple[str, int], Element] = {}
+        self._lists: dict[str, dict[int, Level]] = {}
+        self.outline: dict[int, Level] = {}
         self._fonts: dict[tuple[str, str, Font], Font] = {}
         self._automatic = set(automatic := list(automatic))
         self.base = Font(size=_DEFAULT_SIZE)
@@ -28,7 +32,9 @@ class Styles:
             if each.tag == "style":
                 self._styles[each.get("family", ""), name] = each
             elif each.tag == "list-style":
-                self._lists |= {(name, whole_number(level.get("level"))): level for level in each}
+                self._lists[name] = _levels(each)
+            elif each.tag == "outline-style":
+                self.outline = self._lists[name] = _levels(each)
             elif each.tag == "default-style" and each.get("family") == "paragraph":
                 self.base = _applied(each, self.base)
 
@@ -54,12 +60,15 @@ class Styles:
             self._fonts[family, key, outer] = font
         return self._fonts[family, key, outer]
 
-    def first_number(self, list_style: str, depth: int) -> int | None:
-        """None if the list has bullets at that depth."""
-        level = self._lists.get((list_style, depth))
-        if level is None or not level.get("num-format"):
-            return None
-        return whole_number(level.get("start-value"), 1)
+    def levels(self, list_style: str) -> dict[int, Level]:
+        """Those that are numbered."""
+        return self._lists.get(list_style, {})
+
+    def heading_levels(self, key: str) -> dict[int, Level]:
+        """A heading's style may name another numbering than the outline's, or none."""
+        names = (style.get("list-style-name") for style in self._ancestry("paragraph", key))
+        name = next((name for name in names if name is not None), None)
+        return self.outline if name is None or name == "Outline" else self.levels(name)
 
     def _ancestry(self, family: str, key: str) -> list[Element]:
         found: list[Element] = []
@@ -69,12 +78,32 @@ class Styles:
         return found
 
 
+def _levels(style: Element) -> dict[int, Level]:
+    levels: dict[int, Level] = {}
+    for each in style:
+        depth = min(whole_number(each.get("level"), 1), _LEVELS)
+        if form := each.get("num-format"):
+            first = max(depth - whole_number(each.get("display-levels"), 1), 0)
+            numbers = ".".join(
+                f"%{at + 1}" for at in range(first, depth) if at in (*levels, depth - 1)
+            )
+            levels[depth - 1] = Level(
+                form * 2 if form in "aA" and each.get("num-letter-sync") == "true" else form,
+                each.get("num-prefix", "") + numbers + each.get("num-suffix", ""),
+                whole_number(each.get("start-value"), 1),
+            )
+    return levels
+
+
 def _applied(style: Element, font: Font) -> Font:
     found = style.find("text-properties")
     if found is None:
         return font
     if weight := found.get("font-weight"):
         font = font._replace(bold=weight == "bold" or whole_number(weight) >= _SEMIBOLD)
+    if name := found.get("font-name") or found.get("font-family"):
+        # A second declaration of a font gets a number after its name.
+        font = font._replace(symbol_face=symbol_face(re.sub(r"(?<! )\d$", "", name.strip("'"))))
     if slant := found.get("font-style"):
         font = font._replace(italic=slant != "normal")
     if display := found.get("display"):

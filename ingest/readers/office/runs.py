@@ -18,7 +18,7 @@ _MONOSPACE = re.compile(r"courier|consolas|menlo|\bmono\b", re.IGNORECASE)
 class Font(NamedTuple):
     """`link` is an address, or `#` and a bookmark's name. `size` is in points.
 
-    `member` is where in the file a picture is.
+    `member` is where in the file a picture is. `symbol_face` names a font of signs.
     """
 
     bold: bool = False
@@ -31,6 +31,7 @@ class Font(NamedTuple):
     member: str = ""
     script: Script = ""
     struck: bool = False
+    symbol_face: str = ""
 
 
 class Run(NamedTuple):

@@ -16,7 +16,7 @@ from ingest.structure.text_predicates import (
 )
 
 # An icon font's characters, which mean nothing in any other font.
-_ICON = re.compile("^[\ue000-\uf8ff ]+")
+_ICON = re.compile(r"^(?:[\ue000-\uf8ff ]|\[symbol [^\]]*\])+")
 _REMARK = re.compile(r"(?:notes?|examples?|tip|hint|warning|important)\W*", re.IGNORECASE)
 
 

@@ -157,3 +157,54 @@ def test_what_is_left_out_is_noted():
 def test_a_bad_file_is_refused_with_the_reason(data, reason):
     with pytest.raises(SourceError, match=f"^rules.docx .*{reason}"):
         read_docx(data, "rules.docx")
+
+
+def symbol(font, code):
+    return f'<w:r><w:sym w:font="{font}" w:char="{code}"/></w:r>'
+
+
+def computed(instruction):
+    return f"{field('begin')}<w:r><w:instrText>{instruction}</w:instrText></w:r>{field('end')}"
+
+
+PROMPT = f"<w:sdt><w:sdtPr><w:showingPlcHdr/></w:sdtPr>{w_run('Choose an item.')}</w:sdt>"
+
+
+@pytest.mark.parametrize(
+    ("part", "text", "codes"),
+    [
+        (symbol("Symbol", "F0A3"), "≤", []),
+        (w_run("\uf0b1 D", '<w:rFonts w:ascii="Symbol"/>'), "± Δ", []),
+        (symbol("Wingdings", "F0E0"), "→", []),
+        (computed('SYMBOL 184 \\f "Symbol"'), "÷", []),
+        (symbol("Webdings", "F021"), "[symbol U+F021]", ["symbol"]),
+        (computed("EQ \\f(1,2)"), "[field]", ["unread-part"]),
+        ("<w:r><w:drawing><w:relIds/></w:drawing></w:r>", "[diagram]", ["unread-part"]),
+        (PROMPT + w_run("1"), "1", ["hidden-text"]),
+    ],
+)
+def test_what_is_not_plain_text_is_shown_or_noted(part, text, codes):
+    document = read(TITLE + w_paragraph(w_run("Roll ") + part + w_run(" now.")))
+    assert document.blocks[1].text == f"Roll {text} now."
+    assert [note.code for note in document.notes] == codes
+
+
+def test_the_owner_can_name_a_symbol():
+    data = docx(w_paragraph(w_run("It costs ") + symbol("Webdings", "F021") + w_run(".")))
+    document = read_docx(data, "a.docx", {"U+F021": "one action"})
+    assert (document.blocks[0].text, document.notes) == ("It costs one action.", [])
+
+
+@pytest.mark.parametrize(
+    ("name", "text", "codes"),
+    [("part.html", "Oil burns.", []), ("part.rtf", "[embedded section]", ["unread-part"])],
+)
+def test_an_embedded_section_is_read_or_marked(name, text, codes):
+    members = {
+        "word/document.xml": '<document><body><altChunk id="a"/></body></document>',
+        "word/_rels/document.xml.rels": f'<all><Relationship Id="a" Target="{name}"/></all>',
+        f"word/{name}": "<p>Oil burns.</p>",
+    }
+    document = read_docx(zipped(members), "a.docx")
+    assert [block.text for block in document.blocks] == [text]
+    assert [note.code for note in document.notes] == codes

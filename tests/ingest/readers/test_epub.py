@@ -81,3 +81,15 @@ def test_a_bold_opening_becomes_an_entry(binder, exported, tmp_path):
     (tmp_path / "fords.epub").write_bytes(epub())
     binder.add(tmp_path / "fords.epub", game="Fords")
     assert exported()["fords/slip"]["text"] == "You fall into the flow."
+
+
+def test_a_name_in_utf8_is_found_though_the_zip_does_not_say_so():
+    data = epub(["gu%C3%A9.xhtml"], {"b/guXX.xhtml": "<p>Wade across.</p>"})
+    document = read_epub(data.replace(b"guXX", "gué".encode()), "a.epub")
+    assert [block.text for block in document.blocks] == ["Wade across."]
+
+
+def test_cdata_and_equations_are_text():
+    math = "<m:math><m:msup><m:mn>3</m:mn><m:mn>2</m:mn></m:msup></m:math>"
+    data = epub(["c.xhtml"], {"b/c.xhtml": f"<p>Sink if <![CDATA[load > 2 & d6 <]]> {math}.</p>"})
+    assert read_epub(data, "a.epub").blocks[0].text == "Sink if load > 2 & d6 < 3²."
