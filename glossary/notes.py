@@ -286,7 +286,7 @@ NOTE_KINDS: dict[str, NoteKind] = {
         "If it reads badly, correct it under [replace] in rulebinder.toml.",
     ),
     "tool-tag.link": _left_out(
-        "A link has no label and leads out of the file, so it stands as [link].",
+        "A link has no label and leads out of the book, so it stands as [link].",
         "Give it a label in Foundry, and export it again.",
     ),
     "superseded": _left_out(

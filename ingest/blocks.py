@@ -177,4 +177,5 @@ class Document:
     meta: dict[str, str] = field(default_factory=dict)
     aliases: tuple[str, ...] = ()
     printing: Printing | None = None
+    names: dict[str, str] = field(default_factory=dict)  # by the ids that other files link to
     secrets: "Document | None" = None  # what only the game master may see

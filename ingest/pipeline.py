@@ -17,6 +17,7 @@ from ingest.limits import MAX_UNPACKED_BYTES
 from ingest.options import Options
 from ingest.pictures import with_pictures
 from ingest.readers import FORMATS, read_file
+from ingest.readers.dialects.foundry_links import with_links_named
 from ingest.readers.input import Input
 from ingest.readers.rulebinder_export import read_export
 from ingest.sources.discover import File, Source, find_files, skipped_file, source_record, tidy_name
@@ -49,6 +50,10 @@ class Draft:
     documents: list[Document]
     book: Book
     picture_files: list[File] = field(default_factory=list)
+
+
+def name_links(draft: Draft) -> None:
+    draft.documents = with_links_named(draft.documents)
 
 
 def replace_text(draft: Draft) -> None:
@@ -128,6 +133,7 @@ def find_doubts(draft: Draft) -> None:
 
 
 PASSES: tuple[Callable[[Draft], None], ...] = (
+    name_links,
     replace_text,
     add_listed_headings,
     remove_boilerplate,

@@ -23,23 +23,25 @@ _DEEPEST_LEVEL = 6
 def read_foundry(root: Node, file: str) -> Document:
     """Takes the journals and secrets out of the tree, and leaves the rest as plain records."""
     notes = _drop_superseded(root, file)
-    records = [node for node in root.walk() if node.get("name").text]
+    _wrap_lone_records(root)
+    records = [node for node in root.walk() if node.kind == "mapping"]
     journals = [record for record in records if _is_journal(record)]
     hidden = [node for journal in journals for node in _take_hidden_pages(journal)]
     secrets = list(_take_secrets(root, file, is_foundry=False, seen=set()))
     # A link in the open must not give away the name of a hidden page.
-    shown = Commands(_names(root), file)
+    names = _names(root)
+    shown = Commands(names, file)
     every = Commands(_names(root, *hidden), file)
     for commands, trees in ((shown, [root]), (every, [*hidden, *(text for _, text in secrets)])):
         for node in Node("list", 1, items=trees).walk():
             node.text = commands.written(node.text, node.line)
 
-    document = Document(file, [], notes + shown.notes)
+    document = Document(file, [], notes + shown.notes, names=names)
     for journal in journals:
         _add_journal(journal, document)
     for record in filter(_is_document, records):
         document.notes += record.take(_BOOKKEEPING, file)
-    if journals == [root]:
+    if journals == [root] and root.get("name").text:
         document.meta["title"] = root.get("name").text
     for journal in journals:
         journal.items = []
@@ -49,20 +51,35 @@ def read_foundry(root: Node, file: str) -> Document:
         _add_page(page, 1, secret)
     for index, (title, text) in enumerate(secrets):
         if not index or title != secrets[index - 1][0]:
-            secret.blocks.append(Block(Heading(f"{title} (Secret)", 1), text.line))
+            secret.blocks.append(Block(Heading(f"Secrets of {title}", 1), text.line))
         secret.blocks += (Block(each, text.line) for each in content_of(text.written(), file))
     document.secrets = secret if secret.blocks else None
     return document
 
 
+def _wrap_lone_records(root: Node) -> None:
+    """A record goes into a list, and a page into a journal with no name."""
+    if _is_document(root) and not _is_journal(root):
+        # Alone in its file, a record would be taken for a manifest.
+        root.kind, root.items = "list", [replace(root)]
+    for index, item in enumerate(root.items):
+        if _is_document(item) and _is_page(item):
+            pages = Node("list", item.line, items=[item])
+            root.items[index] = Node("mapping", item.line, items=[Node("text", 1, "pages"), pages])
+
+
 def _is_document(node: Node) -> bool:
-    is_marked = node.get("_id").text or node.get("_stats").items or node.get("system").items
+    is_marked = node.get("_id").text or node.get("_stats").items or node.get("system").depth > 1
     return bool(node.get("name").text and is_marked)
 
 
 def _is_journal(node: Node) -> bool:
     pages = node.get("pages").items
-    return any(page.get("text").kind == "mapping" or _is_document(page) for page in pages)
+    return any(_is_page(page) or _is_document(page) for page in pages)
+
+
+def _is_page(node: Node) -> bool:
+    return any(node.get("text").get(key).text for key in ("content", "markdown", "format"))
 
 
 def _names(*trees: Node) -> dict[str, str]:
@@ -114,7 +131,8 @@ def _take_secrets(
 
 
 def _add_journal(journal: Node, document: Document) -> None:
-    document.blocks.append(Block(Heading(journal.get("name").text, 1), journal.line))
+    if name := journal.get("name").text:
+        document.blocks.append(Block(Heading(name, 1), journal.line))
     for page in sorted(journal.get("pages").items, key=lambda page: _number(page.get("sort"))):
         level = min(max(_number(page.get("title").get("level")), 1), _DEEPEST_LEVEL)
         _add_page(page, 1 + level, document)

@@ -6,6 +6,7 @@ from html import escape, unescape
 from urllib.parse import quote
 
 from glossary.notes import Note, make_note
+from ingest.readers.dialects.foundry_links import BY_ID, NAMELESS
 
 _TAG = re.compile(r"""<(/?)([a-zA-Z][\w-]*+)((?:"[^"]*+"|'[^']*+'|[^<>"'])*+)>""")
 _ATTRIBUTE = re.compile(r"""(?<![\w-])([\w-]++)\s*=\s*("[^"]*"|'[^']*'|\S+)""")
@@ -24,7 +25,6 @@ _CHECKS = {"check": "check", "skill": "check", "tool": "check", "save": "save"}
 _AMOUNTS = frozenset({"damage", "heal", "healing"})
 # These say how a button looks or acts, and nothing about the rule.
 _DISPLAY = re.compile(r"(?:format|average|traits|options|name|showDC|activity)[=:].*")
-_NAMELESS = "[link]"
 
 
 def split_secrets(html: str) -> tuple[str, list[str]]:
@@ -65,11 +65,14 @@ class Commands:
         kind, label = command["kind"], command["label"]
         body = command["body"] if kind else command["formula"]
         if kind in _LINKS or kind == "Reference":
-            name = _referred(body) if kind == "Reference" else self._name(body)
-            if not (name or label):
-                self.notes.append(make_note("tool-tag.link", self._file, line, text=command[0]))
-                return _NAMELESS
-            return f'<a href="#{quote(name or unescape(label))}">{label or escape(name)}</a>'
+            key = _referred(body) if kind == "Reference" else _addressed(body)
+            if name := self._names.get(key) or (
+                "" if kind in _LINKS and _ID.fullmatch(key) else key
+            ):
+                return f'<a href="#{quote(name)}">{label or escape(name)}</a>'
+            if not label:
+                self.notes.append(make_note("tool-tag.link", self._file, line, text=BY_ID + key))
+            return f'<a href="{BY_ID}{key}">{label or NAMELESS}</a>'
         if label:
             return label
         if kind == "Check":
@@ -87,11 +90,11 @@ class Commands:
         self.notes.append(make_note("tool-tag", self._file, line, text=command[0]))
         return f"{roll} {body}".strip()
 
-    def _name(self, address: str) -> str:
-        """An address ends in an id or, in older files, a name."""
-        last = address.partition("#")[0].rpartition(".")[2].strip()
-        first = last.partition(" ")[0]
-        return self._names.get(first) or ("" if _ID.fullmatch(first) else unescape(last))
+
+def _addressed(address: str) -> str:
+    """An address ends in an id or, in older files, a name. Options may follow an id."""
+    first = address.partition(" ")[0].partition("#")[0].rpartition(".")[2]
+    return first if _ID.fullmatch(first) else unescape(address.partition("#")[0].rpartition(".")[2])
 
 
 def _referred(body: str) -> str:

@@ -1,8 +1,10 @@
 """Tabular files, with a term in each row or record: CSV, TSV, XLSX, JSON, JSON Lines and YAML."""
 
+from pathlib import PurePosixPath
+
 from glossary.errors import SourceError
 from glossary.notes import Note, make_note
-from ingest.blocks import Document
+from ingest.blocks import Block, Document, Heading
 from ingest.readers.dialects.fivetools import read_fivetools
 from ingest.readers.dialects.foundry import read_foundry
 from ingest.readers.input import Input
@@ -41,6 +43,9 @@ def read_tabular(source: Input, suffix: str) -> Document:
         entries = records.read(root)
         document.meta |= records.meta
         notes += records.notes
+    if document.secrets and not (entries or document.blocks):
+        # Secrets belong to a book, even one that shows players nothing but its name.
+        document.blocks.append(Block(Heading(PurePosixPath(file).stem, 1), 1))
     if not entries and not document.blocks:
         raise SourceError(
             f"{file} is not a glossary: it has no terms with definitions. "

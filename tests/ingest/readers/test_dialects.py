@@ -140,3 +140,37 @@ def test_homebrewery_variables(tmp_path):
     book = read(tmp_path, "brew.md", brew)
     assert texts(book) == {"Line": "It is 9 yards.", "Reel": "It is 9 yards, or $[x]."}
     assert "$[x]" in [note.text for note in book.notes]
+
+
+def test_a_link_to_another_file_of_the_book_gets_its_name(tmp_path):
+    gust = item("Gust", f"<p>It causes @UUID[Item.{'b' * 16}] at <b>once</b>.</p>")
+    tangle = item("Tangled Lines", "<p>Both kites lose a turn.</p>", "b")
+    for record in (gust, tangle):
+        (tmp_path / f"{record['name']}.json").write_text(json.dumps(record))
+    [found] = read_source(tmp_path, game="Kites")
+    [(_, rich)] = next(p for p in found.book.passages if p.title == "Gust").body.pieces
+    assert rich.text == "It causes Tangled Lines at once."
+    assert {(rich.text[m.start : m.end], m.target) for m in rich.marks} == {
+        ("Tangled Lines", "#Tangled%20Lines"),
+        ("once", ""),
+    }
+    assert "tool-tag" not in {note.code for note in found.book.notes}
+
+
+@pytest.mark.parametrize("data", [JOURNAL["pages"][2], {"pages": JOURNAL["pages"][2:]}])
+def test_a_page_needs_no_named_journal(tmp_path, data):
+    assert texts(read(tmp_path, "k.json", data)) == {"Tangle": "Both kites lose their next turn."}
+
+
+@pytest.mark.parametrize(
+    "data",
+    [
+        item("Reel", "<section class=secret><p>It is haunted.</p></section>"),
+        page("Reel", "<p>It is haunted.</p>", "a") | {"ownership": {"default": 0}},
+    ],
+)
+def test_a_file_may_hold_only_secrets(tmp_path, data):
+    assert texts(read(tmp_path, "k.json", data)) == {"k": ""}
+    [found] = read_source(tmp_path / "k.json")
+    assert list(texts(found.secrets).values()) == ["It is haunted."]
+    assert not any("haunted" in note.text for note in found.book.notes)
