@@ -195,6 +195,11 @@ NOTE_KINDS: dict[str, NoteKind] = {
         "Put quotation marks around a cell that holds the delimiter, or name the extra column.",
         heading="Rows with too many cells",
     ),
+    "unclosed": _finding(
+        "“{opener}” is never closed, so what follows it was read as ordinary text.",
+        "Close it or delete it, and add the book again.",
+        heading="Comments and scripts that are never closed",
+    ),
     "damaged-page": _finding(
         "A page cannot be read.", "Download the file again.", heading="Pages that cannot be read"
     ),
@@ -238,6 +243,10 @@ NOTE_KINDS: dict[str, NoteKind] = {
     "comment": _left_out(
         "Left out a comment, or an instruction for the page's layout.",
         "If it is a rule, write it as ordinary text.",
+    ),
+    "comment.link-definition": _left_out(
+        "Left out the definition of a link that nothing uses.",
+        "If it is a rule, put a backslash before its first bracket.",
     ),
     "surplus-cells": _left_out(
         "Left out the cells of a row that has more of them than its table's header.",

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from typing import Literal
 
 from glossary.model.rich_text import Rich
+from glossary.text.list_markers import BULLET, opens_with_amount
 
 
 @dataclass(frozen=True, slots=True)
@@ -22,6 +23,11 @@ class Paragraph:
     depth: int = 0
     marker: str = ""
     quoted: bool = False
+
+    @property
+    def shown_marker(self) -> str:
+        """For plain text, in which a hyphen before an amount would read as a minus."""
+        return "•" if self.marker == BULLET and opens_with_amount(self.rich.text) else self.marker
 
 
 @dataclass(frozen=True, slots=True)
@@ -69,7 +75,7 @@ def readable_text(blocks: Iterable[Content]) -> str:
     for block in blocks:
         gap = _gap(previous, block)
         if isinstance(block, Paragraph) and block.depth:
-            gap += "  " * (block.depth - 1) + (f"{block.marker} " if block.marker else "  ")
+            gap += "  " * (block.depth - 1) + (f"{block.shown_marker} " if block.marker else "  ")
         for before, rich in _laid_out(block, gap):
             parts += (before, rich.text)
         previous = block

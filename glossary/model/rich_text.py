@@ -52,6 +52,19 @@ def struck_ranges(rich: Rich) -> list[tuple[int, int]]:
     return [(start, end) for start, end in spans if start not in code and end - 1 not in code]
 
 
+def excerpt(text: str, start: int, end: int) -> str:
+    """`text[start:end]`, in which struck-out text still has its tildes where it was cut."""
+    before = after = ""
+    for first, last in struck_ranges(Rich(text)):
+        if first < start < last:
+            start = min(max(start, first + len(TILDES)), last - len(TILDES))
+            before = TILDES
+        if first < end < last:
+            end = min(max(end, first + len(TILDES)), last - len(TILDES))
+            after = TILDES
+    return before + text[start:end].strip() + after
+
+
 def joined(parts: Iterable[Rich], separator: str = "") -> Rich:
     texts: list[str] = []
     marks: list[Mark] = []

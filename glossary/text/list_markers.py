@@ -8,7 +8,10 @@ BULLET = "-"
 DECIMAL = re.compile(r"(0|[1-9][0-9]{0,8})\.")
 # CommonMark's way to end one list where another follows.
 LIST_BREAK = "<!-- -->"
+# `(a)`, `b.` and `iv)`. A bare capital is as often an initial or a heading's letter.
+LETTERED = re.compile(r"(\((?:[a-zA-Z]|[ivx]{2,5}|\d{1,2})\)|(?:[a-z]|[ivx]{2,5})[.)])[ \t]+(?=\S)")
 
+_DASHES = frozenset("-–")
 _ROMAN = (
     *((1000, "m"), (900, "cm"), (500, "d"), (400, "cd"), (100, "c"), (90, "xc")),
     *((50, "l"), (40, "xl"), (10, "x"), (9, "ix"), (5, "v"), (4, "iv"), (1, "i")),
@@ -33,13 +36,19 @@ def numeral(number: int, kind: str) -> str:
     return (written.upper() if kind.isupper() else written) or str(number)
 
 
-def possible_signs(items: Sequence[tuple[str, str]]) -> list[bool]:
-    """For each marker and text of one list, whether the marker may be the sign of an amount.
+def opens_with_amount(text: str) -> bool:
+    return bool(_AMOUNT.match(text))
 
-    A dash is surely a bullet only if it also stands before words, in a list with no plus.
+
+def possible_signs(items: Sequence[tuple[str, str]]) -> list[bool]:
+    """For each marker and text of one list, whether the marker may be a plus or a minus.
+
+    In a list that has both, all may be. Otherwise a dash is a bullet if it stands before words
+    anywhere in the list, and a plus is one where it stands before words, in a list of several.
     """
-    amounts = [bool(_AMOUNT.match(text)) for _, text in items]
-    markers = [marker for marker, _ in items]
-    bullets = {marker for marker, amount in zip(markers, amounts, strict=True) if not amount}
-    signs = {"+", "-", "–"} - (set() if "+" in markers else bullets)
-    return [amount and marker in signs for marker, amount in zip(markers, amounts, strict=True)]
+    markers = {marker for marker, _ in items}
+    if "+" in markers and (len(items) == 1 or markers & _DASHES):
+        return [marker == "+" or marker in _DASHES for marker, _ in items]
+    bullets = {marker for marker, text in items if not opens_with_amount(text)}
+    signs = {"+"} | (_DASHES - bullets)
+    return [marker in signs and opens_with_amount(text) for marker, text in items]

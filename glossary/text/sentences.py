@@ -2,6 +2,8 @@
 
 import re
 
+from glossary.model.rich_text import excerpt
+
 SUMMARY_LENGTH = 300
 # A first paragraph shorter than this is more likely a subtitle than a definition.
 _SHORTEST_PARAGRAPH = 20
@@ -57,7 +59,7 @@ def sentence_at(text: str, position: int) -> str:
     low, high = max(0, position - _SENTENCE_REACH), position + _SENTENCE_REACH
     starts = [found.end() for found in _BREAK_BEFORE_CAPITAL.finditer(text, low, position + 1)]
     end = _BREAK_BEFORE_CAPITAL.search(text, position + 1, high)
-    sentence = text[starts[-1] if starts else low : end.start() if end else high]
+    sentence = excerpt(text, starts[-1] if starts else low, end.start() if end else high)
     words = sentence.replace("\t", " · ").split()
     if low and not starts and len(words) > 1:
         words[0] = "…"
@@ -74,6 +76,6 @@ def summarize(text: str) -> str:
         return text
     ends = [end.end() for end in _SUMMARY_END.finditer(text, _SHORTEST_SUMMARY, SUMMARY_LENGTH)]
     if ends:
-        return text[: ends[-1]]
+        return excerpt(text, 0, ends[-1])
     opening = text[: SUMMARY_LENGTH - 1]
-    return (opening.rpartition(" ")[0] or opening).rstrip() + "…"
+    return excerpt(text, 0, len(opening.rpartition(" ")[0] or opening)) + "…"

@@ -24,7 +24,8 @@ def _as_if_pasted(blocks: list[Block]) -> list[Block]:
             others.append((index, block))
         else:
             emphasised |= _has(content, "bold") or _has(content, "italic")
-            marker = "  " * (content.depth - 1) + f"{content.marker} " if content.marker else ""
+            shown = content.shown_marker
+            marker = "  " * (content.depth - 1) + f"{shown} " if shown else ""
             # A gap in the numbers is an empty paragraph: the author's blank line.
             gap = "\n" if lines and (block.line or 0) > previous + 1 else ""
             added = f"{gap}{marker}{content.rich.text}".split("\n")

@@ -175,6 +175,7 @@ def _body(markdown: str, text: str, file: str) -> Body:
     from ingest.readers.markdown import written_content
 
     blocks = written_content(markdown, file)
-    if readable_text(blocks) == text:
+    # Older exports write every bullet as a hyphen.
+    if readable_text(blocks).replace("•", "-") == text.replace("•", "-"):
         return Body(blocks)
     return Body(Paragraph(Rich(part)) for part in text.split("\n\n") if text)

@@ -109,7 +109,7 @@ def _paragraph(block: Paragraph, lead: str) -> str:
     if block.kind == "code":
         return block.rich.text
     margin = "│ " * block.quoted + "  " * block.depth
-    marker = f"{block.marker} " if block.marker else ""
+    marker = f"{block.shown_marker} " if block.marker else ""
     return wrapped(lead + block.rich.text, margin + marker, margin + " " * len(marker))
 
 

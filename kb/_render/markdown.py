@@ -88,15 +88,23 @@ def _paragraph(block: Paragraph, items: list[str], inline: Inline) -> str:
     else:
         text = escape_block_start(inline(block.rich, False)).replace("\n", "\\\n")
         text = f"**{text}**" if block.kind == "caption" and not block.rich.marks else text
+    sibling = "".join(items[block.depth - 1 : block.depth])
     del items[block.depth - bool(block.marker) :]
     first = _margin(block, items)
     if block.marker:
-        items.append(block.marker if DECIMAL.fullmatch(block.marker) else BULLET)
+        items.append(block.marker if DECIMAL.fullmatch(block.marker) else _bullet(block, sibling))
         first += f"{items[-1]} "
-        if items[-1] != block.marker:
+        if block.marker not in (BULLET, items[-1]):
             # Markdown has no such marker, so it follows a bullet, and a tab parts it from the text.
             first += f"{escape_block_start(escape_inline(block.marker) + ' ').rstrip()}\t"
     return first + text.replace("\n", f"\n{_margin(block, items)}")
+
+
+def _bullet(block: Paragraph, sibling: str) -> str:
+    """A list keeps to one bullet. A hyphen before its first amount would read as a minus."""
+    if sibling in (BULLET, "*"):
+        return sibling
+    return "*" if block.shown_marker != block.marker else BULLET
 
 
 def _table(table: Table, inline: Inline) -> str:

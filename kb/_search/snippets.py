@@ -2,6 +2,8 @@
 
 from collections.abc import Iterator
 
+from glossary.model.rich_text import excerpt
+from glossary.text.list_markers import opens_with_amount
 from glossary.text.names import UNSPACED
 
 # In characters: about two lines of a list of hits, and the context before the first match.
@@ -17,7 +19,8 @@ def snippet(text: str, terms: list[list[str]]) -> tuple[str, list[list[int]]]:
     end = start + _LENGTH
     if end < len(text):
         end = max(text.rfind(" ", end - _LEAD_IN, end), 0) or end
-    shown = text[start:end].replace("\t", " · ").replace("\n- ", " • ").removeprefix("- ")
+    first, *others = excerpt(text, start, end).replace("\t", " · ").split("\n")
+    shown = " ".join([_with_bullet(first, ""), *(_with_bullet(line, "• ") for line in others)])
     shown = "…" * bool(start) + " ".join(shown.split()) + "…" * (end < len(text))
     lowered = _lowered(shown)
     marks: list[list[int]] = []
@@ -29,6 +32,12 @@ def snippet(text: str, terms: list[list[str]]) -> tuple[str, list[list[int]]]:
         else:
             marks.append([at, stop])
     return shown, marks
+
+
+def _with_bullet(line: str, bullet: str) -> str:
+    """A hyphen before an amount is a minus."""
+    is_item = line.startswith("- ") and not opens_with_amount(line[2:])
+    return bullet + line[2:] if is_item else line
 
 
 def _lowered(text: str) -> str:

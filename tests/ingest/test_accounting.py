@@ -8,10 +8,11 @@ import pytest
 from hypothesis import HealthCheck, given, reject, settings
 from hypothesis import strategies as st
 from markdown_it import MarkdownIt
+from openpyxl import Workbook
 
 from ingest.pipeline import read_source
 from kb import SourceError
-from support.documents import write_docx, write_odt
+from support.documents import write_docx, write_odt, zipped
 
 # Each @ becomes a word that is found nowhere else.
 PLAIN = [
@@ -99,6 +100,106 @@ def test_every_word_is_in_a_passage_or_a_note(tmp_path, suffix, pieces, data):
     accounted = " ".join([book.title, *kept, *(note.text for note in book.notes)])
     assert [word for word in re.findall(r"Zq\w{3}", text) if word not in accounted] == []
     assert all(note.line and note.message and note.remedy for note in book.notes)
+
+
+# A line of a source, and what must be shown for it. Each figure and word is found nowhere else.
+AMOUNTS = [
+    "Add +{n} to the {w}.",
+    "Take -{n} or −{m} from the {w}.",
+    "The {w} costs {n}.{m} or {n}/{m} or {n}%.",
+    "Roll {n}d6 - {m} for the {w}.",
+    "The {w} is ({n}+{m})×2 ≥ {n}².",
+]
+TYPED = [
+    *AMOUNTS,
+    "+ {n} if the {w} helps.",
+    "+ {n} by the {w}.\n- {m} by night.",
+    "Deal {n}*{w}*{m} harm.",
+    "{n}. Take the {w}.\n{m}. Drop it.",
+    "{n}) Take the {w}.\n{m}) Drop it.",
+    "(b) Take the {w}.",
+    "[{w}]: {n}",
+]
+TAGGED = [
+    *((f"<p>{line}</p>", line) for line in AMOUNTS),
+    ("<p>- {n} by the {w}.</p>", "- {n} by the {w}."),
+    ("<ol><li value='{n}'>Take the {w}.</li></ol>", "{n}. Take the {w}."),
+    (
+        "<ol reversed='' start='9'><li>Go.</li><li>Take the {w}.</li></ol>",
+        "8. Take the {w}.",
+    ),
+    ("<ol type='a' start='2'><li>Take the {w}.</li></ol>", "b. Take the {w}."),
+    ("<p>The {w} is {n}<sup>2</sup>.</p>", "The {w} is {n}²."),
+    ("<p>The {w} is <del>{n}</del> {m}.</p>", "The {w} is ~~{n}~~ {m}."),
+]
+
+
+def write_text(path, lines):
+    opening = {".md": "# Tolls", ".txt": "Tolls", ".html": "<h1>Tolls</h1>"}[path.suffix]
+    path.write_text("\n\n".join([opening, *lines]), encoding="utf-8")
+
+
+def write_office(path, lines):
+    writer = write_docx if path.suffix == ".docx" else write_odt
+    writer(path, "\n".join(["# Tolls", *lines]))
+
+
+def write_epub(path, lines):
+    package = (
+        "<package><manifest><item id='a' href='a.xhtml' media-type='application/xhtml+xml'/>"
+        "</manifest><spine><itemref idref='a'/></spine></package>"
+    )
+    members = {
+        "mimetype": "application/epub+zip",
+        "META-INF/container.xml": "<container><rootfile full-path='book.opf'/></container>",
+        "book.opf": package,
+        "a.xhtml": f"<html><body><h1>Tolls</h1>{''.join(lines)}</body></html>",
+    }
+    path.write_bytes(zipped(members))
+
+
+def write_rows(path, lines):
+    rows = [("Term", "Definition"), *zip(unique_words(), lines, strict=False)]
+    if path.suffix == ".csv":
+        path.write_text("\n".join(map(",".join, rows)), encoding="utf-8")
+        return
+    workbook = Workbook()
+    for row in rows:
+        workbook.active.append(row)
+    workbook.save(path)
+
+
+def as_typed(lines):
+    return [(line, line) for line in lines]
+
+
+@pytest.mark.parametrize(
+    ("suffix", "save", "pieces"),
+    [
+        ("txt", write_text, as_typed(TYPED)),
+        ("md", write_text, as_typed(TYPED)),
+        ("html", write_text, TAGGED),
+        ("epub", write_epub, TAGGED),
+        ("docx", write_office, as_typed([*AMOUNTS, "+ {n} if the {w} helps."])),
+        ("odt", write_office, as_typed([*AMOUNTS, "+ {n} if the {w} helps."])),
+        ("csv", write_rows, as_typed([*AMOUNTS, "+ {n} if the {w} helps.", "- {n} by {w}."])),
+        ("xlsx", write_rows, as_typed([*AMOUNTS, "+ {n} if the {w} helps.", "- {n} by {w}."])),
+    ],
+)
+@settings(derandomize=True, max_examples=30, deadline=None, suppress_health_check=list(HealthCheck))
+@given(data=st.data())
+def test_every_number_sign_and_marker_is_shown_unaltered(tmp_path, suffix, save, pieces, data):
+    drawn = data.draw(st.lists(st.sampled_from(pieces), min_size=2, max_size=12))
+    filled = [
+        [each.format(n=100 + 7 * at, m=900 - 7 * at, w=word.lower()) for each in piece]
+        for at, (piece, word) in enumerate(zip(drawn, unique_words(), strict=False))
+    ]
+    save(path := tmp_path / f"book.{suffix}", [source for source, _ in filled])
+    (found,) = read_source(path, game="G")
+    shown = [line for p in found.book.passages for line in p.body.readable.split("\n")]
+    titles = [passage.title for passage in found.book.passages]
+    expected = [line for _, lines in filled for line in lines.split("\n")]
+    assert [line for line in expected if line not in shown and line.rstrip(".") not in titles] == []
 
 
 RULES = """\

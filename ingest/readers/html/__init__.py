@@ -8,7 +8,7 @@ from glossary.notes import Note
 from ingest.blocks import Block, Document, Heading
 from ingest.readers.html.blocks import Found, Walker
 from ingest.readers.html.boilerplate import prune_boilerplate
-from ingest.readers.html.dom import Element, clean, parse
+from ingest.readers.html.dom import Element, clean, parse, with_unclosed_as_text
 from ingest.readers.html.equations import write_out_equations
 from ingest.readers.html.styles import Styles
 from ingest.readers.plain_text_fallback import with_inferred_structure
@@ -19,11 +19,12 @@ _TABLE_PART = re.compile(r"\s*<(?:t[dhr]|thead|tbody|tfoot)\b", re.IGNORECASE)
 
 
 def read_html(html: str, file: str) -> Document:
+    html, notes = with_unclosed_as_text(html, file)
     page = parse(html, file)
     styles = Styles(embedded_sheets(page))
     meta = _meta(page)
     body = page.find("body") or page
-    notes = prune_boilerplate(body, styles, file, site=True)
+    notes += prune_boilerplate(body, styles, file, site=True)
     notes += write_out_equations(body, file)
     walker = Walker(styles)
     blocks = with_inferred_structure(headed(walker.read(body)))
@@ -41,10 +42,11 @@ def read_html(html: str, file: str) -> Document:
 
 def fragment_blocks(html: str, file: str, first_line: int) -> tuple[list[Block], list[Note]]:
     """A piece of HTML that starts on `first_line` of a file in another format."""
+    html, notes = with_unclosed_as_text(html, file, first_line)
     # Outside a table, the tags of rows and cells would be ignored.
     page = parse(f"<table>{html}" if _TABLE_PART.match(html) else html, file, first_line)
     body, styles = page.find("body") or page, Styles()
-    notes = prune_boilerplate(body, styles, file, site=False)
+    notes += prune_boilerplate(body, styles, file, site=False)
     notes += write_out_equations(body, file)
     return [found.block for found in Walker(styles).read(body)], notes
 

@@ -7,16 +7,18 @@ from typing import Literal, NamedTuple
 
 from glossary.model.body import Body, Content, Paragraph, Table
 from glossary.model.pictures import picture_label
-from glossary.model.rich_text import Rich, joined
+from glossary.model.rich_text import TILDES, Rich, joined
 from ingest.blocks import Block, Heading, Term
 from ingest.readers.html.dom import BLOCKS, HEADINGS, LISTS, UNREAD, Element
 from ingest.readers.html.inline import Run, description, is_icon
+from ingest.readers.html.lists import integer, markers
 from ingest.readers.html.styles import Styles, TextStyle
 from ingest.readers.html.tables import is_layout, table_blocks
 
 _BOX = re.compile(r"(?:^|[\s_-])(?:admonition|callout|sidebar|infobox|boxed|note)(?:\s|$)")
 _CAPTION = re.compile(r"(?:^|[\s_-])(?:caption|admonition-title|callout-title)(?:\s|$)")
 _CAPTIONS = ("caption", "figcaption", "legend")
+_CELL_GROUPS = ("table", "thead", "tbody", "tfoot", "tr")
 _PICTURES = ("img", "svg")
 
 
@@ -126,27 +128,38 @@ class Walker:
         self._flush(place)
 
     def _list(self, element: Element, place: _Place) -> None:
-        number = _number(element.get("start"), 1)
+        waiting = markers(element, self._styles)
         place = place._replace(text_style=self._styles.text_style(element, place.text_style))
         for child in element.children:
             is_item = isinstance(child, Element) and child.tag == "li"
-            if isinstance(child, Element) and is_item:
+            if is_item:
                 self._flush(place)
-                number = _number(child.get("value"), number)
-                self._marker = f"{number}." if element.tag == "ol" else "-"
-                number += 1
+                self._marker = next(waiting)
             self._children(Element("", children=[child]), place)
             self._marker = "" if is_item else self._marker
         self._flush(place)
 
     def _table(self, element: Element, place: _Place) -> None:
         captions = [self._rich(each) for each in element.elements if each.tag == "caption"]
-        title, blocks = table_blocks(element, self._rich)
+        struck = {
+            cell
+            for part in (element, *element.descendants())
+            if part.tag in _CELL_GROUPS and self._styles.text_style(part, place.text_style).struck
+            for cell in part.descendants()
+        }
+        title, blocks = table_blocks(element, lambda cell: self._cell(cell, cell in struck))
         self._line = element.line
         for caption in (*captions, title):
             self._paragraph(caption, place._replace(kind="caption"))
         for block in blocks:
             self._emit(block)
+
+    def _cell(self, cell: Element, in_struck_row: bool) -> Rich:
+        rich = self._rich(cell)
+        is_struck = in_struck_row or self._styles.text_style(cell, TextStyle()).struck
+        if is_struck and rich.text and TILDES not in rich.text:
+            return joined([Rich(TILDES), rich, Rich(TILDES)])
+        return rich
 
     def _definitions(self, element: Element, place: _Place) -> None:
         names: list[tuple[str, int]] = []
@@ -239,7 +252,7 @@ class Walker:
 
 def _tildes(element: Element, text_style: TextStyle) -> str:
     """Without them, struck-out text would read as a rule in force. Inner blocks get their own."""
-    return "~~" if text_style.struck and not element.find(*BLOCKS) and element.text else ""
+    return TILDES if text_style.struck and not element.find(*BLOCKS) and element.text else ""
 
 
 def _inside(element: Element, place: _Place) -> _Place:
@@ -254,12 +267,7 @@ def _inside(element: Element, place: _Place) -> _Place:
 def _heading_level(element: Element) -> int:
     if element.tag in HEADINGS:
         return int(element.tag[1])
-    return max(_number(element.get("aria-level"), 2), 1) if element.get("role") == "heading" else 0
-
-
-def _number(value: str, default: int) -> int:
-    """Ten digits or more are no list number, and could be slow to convert."""
-    return int(value) if value.isdecimal() and len(value) < 10 else default
+    return max(integer(element.get("aria-level"), 2), 1) if element.get("role") == "heading" else 0
 
 
 def _definition_parts(element: Element) -> Iterator[Element]:
@@ -275,7 +283,11 @@ def _definition_parts(element: Element) -> Iterator[Element]:
 def _flat(block: Block) -> Rich:
     content = block.content
     if isinstance(content, Paragraph):
-        return joined([Rich(content.marker), content.rich], " ") if content.marker else content.rich
+        return (
+            joined([Rich(content.shown_marker), content.rich], " ")
+            if content.marker
+            else content.rich
+        )
     text = Body([content]).text if isinstance(content, Table) else block.text
     return Rich(text.replace("\t", " "))
 

@@ -2,12 +2,13 @@
 
 import re
 import unicodedata
-from collections import Counter
+from collections import Counter, deque
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 
 from selectolax.lexbor import LexborHTMLParser
 
+from glossary.notes import Note, make_note
 from ingest.limits import MAX_NESTING, too_deep
 
 HEADINGS = frozenset({"h1", "h2", "h3", "h4", "h5", "h6"})
@@ -29,7 +30,7 @@ _MAX_OPEN_TAGS = MAX_NESTING * 50
 _DEEPEST_INLINE = MAX_NESTING * 0.7
 _LINE = "data-source-line"
 _TAG = re.compile(
-    r"<!--.*?(?:-->|\Z)|<(script|style|title|textarea)\b[^<>]*(?<!/)>.*?(?:</\1|\Z)"
+    r"<!(?=--).*?(?:--!?>|\Z)|<(script|style|title|textarea)\b[^<>]*(?<!/)>.*?(?:</\1|\Z)"
     r"|<(/?)([a-z][^\s/<>]*+)([^<>]*+)>",
     re.DOTALL | re.IGNORECASE,
 )
@@ -82,6 +83,22 @@ def clean(text: str) -> str:
     if text.isascii() and text.isprintable():
         return text
     return unicodedata.normalize("NFC", _ODD_SPACE.sub(" ", _UNWANTED.sub("", text)))
+
+
+def with_unclosed_as_text(html: str, file: str, first_line: int = 1) -> tuple[str, list[Note]]:
+    """A comment or script that is never closed would hide all the rest of the page."""
+    notes = []
+    # Only the last match can be unclosed, since it runs to the end.
+    while last := deque(_TAG.finditer(html), maxlen=1):
+        found = last[0]
+        closers = (f"</{found[1].lower()}",) if found[1] else ("-->", "--!>")
+        if found[3] or found[0].lower().endswith(closers):
+            break
+        at, opener = found.start(), f"<{found[1] or '!--'}"
+        line = first_line + html.count("\n", 0, at)
+        notes.append(make_note("unclosed", file, line, opener=opener))
+        html = html[:at] + re.sub(f"(?i)<(?={opener[1:]})", "&lt;", html[at:])
+    return html, notes
 
 
 def parse(html: str, file: str, first_line: int = 1) -> Element:

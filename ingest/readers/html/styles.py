@@ -11,7 +11,7 @@ _COMMENT = re.compile(r"/\*.*?(?:\*/|\Z)", re.DOTALL)
 _SIMPLE_SELECTOR = re.compile(r"[\w-]*(?:[.#][\w-]+)?")
 _PROPERTIES = frozenset(
     {"font-weight", "font-style", "font-size", "display", "visibility"}
-    | {"vertical-align", "text-decoration", "text-decoration-line"}
+    | {"vertical-align", "text-decoration", "text-decoration-line", "list-style", "list-style-type"}
 )
 _SCRIPTS: dict[str, Script] = {"super": "sup", "sub": "sub"}
 _LENGTH = re.compile(r"(\d{1,4}(?:\.\d+)?|\.\d+)(px|pt|em|rem|%)")

@@ -1,9 +1,16 @@
 """A Markdown file to a document."""
 
+import re
+from collections import Counter
+from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import PurePosixPath
+from typing import Any
+
+from markdown_it.common.utils import normalizeReference
 
 from glossary.model.body import Content, Paragraph, Table
+from glossary.notes import Note, make_note
 from glossary.text.names import name_key
 from ingest.blocks import Block, Document, Heading, HeadingReason
 from ingest.limits import MAX_NESTING, too_deep
@@ -12,12 +19,13 @@ from ingest.readers.dialects.obsidian import with_plugins_written
 from ingest.readers.front_matter import front_matter
 from ingest.readers.markdown.blocks import Walker, with_linked_bars_escaped
 from ingest.readers.markdown.inline import InlineReader
-from ingest.readers.markdown.parser import WIKILINK, block_parser
+from ingest.readers.markdown.parser import IS_EXPORT, WIKILINK, block_parser
 from ingest.readers.markdown.preprocess import Source, plain_markdown, refuse_tangled_quotes
 from ingest.readers.text import text_blocks
 from ingest.structure.run_ins import emphasis_end
 from ingest.structure.text_predicates import is_fragment, is_short
 
+_BRACKETED = re.compile(r"\[([^\[\]]+)\]")
 # Lists are no sign of Markdown: plain text has them too.
 _MARKUP = frozenset(
     {"heading_open", "table_open", "fence", "blockquote_open", "html_block"}
@@ -41,6 +49,7 @@ def read_markdown(text: str, file: str) -> Document:
     blocks = Walker(tokens, source, inline, file).blocks()
     if inline.found_markup or any(token.type in _MARKUP for token in tokens):
         blocks = _with_bold_lines_ranked(blocks)
+        source.notes += _unused_definitions(source.lines, env, file)
     else:
         blocks = text_blocks(text)
     title = front.meta.get("title")
@@ -63,10 +72,22 @@ def written_content(markdown: str, file: str) -> list[Content]:
     """Markdown that an export holds: one passage's own, in no dialect, with nothing to guess."""
     source = Source(markdown.split("\n"))
     refuse_tangled_quotes(source.lines, file)
-    env: dict[str, object] = {}
+    env: dict[str, object] = {IS_EXPORT: True}
     tokens = block_parser().parse(markdown, env)
     blocks = Walker(tokens, source, InlineReader(file, env), file, is_export=True).blocks()
     return [block.content for block in blocks if isinstance(block.content, Paragraph | Table)]
+
+
+def _unused_definitions(lines: list[str], env: dict[str, Any], file: str) -> Iterator[Note]:
+    defined = env.get("references", {})
+    labels = _BRACKETED.findall("\n".join(lines)) if defined else []
+    uses = Counter(map(normalizeReference, labels))
+    unused = [each for label, each in defined.items() if uses[label] < 2]
+    for definition in unused + env.get("duplicate_refs", []):
+        start, end = definition["map"]
+        yield make_note(
+            "comment.link-definition", file, start + 1, text="\n".join(lines[start:end])
+        )
 
 
 def _under_title(title: str, blocks: list[Block]) -> list[Block]:

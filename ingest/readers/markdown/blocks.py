@@ -11,6 +11,7 @@ from markdown_it.token import Token
 from glossary.model.body import Content, Paragraph, Table
 from glossary.model.rich_text import Rich, joined
 from glossary.notes import make_note
+from glossary.text.list_markers import BULLET
 from ingest.blocks import Block, Heading, Term
 from ingest.readers.markdown.inline import InlineReader
 from ingest.readers.markdown.lists import Item, list_items
@@ -38,6 +39,7 @@ class Walker:
         self._file = file
         self._items = list_items(tokens, is_export=is_export)
         self._open_items: list[Item] = []
+        self._item_line = 1
         self._sign = ""
         self._marker = ""
         self._quotes = 0
@@ -99,7 +101,15 @@ class Walker:
             elif token.type == "footnote_reference_open":
                 self._take_footnote(token.meta["label"])
             else:
+                if token.tag == "li":
+                    yield from self._unused_marker()
                 self._track_container(token)
+
+    def _unused_marker(self) -> Iterator[Block]:
+        """The number of an item with no text of its own, such as a line that says only `12.`."""
+        if self._marker not in ("", BULLET):
+            number, self._marker = self._marker, ""
+            yield Block(Paragraph(Rich(number)), self._item_line)
 
     def _next_text(self) -> Rich:
         return self._inline.read(next(self._tokens).content)
@@ -109,6 +119,7 @@ class Walker:
             self._quotes += token.nesting
         elif token.type == "list_item_open":
             self._open_items.append(item := self._items[id(token)])
+            self._item_line = token.map[0] + 1 if token.map else 1
             if item.is_sign:
                 self._sign = f"{item.marker} "
             else:
@@ -137,8 +148,9 @@ class Walker:
     def _html(self, html: str, line: int) -> list[Block]:
         from ingest.readers.html import fragment_blocks
 
-        blocks, notes = fragment_blocks(html, self._file, line)
-        self._source.notes += notes
+        blocks, notes = fragment_blocks(self._inline.cells_as_html(html), self._file, line)
+        # The whole file has been searched for what is unclosed.
+        self._source.notes += (note for note in notes if note.code != "unclosed")
         return blocks
 
     def _definitions(self) -> list[Block]:

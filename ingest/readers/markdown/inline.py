@@ -6,10 +6,11 @@ from collections.abc import Sequence
 from markdown_it.token import Token
 
 from glossary.model.pictures import picture_label
-from glossary.model.rich_text import Mark, Rich, Style
+from glossary.model.rich_text import TILDES, Mark, Rich, Style
+from glossary.text.list_markers import LETTERED
 from glossary.text.sentences import ends_sentence
 from ingest.limits import MAX_NESTING, too_deep
-from ingest.readers.markdown.parser import inline_parser
+from ingest.readers.markdown.parser import inline_parser, with_cells_as_html
 from ingest.readers.superscripts import Script, scripted
 from ingest.sources.discover import PICTURE_SUFFIXES
 from ingest.structure.text_predicates import LABELLED, leads_in
@@ -28,13 +29,13 @@ _STRUCK_END = re.compile("</(?:del|s|strike)>", re.IGNORECASE)
 _TAG = re.compile(
     r"<(?P<closing>/?)(?P<name>a|abbr|b|blockquote|br|caption|center|code|col|colgroup|details|div"
     r"|em|font|h[1-6]|hr|i|kbd|li|mark|ol|p|section|small|span|strong|sub|summary|sup|table|tbody"
-    r"|td|tfoot|th|thead|tr|u|ul|del|ins|s|strike)(?:\s[^<>]*)?/?>",
+    r"|td|tfoot|th|thead|tr|u|ul|del|ins|s|strike)(?:\s[^<>=]*=[^<>]*| open|\s*)/?>",
     re.IGNORECASE,
 )
 _IMAGE_TAG = re.compile(r"<img\s", re.IGNORECASE)
 _ATTRIBUTE = re.compile(r"""\b(alt|src)=["']([^"']*)""")
 _SPECIAL = re.compile(r"[*_`\[<&\\\n]")
-_HIGHLIGHT = re.compile(r"(?<!=)==(?=[^\s=])([^=]{1,2000})(?<=\S)==")
+_HIGHLIGHT = re.compile(r"(?<![=A-Za-z0-9)])==(?=[^\s=])([^=]{1,2000})(?<=\S)==")
 _SPACES = re.compile(r"\s+")
 _LABEL_LENGTH = 8  # in tokens
 # One long address, defined once and used often, would be stored for each use.
@@ -56,15 +57,24 @@ class InlineReader:
             source = _HIGHLIGHT.sub(r"\1", source)
         if "\n" in source and all(map(_is_plain_label, source.split("\n"))):
             source = source.replace("\n", "  \n")
+        elif "\n" in source and sum(bool(LETTERED.match(each)) for each in source.split("\n")) > 1:
+            source = re.sub(rf"\n(?={LETTERED.pattern})", "  \n", source)
         if not _SPECIAL.search(source):
             return Rich(" ".join(source.split()))
         rich = self._parsed(source)
         self.found_markup |= bool(rich.marks)
         return rich
 
-    def _parsed(self, source: str) -> Rich:
+    def cells_as_html(self, html: str) -> str:
+        self._refuse_deep(html)
+        return with_cells_as_html(html, self._env)
+
+    def _refuse_deep(self, source: str) -> None:
         if source.count("[") >= MAX_NESTING and _OPEN_BRACKETS.search(source):
             raise too_deep(self._file)
+
+    def _parsed(self, source: str) -> Rich:
+        self._refuse_deep(source)
         parser = inline_parser()
         parsed = parser.inline.parse(source, parser, self._env, [])
         tokens = [token for token in parsed if token.content or token.type != "text"]
@@ -162,7 +172,7 @@ class _Writer:
             if name == "br":
                 self._write("\n")
             elif name in _STRUCK:
-                self._write("~~" if self._has_struck else source)
+                self._write(TILDES if self._has_struck else source)
             elif name in _SCRIPTS:
                 self._script = "" if tag["closing"] else _SCRIPTS[name]
             self._toggle(name, not tag["closing"])

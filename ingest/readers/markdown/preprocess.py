@@ -112,6 +112,8 @@ def _without_hidden(text: str, file: str, notes: list[Note]) -> tuple[str, set[i
                 hidden = text[start:end] != LIST_BREAK
             else:
                 unclosed.add(opener)
+                if opener.startswith("<"):
+                    notes.append(make_note("unclosed", file, line + 1, opener=opener))
         piece = text[start:end]
         if hidden:
             notes.append(_hidden(piece, file, line + 1))

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field, replace
 
 from glossary.model.body import Content, Paragraph
 from glossary.model.rich_text import Rich, joined
+from glossary.text.list_markers import possible_signs
 from glossary.text.names import name_key
 from ingest.blocks import Block, Heading, HeadingReason, Term
 from ingest.sources.encoding import cleaned
@@ -110,7 +111,8 @@ def _unwrapped(text: str) -> list[str]:
 
 
 def _plain(line: str) -> Paragraph:
-    if item := _ITEM.match(line):
+    item = _ITEM.match(line)
+    if item and not possible_signs([(item[0].strip(), line[item.end() :])])[0]:
         return Paragraph(
             Rich(line[item.end() :]), depth=1, marker=f"{item[2]}." if item[2] else "-"
         )

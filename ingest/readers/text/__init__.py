@@ -2,14 +2,15 @@
 
 from collections.abc import Container, Iterator
 from dataclasses import replace
-from itertools import groupby, pairwise
+from itertools import compress, groupby, pairwise
 
 from glossary.model.body import Paragraph, Table
 from glossary.model.rich_text import Rich
+from glossary.text.list_markers import BULLET, LETTERED, possible_signs
 from ingest.blocks import Block, Heading, HeadingReason
 from ingest.readers.text.heading_levels import heading_levels
 from ingest.readers.text.headings import headings, is_caption
-from ingest.readers.text.stat_lines import stat_lines
+from ingest.readers.text.stat_lines import stat_lines, with_scores_as_rows
 from ingest.readers.text.unwrap import LIST_MARKER, SQUARED, Line, logical_lines
 from ingest.structure.text_predicates import is_fragment, is_phrase, leads_in, word_count
 
@@ -23,7 +24,7 @@ _MAX_HEADER_WORDS = 3
 
 
 def text_blocks(text: str) -> list[Block]:
-    lines = logical_lines(text)
+    lines = with_scores_as_rows(logical_lines(text))
     stats = stat_lines(lines)
     reasons = headings(lines, stats)
     levels = heading_levels(lines, set(reasons))
@@ -85,22 +86,44 @@ def _heading(line: Line, level: int, reason: HeadingReason) -> Block:
 
 def _paragraphs(lines: list[Line], items: Container[int] = ()) -> Iterator[Block]:
     for line in lines:
-        depth, marker = (1, "-") if line.number in items else (0, "")
-        yield Block(Paragraph(_rich(line.text), depth=depth, marker=marker), line.number)
+        text, marker = line.text, BULLET if line.number in items else ""
+        if lettered := LETTERED.match(text):
+            text, marker = text[lettered.end() :], lettered[1]
+        yield Block(Paragraph(_rich(text), depth=int(bool(marker)), marker=marker), line.number)
 
 
 def _items(lines: list[Line]) -> Iterator[Block]:
     indents: list[int] = []
+    signed = _signed(lines)
     for line in lines:
         indent = len(line.indent.expandtabs(_TAB_WIDTH))
         while indents and indents[-1] >= indent:
             indents.pop()
+        if line.number in signed:
+            yield Block(Paragraph(_rich(line.text), depth=len(indents)), line.number)
+            continue
         indents.append(indent)
-        found = LIST_MARKER.match(line.text)
-        assert found
-        marker = f"{found['number']}." if found["number"] else "-"
-        item = Paragraph(_rich(line.text[found.end() :]), depth=len(indents), marker=marker)
-        yield Block(item, line.number)
+        marker, text = _marker_and_text(line)
+        marker = marker if marker[0].isdigit() else BULLET
+        yield Block(Paragraph(_rich(text), depth=len(indents), marker=marker), line.number)
+
+
+def _marker_and_text(item: Line) -> tuple[str, str]:
+    found = LIST_MARKER.match(item.text)
+    assert found
+    return found[0].rstrip(), item.text[found.end() :]
+
+
+def _signed(items: list[Line]) -> set[int]:
+    """The numbers of the lines whose bullet may be a plus or a minus, and so stays in the text."""
+    by_indent: dict[str, list[Line]] = {}
+    for line in items:
+        by_indent.setdefault(line.indent, []).append(line)
+    return {
+        line.number
+        for lines in by_indent.values()
+        for line in compress(lines, possible_signs([_marker_and_text(each) for each in lines]))
+    }
 
 
 def _tables(lines: list[Line]) -> Iterator[Block]:

@@ -135,8 +135,16 @@ def _subtitles(lines: list[Line], runs: list[list[int]], stats: set[int]) -> set
         text = lines[index].text
         is_stock = sum(uses[word] >= _STOCK_WORD_USES for word in words) > len(words) / 2
         classes = "," in text or "(" in text
-        above_stats = index + 1 in stats and not ends_sentence(lines[index + 1].text)
-        if is_stock + classes + above_stats > 1:
+        # The stats may open with a table of scores, which has two rows.
+        below = index + (
+            3 if [each.is_row for each in lines[index + 1 : index + 3]] == [True] * 2 else 1
+        )
+        above_stats = below in stats and not ends_sentence(lines[below].text)
+        name = lines[index - 1].text
+        is_plainer = " " in name and is_title_case(name) and not is_title_case(text)
+        if is_stock + classes + above_stats > 1 or (
+            above_stats and is_plainer and not lines[index].spaced
+        ):
             found.add(index)
     return found
 

@@ -2,19 +2,48 @@
 
 import re
 from collections import Counter
+from dataclasses import replace
 
 from ingest.readers.text.unwrap import Line
 from ingest.structure.text_predicates import LABELLED, is_fragment, is_short, is_title_case
 
 NUMBERED_LABEL = re.compile(r"(?:[^\W\d_]+ (?:\d+|[IVX]+|[A-Z])|[IVX]+|[A-Z]) ?[:.–—] |第.{1,4}：")
 
-_FIGURE = re.compile(r"(?P<label>[^\W\d_][^\d:+−(]{0,30}?) [+−-]?\d")
+_FIGURE = re.compile(r"(?P<label>[^\W\d_][^\d:+−(]{0,30}?) [+−-]?[\d¼-¾⅐-⅞]")
+_SCORE = re.compile(r"[+−–-]?\d+(?: ?\([+−–-]?\d+\))?")
+_LONGEST_ABBREVIATION = 4
 _DASHED = re.compile(r"(?P<label>[^\W\d_][^—]{0,40})—(?=\S)")
 _PAGE_COUNT = re.compile(r"[^\W\d_]+ \d+ \S{1,3} \d+")
 # A label that is used this often belongs to a template.
 _RECURRING = 3
 # A word is a label only if this share of the short lines that it opens are among stats.
 _AMONG_STATS_SHARE = 0.25
+
+
+def with_scores_as_rows(lines: list[Line]) -> list[Line]:
+    """A row of scores is often copied as a column, `STR`, `8`, `DEX`, `15`. It is a table again."""
+    result: list[Line] = []
+    start = 0
+    while start < len(lines):
+        end = start
+        while end + 1 < len(lines) and _is_score(lines[end].text, lines[end + 1].text):
+            end += 2
+        names, scores = lines[start:end:2], lines[start + 1 : end : 2]
+        # After a figure, each figure may as well belong to the name below it.
+        if len(names) < _RECURRING or (start and _SCORE.fullmatch(lines[start - 1].text)):
+            end = max(end, start + 1)
+            result += lines[start:end]
+        else:
+            result.append(replace(names[0], text="\t".join(line.text for line in names)))
+            row = "\t".join(line.text for line in scores)
+            result.append(replace(scores[0], text=row, spaced=False))
+        start = end
+    return result
+
+
+def _is_score(name: str, value: str) -> bool:
+    is_abbreviation = name.isalpha() and name.isupper() and 1 < len(name) <= _LONGEST_ABBREVIATION
+    return is_abbreviation and bool(_SCORE.fullmatch(value))
 
 
 def stat_lines(lines: list[Line]) -> set[int]:

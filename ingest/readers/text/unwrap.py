@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from itertools import pairwise
 from typing import NamedTuple
 
+from glossary.text.list_markers import LETTERED
 from glossary.text.names import FULL_WIDTH
 from glossary.text.sentences import ends_sentence
 from ingest.structure.text_predicates import (
@@ -186,7 +187,11 @@ def _continues(
 ) -> bool:
     """`cells_due` is how many cells the group has fewer than the row before it."""
     first, above = group[0], group[-1]
-    if line.underline or above.underline or line.signs or above.signs or line.padded:
+    is_next_item = LETTERED.match(line.text) and (
+        _is_finished(above.text) or LETTERED.match(first.text)
+    )
+    is_marked = line.underline or above.underline or line.signs or above.signs or line.padded
+    if is_marked or is_next_item:
         return False
     full = wrap is not None and not line.spaced and _reach(above, line) >= wrap.least
     if line.is_row:
