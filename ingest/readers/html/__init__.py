@@ -9,6 +9,7 @@ from ingest.blocks import Block, Document, Heading
 from ingest.readers.html.blocks import Found, Walker
 from ingest.readers.html.boilerplate import prune_boilerplate
 from ingest.readers.html.dom import Element, clean, parse, with_unclosed_as_text
+from ingest.readers.html.embedded import mark_embedded
 from ingest.readers.html.equations import write_out_equations
 from ingest.readers.html.styles import Styles
 from ingest.readers.plain_text_fallback import with_inferred_structure
@@ -25,7 +26,7 @@ def read_html(html: str, file: str) -> Document:
     meta = _meta(page)
     body = page.find("body") or page
     notes += prune_boilerplate(body, styles, file, site=True)
-    notes += write_out_equations(body, file)
+    notes += write_out_equations(body, file) + mark_embedded(body, file)
     walker = Walker(styles)
     blocks = with_inferred_structure(headed(walker.read(body)))
     element = (page.find("head") or page).find("title")
@@ -47,7 +48,7 @@ def fragment_blocks(html: str, file: str, first_line: int) -> tuple[list[Block],
     page = parse(f"<table>{html}" if _TABLE_PART.match(html) else html, file, first_line)
     body, styles = page.find("body") or page, Styles()
     notes += prune_boilerplate(body, styles, file, site=False)
-    notes += write_out_equations(body, file)
+    notes += write_out_equations(body, file) + mark_embedded(body, file)
     return [found.block for found in Walker(styles).read(body)], notes
 
 

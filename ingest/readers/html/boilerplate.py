@@ -6,7 +6,7 @@ from typing import NamedTuple
 from glossary.notes import Note, make_note
 from glossary.text.names import name_key
 from glossary.text.sentences import has_sentence_end
-from ingest.readers.html.dom import BLOCKS, HEADINGS, LISTS, UNREAD, Element
+from ingest.readers.html.dom import BLOCKS, HEADINGS, LISTS, UNREAD, Element, clean
 from ingest.readers.html.styles import Styles
 
 _NOTE_KEYS = {
@@ -62,6 +62,8 @@ class _Counts(NamedTuple):
 
 def left_out(element: Element, reason: str, file: str) -> list[Note]:
     text = "\n".join(filter(None, (" ".join(x.split()) for x in element.raw_text.split("\n"))))
+    if not text and element.tag == "iframe":
+        text = clean(element.get("title") or element.get("src"))
     return [make_note(_NOTE_KEYS[reason], file, element.line, text=text)] if text else []
 
 

@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from glossary.model.body import Content, Paragraph
 from glossary.model.rich_text import Rich, Style
+from glossary.text.list_markers import opens_with_amount
 from glossary.text.names import WORD
 from glossary.text.sentences import ends_sentence
 from ingest.blocks import Block, TermReason
@@ -53,6 +54,8 @@ def lead_of(paragraph: Paragraph, before_list: bool) -> RunIn | None:
     if not rest.text:
         return RunIn(title, rest, TermReason.EMPHASIS_LIST) if before_list else None
     reason = _reason_to_define(text[end - 1], rest, is_item=paragraph.depth > 0)
+    if text[end - 2 : end] == " -" and opens_with_amount(rest.text):
+        rest = paragraph.rich.cut(end - 1).stripped()  # the hyphen may be a minus
     return RunIn(title, rest, reason) if reason else None
 
 

@@ -26,6 +26,7 @@ from ingest.structure.text_predicates import (
 _OPENING = re.compile(
     r"(?P<number>\d{1,2}: |\d{1,3}(?:\.\d{1,3})+\.? )?"
     r"(?P<term>[^.:!?;(\"“”—：。、，]{1,60}?(?: \([^()]{1,60}\))?\??)"
+    r"(?!(?<=\d) [–-] \d)"  # `2d6 - 1` is a subtraction
     r"(?P<stop>\.(?= [^\s.])| ?:(?= \S)|：(?=.)| [—–=-](?= \S)|—(?=\S))"
 )
 _BRACKETED = re.compile(r"【(?P<term>[^【】。]{1,30})】[ ：]?(?P<rest>[^ぁ-ん].*。.*)")

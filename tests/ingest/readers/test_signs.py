@@ -107,3 +107,14 @@ def test_scores_copied_as_a_column_are_a_table_in_one_creature(write):
     assert pike.title == "Weir Pike"
     assert pike.body.text.startswith("Large fish\n\nMIG\tAGI\tWIT\n9 (-1)\t14 (+2)\t3 (-4)\n")
     assert "Threat ¼ (50 XP)" in pike.body.text
+
+
+def test_a_hyphen_between_a_term_and_an_amount_is_kept(read):
+    book = read("md", "**Fog** - 2 to every roll that you make to steer the barge at night.")
+    assert (book.passages[1].title, book.passages[1].body.text[:6]) == ("Fog", "- 2 to")
+
+
+def test_what_a_page_embeds_is_marked_or_noted(read):
+    book = read("html", "<p>Watch: <video src=knot.mp4></video></p><iframe src=fees.html></iframe>")
+    assert said(book) == "Watch: [video]"
+    assert sorted(note.text for note in book.notes) == ["fees.html", "knot.mp4"]
