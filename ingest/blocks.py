@@ -50,6 +50,7 @@ class TermReason(StrEnum):
     PUNCTUATION = auto()  # Plain text that opens like `Tow: You pull…`.
     BRIEF_DEFINITION = auto()  # The same with little text, punctuated as others are.
     COLON_LINE = auto()  # Plain text: a title and a colon, alone on a line.
+    QUESTION = auto()  # A question in a FAQ, with its answer.
     BRACKETS = auto()  # Plain text that opens with `【…】`.
 
 

@@ -29,6 +29,7 @@ from ingest.structure.doubts import add_doubts
 from ingest.structure.icons import mark_icons
 from ingest.structure.outline import outline
 from ingest.structure.overrides import Overrides
+from ingest.structure.questions import with_questions
 from ingest.structure.replacements import Replacements
 from ingest.structure.templates import with_templates
 
@@ -76,6 +77,10 @@ def settle_pictures(draft: Draft) -> None:
     draft.documents, draft.picture_files = with_pictures(
         draft.documents, draft.volume.files, draft.source
     )
+
+
+def find_questions(draft: Draft) -> None:
+    draft.documents = list(map(with_questions, draft.documents))
 
 
 def apply_templates(draft: Draft) -> None:
@@ -138,6 +143,7 @@ PASSES: tuple[Callable[[Draft], None], ...] = (
     add_listed_headings,
     remove_boilerplate,
     settle_pictures,
+    find_questions,
     apply_templates,
     remove_listed_headings,
     make_passages,

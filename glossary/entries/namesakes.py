@@ -7,6 +7,7 @@ from glossary.entries.similarity import PassageSimilarity
 from glossary.model.book import MergeReason, Passage
 from glossary.model.tree import Tree
 from glossary.text.names import name_key, title_tag
+from glossary.text.questions import is_question
 
 # The similarity from which two passages of one title are one rule. A glossary row is written to
 # restate a rule that stands elsewhere. A run-in often only applies one, in much the same words.
@@ -77,6 +78,9 @@ class NamesakeGrouper:
         """What shows them to be two rules, however similar their texts are."""
         if one.exported and other.exported:
             return MergeReason.AS_EXPORTED if one.exported.slug != other.exported.slug else None
+        is_asked = any(each.kind == "run-in" and is_question(each.title) for each in (one, other))
+        if is_asked and one.body.text != other.body.text:
+            return MergeReason.DISSIMILAR_TEXT
         tags = {name_key(title_tag(each.title)) for each in (one, other)}
         if len(tags) == 2 and all(tag.replace(" ", "").isalpha() for tag in tags):
             return MergeReason.DIFFERENT_TAGS

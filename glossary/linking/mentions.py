@@ -9,6 +9,7 @@ from glossary.model.body import Paragraph, Table
 from glossary.model.book import Entry, Passage
 from glossary.text.language import stemmer, stems
 from glossary.text.names import UNSPACED, bare_title, fold, singular, tokenizer
+from glossary.text.questions import is_question
 
 _JOINERS = frozenset({" ", "-", "", "‑", "–"})
 _PAIR = re.compile(r"(?:[Tt]he )?(\w+) (?:and|&|or|y|und|et) (\w+)")
@@ -80,6 +81,8 @@ def forms_of(words: list[str]) -> tuple[str, ...]:
 def name_trie(entries: list[Entry], language: str) -> TrieNode:
     root = TrieNode()
     for entry in (entry for entry in entries if not entry.withdrawn):
+        if entry.home.kind == "run-in" and is_question(entry.title):
+            continue
         pair = (
             _PAIR.fullmatch(bare_title(entry.title))
             if entry.listed and entry.home.kind == "heading"

@@ -6,12 +6,15 @@ from glossary.model.body import Content, Paragraph, Table
 from glossary.model.book import OVERLAYS
 from glossary.model.tree import interleaved, run_in_lead
 from kb._cli.terminal import inert, say, width, wrapped
+from kb._model.records import EntryRef
 from kb._model.views import Backlinks, EntryView, Piece, Section
 
 _NAMES_SHOWN = 15
 
 
-def print_entry(view: EntryView, backlinks: Backlinks, history: bool) -> None:
+def print_entry(
+    view: EntryView, backlinks: Backlinks, questions: list[EntryRef], history: bool
+) -> None:
     entry = view.entry
     say(entry["title"], bold=True)
     crumbs = [view.game["name"], *(crumb["title"] for crumb in view.breadcrumbs)]
@@ -33,6 +36,7 @@ def print_entry(view: EntryView, backlinks: Backlinks, history: bool) -> None:
         say("\nAdd --history for the wording that this replaces, and what changed.", dim=True)
     say()
     _print_names("Under it", [child["title"] for child in view.children], len(view.children))
+    _print_names("Questions", [each["title"] for each in questions], len(questions))
     _print_names("Mentioned in", [each["title"] for each in backlinks.page], backlinks.total)
     books = {section.book["id"]: section.book for section in view.sections}
     for book in books.values():

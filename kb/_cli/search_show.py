@@ -77,7 +77,8 @@ def show(
         if as_json:
             say_json(page)
         else:
-            print_entry(view, Backlinks(page["backlinks"], page["backlinks_total"]), history)
+            backlinks = Backlinks(page["backlinks"], page["backlinks_total"])
+            print_entry(view, backlinks, page["questions"], history)
     if others:
         tell("\nOthers have this name too. Show one by its id:")
         for other in others[:_NAMESAKES_SHOWN]:

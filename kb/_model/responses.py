@@ -35,6 +35,7 @@ class EntryPage(Entry):
     neighbours in its book.
     """
 
+    questions: list[EntryRef]
     backlinks: list[Backlink]
     backlinks_total: int
     backlinks_next: str | None

@@ -30,6 +30,7 @@ from kb._queries import browsing, printed_pages
 from kb._queries.entry_view import changed_entries, entry_view
 from kb._queries.originals import Readable, readable_books
 from kb._queries.outline import load_outline, load_stretch
+from kb._queries.questions import questions_about
 from kb._queries.repository import Repository
 from kb._storage.connection import connect, snapshot
 from kb._storage.copies import hidden_books
@@ -159,6 +160,7 @@ class Queries:
         before, after = browsing.neighbours(self._repo, view)
         return {
             **view.entry,
+            "questions": questions_about(self._repo, entry_id),
             "backlinks": backlinks.page,
             "backlinks_total": backlinks.total,
             "backlinks_next": following,

@@ -1,0 +1,5 @@
+"""Telling a question from a name."""
+
+
+def is_question(text: str) -> bool:
+    return text.rstrip(")”\"’' ").endswith(("?", "？", "؟"))
