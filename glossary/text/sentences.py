@@ -2,7 +2,7 @@
 
 import re
 
-from glossary.model.rich_text import excerpt
+from glossary.text.struck import excerpt
 
 SUMMARY_LENGTH = 300
 # A first paragraph shorter than this is more likely a subtitle than a definition.

@@ -6,7 +6,8 @@ from itertools import pairwise
 from typing import Literal, get_args
 
 from glossary.dice.expression import find_dice
-from glossary.model.rich_text import TILDES, Mark, Rich, Style, struck_ranges
+from glossary.model.rich_text import Mark, Rich, Style
+from glossary.text.struck import TILDES, struck_ranges
 from kb._model.views import Anchor
 
 _WEB_ADDRESS = re.compile(r"https?://[^\s<>]+", re.IGNORECASE)
@@ -48,7 +49,7 @@ def events(
             start, end = mark.end - len(text.lstrip()), mark.start + len(text.rstrip())
             ranges.append((start, end, (mark.style, mark.target if mark.style == "link" else "")))
     tildes: set[int] = set()
-    for start, end in struck_ranges(rich):
+    for start, end in _struck(rich):
         inner = start + len(TILDES), end - len(TILDES)
         ranges += [(start, end, ("struck", "")), (*inner, ("struck", ""))]
         tildes.update(range(start, inner[0]), range(inner[1], end))
@@ -77,6 +78,13 @@ def events(
         yield ("tildes", text) if start in tildes else ("text", text)
     while stack:
         yield "close", stack.pop()
+
+
+def _struck(rich: Rich) -> Iterator[tuple[int, int]]:
+    """In code, tildes are only themselves."""
+    spans = struck_ranges(rich.text)
+    code = {at for m in rich.marks if spans and m.style == "code" for at in range(m.start, m.end)}
+    return ((start, end) for start, end in spans if start not in code and end - 1 not in code)
 
 
 def _outside(ranges: list[tuple[int, int, Span]], mark: Mark) -> Iterator[tuple[int, int, Span]]:

@@ -2,9 +2,9 @@
 
 from collections.abc import Iterator
 
-from glossary.model.rich_text import excerpt
 from glossary.text.list_markers import opens_with_amount
 from glossary.text.names import UNSPACED
+from glossary.text.struck import excerpt
 
 # In characters: about two lines of a list of hits, and the context before the first match.
 _LENGTH = 220

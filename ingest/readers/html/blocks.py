@@ -7,7 +7,8 @@ from typing import Literal, NamedTuple
 
 from glossary.model.body import Body, Content, Paragraph, Table
 from glossary.model.pictures import picture_label
-from glossary.model.rich_text import TILDES, Rich, joined
+from glossary.model.rich_text import Rich, joined
+from glossary.text.struck import TILDES
 from ingest.blocks import Block, Heading, Term
 from ingest.readers.html.dom import BLOCKS, HEADINGS, LISTS, UNREAD, Element
 from ingest.readers.html.inline import Run, description, is_icon

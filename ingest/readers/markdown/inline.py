@@ -6,9 +6,10 @@ from collections.abc import Sequence
 from markdown_it.token import Token
 
 from glossary.model.pictures import picture_label
-from glossary.model.rich_text import TILDES, Mark, Rich, Style
+from glossary.model.rich_text import Mark, Rich, Style
 from glossary.text.list_markers import LETTERED
 from glossary.text.sentences import ends_sentence
+from glossary.text.struck import TILDES
 from ingest.limits import MAX_NESTING, too_deep
 from ingest.readers.markdown.parser import inline_parser, with_cells_as_html
 from ingest.readers.superscripts import Script, scripted
