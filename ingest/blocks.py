@@ -30,6 +30,7 @@ class HeadingReason(StrEnum):
     PREFIX = auto()  # Plain text after `##`, `==` or a shape such as `■`.
     PERMALINK = auto()  # Plain text that ends in a web page's `¶`.
     SECTION_NUMBER = auto()  # Plain text after `2.1` or `3.`.
+    CLAUSE_NUMBER = auto()  # Its number is one of a running hierarchy of numbered rules.
     SHORT_LINE = auto()  # Plain text that is placed and worded like a title.
 
 
@@ -51,6 +52,7 @@ class TermReason(StrEnum):
     BRIEF_DEFINITION = auto()  # The same with little text, punctuated as others are.
     COLON_LINE = auto()  # Plain text: a title and a colon, alone on a line.
     QUESTION = auto()  # A question in a FAQ, with its answer.
+    CLAUSE_NUMBER = auto()  # Its number is one of a running hierarchy of numbered rules.
     BRACKETS = auto()  # Plain text that opens with `【…】`.
 
 

@@ -27,6 +27,7 @@ from ingest.structure.boilerplate import without_boilerplate
 from ingest.structure.boxes import add_boxes
 from ingest.structure.doubts import add_doubts
 from ingest.structure.icons import mark_icons
+from ingest.structure.numbered_rules import with_clauses
 from ingest.structure.outline import outline
 from ingest.structure.overrides import Overrides
 from ingest.structure.questions import with_questions
@@ -67,6 +68,11 @@ def replace_text(draft: Draft) -> None:
 def add_listed_headings(draft: Draft) -> None:
     """This comes early, since listing a line under `headings` rescues it from boilerplate."""
     draft.documents = list(map(draft.overrides.with_headings, draft.documents))
+
+
+def find_clauses(draft: Draft) -> None:
+    """This comes before boilerplate, since a contents list is known by the headings it names."""
+    draft.documents = list(map(with_clauses, draft.documents))
 
 
 def remove_boilerplate(draft: Draft) -> None:
@@ -141,6 +147,7 @@ PASSES: tuple[Callable[[Draft], None], ...] = (
     name_links,
     replace_text,
     add_listed_headings,
+    find_clauses,
     remove_boilerplate,
     settle_pictures,
     find_questions,

@@ -9,6 +9,7 @@ from glossary.model.book import Book, Entry, MergeReason, Passage
 from glossary.model.glossary import BookNotes
 from glossary.model.tree import Tree
 from glossary.text.names import rule_key
+from glossary.text.rule_numbers import opening_number
 
 # A local passage is known by this many ancestors too: an attack by "Actions" and its creature.
 _OWNERS_IN_NAME = 2
@@ -16,7 +17,8 @@ _OWNERS_IN_NAME = 2
 
 def merge(tree: Tree, lookup: PassageLookup, notes: BookNotes) -> list[Entry]:
     """Each passage outside errata and house rules in one entry, in the books' order."""
-    keys = {passage: rule_key(passage.title) for passage in tree}
+    numbered = {tree.book_of[passage] for passage in tree if _is_clause(passage)}
+    keys = {passage: _key(passage, tree.book_of[passage] in numbered) for passage in tree}
     local = local_passages(tree)
     # A unit is a passage, its root, with those beneath that repeat its title. They stay together.
     root_of: dict[Passage, Passage] = {}
@@ -56,6 +58,18 @@ def merge(tree: Tree, lookup: PassageLookup, notes: BookNotes) -> list[Entry]:
     groups = _corrected(groups, splits, merges, reasons)
     groups.sort(key=lambda group: min(tree.order[root] for root in group))
     return [_entry([units[root] for root in group], tree, local, reasons) for group in groups]
+
+
+def _is_clause(passage: Passage) -> bool:
+    """Whether it is a numbered paragraph. Many a book numbers only its headings."""
+    number = opening_number(passage.title)
+    return "." in number and (passage.kind == "run-in" or passage.title == number)
+
+
+def _key(passage: Passage, among_clauses: bool) -> str:
+    """Clauses with different numbers are different rules, whatever they are called."""
+    number = opening_number(passage.title) if among_clauses else ""
+    return f"{number} {rule_key(passage.title)}" if number else rule_key(passage.title)
 
 
 def _corrected(

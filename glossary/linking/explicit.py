@@ -12,6 +12,7 @@ from glossary.linking.mentions import styled_ranges
 from glossary.model.book import Book, Entry, LinkReason, Passage
 from glossary.model.tree import Tree
 from glossary.text.names import name_key, rule_key
+from glossary.text.rule_numbers import RULE_NUMBER, opening_number
 
 # Like `_NUMBERED`, it starts with a look at one letter, which spares most places the alternatives.
 _CUE = re.compile(
@@ -30,11 +31,19 @@ _LISTED_NAME = re.compile(r"[A-Z][^,]*")
 _UNJOINED_NAME = re.compile(r"[A-Z][\w'’-]*(?: [A-Z][\w'’-]*)*")
 _NAMED_SECTION = re.compile(r"[\"“]([^\"“”\n]{2,80}?),?[\"”] (?:section|chapter|sidebar|rules?)\b")
 _NUMBERED = re.compile(
-    r"(?=[§SsRrCcPpAaKk])(?:§+ ?(?P<section>\d+(?:\.\d+)*)"
-    r"|\b(?:(?:[Ss]ection|[Rr]ule) (?P<dotted>\d+(?:\.\d+)+)"
+    rf"(?=[§SsRrCcPpAaKk])(?:§+ ?(?P<section>{RULE_NUMBER}|\d+(?:\.\d+)*)"
+    rf"|\b(?:(?:[Ss]ection|[Rr]ule) (?P<dotted>{RULE_NUMBER})"
     r"|(?P<part>(?i:chapter|part|appendix|capítulo|kapitel|chapitre) (?:\d+|[A-Z]))\b"
     r"|(?:[Pp]ages?|pp?\.|pg\.|[Pp]ágina|pág\.|Seite|S\.) ?(?P<page>\d{1,4})\b))"
 )
+_RULE_NUMBER = re.compile(RULE_NUMBER)
+_NUMBER_LIST = rf"{RULE_NUMBER}(?:(?:,? (?:and|or|to|through) |[,;] | ?[-–] ?){RULE_NUMBER})*"
+# Numbers after a cue, or alone in brackets. Brackets after a figure hold its value: "1d4 (2.5)".
+_CITED_NUMBERS = re.compile(
+    rf"(?:§ ?|\b(?i:see(?: also)?|rules?|sections?|cases?|cf\.) ){_NUMBER_LIST}"
+    rf"|[(\[](?<!\d .){_NUMBER_LIST}[)\]]"
+)
+_WHOLE_RULE = re.compile(r"\b[Rr]ule (\d{3})\b(?!\.\d)")
 _TITLE_NUMBER = re.compile(r"§? ?(\d+(?:\.\d+)*)[.):]? |([^\W\d]+ (?:\d+|[A-Z]))\b")
 _ADDRESS = re.compile(r"[a-z][a-z+.-]+:(?! )|//", re.IGNORECASE)
 _SUFFIX = re.compile(r"\.(?:md|markdown|x?html?|txt|docx)$")
@@ -168,7 +177,9 @@ class References:
 
     def _numbered(self, passage: Passage) -> Iterator[Reference]:
         book, text = self._tree.book_of[passage], passage.body.text
+        taken: set[int] = set()
         for found in _NUMBERED.finditer(text):
+            taken.add(found.end())
             if found["page"]:
                 before = text[max(0, found.start() - _NEARBY) : found.start()]
                 target = self._on_page(book, found["page"], before)
@@ -181,12 +192,24 @@ class References:
             if target or name:
                 entry = self._entry_of[target] if target else None
                 yield Reference(*found.span(), entry, name, reason)
+        # These could be figures, so one that is no rule's number is no fault.
+        lists = _CITED_NUMBERS.finditer(text)
+        cited = [each for found in lists for each in _RULE_NUMBER.finditer(text, *found.span())]
+        for found in (*cited, *_WHOLE_RULE.finditer(text)):
+            target = self._numbers.get((book, _number_key(found[found.lastindex or 0])))
+            if target and found.end() not in taken:
+                entry = self._entry_of[target]
+                yield Reference(*found.span(), entry, "", LinkReason.SECTION_NUMBER)
 
     @cached_property
     def _numbers(self) -> dict[tuple[Book, str], Passage]:
         numbers: dict[tuple[Book, str], Passage] = {}
         for passage, book in self._tree.book_of.items():
-            if passage.kind == "heading" and (found := _TITLE_NUMBER.match(passage.title)):
+            if passage.kind != "heading" and "." not in opening_number(passage.title):
+                continue
+            if number := opening_number(passage.title):
+                numbers.setdefault((book, _number_key(number)), passage)
+            elif found := _TITLE_NUMBER.match(passage.title):
                 numbers.setdefault((book, _number_key(found[1] or found[2])), passage)
         return numbers
 

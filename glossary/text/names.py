@@ -4,6 +4,8 @@ import re
 import unicodedata
 from functools import lru_cache
 
+from glossary.text.rule_numbers import RULE_NUMBER
+
 MAX_SLUG = 80
 
 _APOSTROPHES = "'’‘ʼ`´"
@@ -45,7 +47,7 @@ IRREGULAR_PLURALS = {
     "children": "child",
 } | {f"{stem}ves": f"{stem}f" for stem in ("el", "dwar", "wol", "thie", "sta", "hal")}
 
-_NUMBERING = re.compile(r"^(?:§\s*)?(?:\d+(?:\.\d+)+\.?|\d+[.:)])\s+")
+_NUMBERING = re.compile(rf"^(?:§\s*)?(?:\[?{RULE_NUMBER}\]?\.?|\d+[.:)])\s+")
 _NUMBERED_LABEL = re.compile(r"^[^\W\d_]+ (?:\d+|[IVX]+)\s*[:.–—]\s+")
 _TAG = re.compile(r"\s*(?:\[[^][]*\]|\([^()]*\))\s*$")
 

@@ -6,7 +6,7 @@ from itertools import groupby
 
 from glossary.model.body import Paragraph, Table
 from glossary.text.names import bare_title, name_key
-from ingest.blocks import Block, Heading
+from ingest.blocks import Block, Heading, HeadingReason
 
 # A shorter run is a cross-reference or two.
 _FEWEST_LINES = 3
@@ -17,6 +17,8 @@ _KNOWN_SHARE = 0.7
 # A list at the top of a file may follow a title, a subtitle and a byline.
 _MAX_BLOCKS_ABOVE = 3
 _PAGE_NUMBER = re.compile(r"[ \t.·…_](?:\d{1,4}|[ivx]{1,5})$")
+# A numbered rule is no line of the list, though a later rule may have the same name.
+_CLAUSE = HeadingReason.CLAUSE_NUMBER
 CONTENTS_TITLE = re.compile(
     r"(?:table of )?contents|toc|on this page|in this article|indice|contenidos?|somm?ario|sumario"
     r"|inhalt(?:sverzeichnis)?|sommaire|table des matieres|inhoud|innehall|содержание|оглавление"
@@ -39,6 +41,8 @@ def contents_lists(blocks: list[Block]) -> Iterator[int]:
     def is_listing(at: int) -> bool:
         block = blocks[at]
         if isinstance(block.content, Table) and len(block.content.rows[0]) > 2:
+            return False
+        if isinstance(block.content, Heading) and block.content.reason is _CLAUSE:
             return False
         lines = block.text.split("\n")
         known = sum(

@@ -1,5 +1,6 @@
 """Entries whose name is what was typed, or nearly."""
 
+import re
 from collections.abc import Callable, Iterator
 from enum import IntEnum
 from itertools import chain, islice, product, takewhile
@@ -13,6 +14,8 @@ from kb._search.synonyms import respellings, slang
 
 # A query of more words is a question, and can only be a name exactly.
 _MAX_NAME_WORDS = 8
+# A rule's number, as a key, has no near matches: 5.32 is neither 5.3.2 nor 5.33.
+_RULE_NUMBER_KEY = re.compile(r"(?:rule )?(?:\d+|[a-z]\d*)(?: \d+)+[a-z]?")
 # These two bound the time taken, since each word's synonyms multiply the rewrites.
 _MAX_REWRITES = 10
 _MAX_PREFIX_REWRITES = 4
@@ -67,7 +70,7 @@ def matching_names(index: GameIndex, key: str, capitals: bool) -> list[NameMatch
     """The best kind first. `capitals` says that it was typed in capitals, as initials are."""
     words, is_exact = key.split(), key in index.names
     found = [NameMatch(MatchKind.EXACT, [key])] if is_exact else []
-    if not 0 < len(words) <= _MAX_NAME_WORDS:
+    if not 0 < len(words) <= _MAX_NAME_WORDS or _RULE_NUMBER_KEY.fullmatch(key):
         return found
     rewrites, initials = list(_rewrites(index, words)), _by_initials(index, key)
     variants = [name for each in rewrites for name in index.compact_names.get(compact(each), ())]
