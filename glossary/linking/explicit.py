@@ -38,10 +38,13 @@ _NUMBERED = re.compile(
 )
 _RULE_NUMBER = re.compile(RULE_NUMBER)
 _NUMBER_LIST = rf"{RULE_NUMBER}(?:(?:,? (?:and|or|to|through) |[,;] | ?[-–] ?){RULE_NUMBER})*"
-# Numbers after a cue, or alone in brackets. Brackets after a figure hold its value: "1d4 (2.5)".
+# Numbers that are no amounts: after a cue; alone in brackets, unless they hold a figure's value, as
+# in "1d4 (2.5)"; named as a place, with no unit after them; or not shaped like a decimal at all.
 _CITED_NUMBERS = re.compile(
     rf"(?:§ ?|\b(?i:see(?: also)?|rules?|sections?|cases?|cf\.) ){_NUMBER_LIST}"
     rf"|[(\[](?<!\d .){_NUMBER_LIST}[)\]]"
+    rf"|(?:\b(?i:in|under|per|with) |\([A-Za-z]+: ){_NUMBER_LIST}(?=[.,;:)]|$)"
+    rf"|(?<![\w.])(?=[A-Z]|\d+\.\d+\.\d|\d{{3}}\.\d+[a-z]){RULE_NUMBER}"
 )
 _WHOLE_RULE = re.compile(r"\b[Rr]ule (\d{3})\b(?!\.\d)")
 _TITLE_NUMBER = re.compile(r"§? ?(\d+(?:\.\d+)*)[.):]? |([^\W\d]+ (?:\d+|[A-Z]))\b")

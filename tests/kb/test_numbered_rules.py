@@ -7,6 +7,7 @@ import pytest
 
 from ingest import read_source
 from kb import Binder
+from support.pdfs import HEADING, Book, Text, column, prose
 
 WAR = """# Canal War
 
@@ -66,3 +67,42 @@ def test_clauses_are_found_and_linked_after_a_rebuild(tmp_path):
     with closing(sqlite3.connect(tmp_path / "binder.db")) as db:
         linked = sorted(text for (text,) in db.execute("select text from links") if "." in text)
     assert linked == ["5.1", "5.2", "5.31", "5.32", "5.4"]
+
+
+NUMBERINGS = [
+    ("1.", "1.1", "1.1.1", "1.1.2", "1.2", "1.2.1"),
+    ("1.0", "1.1", "1.11", "1.12", "1.2", "1.21"),
+    ("100.", "100.1", "100.1a", "100.1b", "100.2", "100.2a"),
+    ("A.", "A.1", "A.1.1", "A.1.2", "A.2", "A.2.1"),
+]
+CITATIONS = ["(see {})", "as described in {}", "under {}", "(Exception: {})", "per {}"]
+
+
+def linked_titles(binder, name):
+    [passage] = binder.show(name)["passages"]
+    return [binder.show(link["to"])["title"] for link in passage["links"]]
+
+
+@pytest.mark.parametrize("suffix", ["md", "txt", "pdf"])
+@pytest.mark.parametrize("numbering", NUMBERINGS, ids=lambda numbers: numbers[2])
+def test_each_numbering_gives_clauses_that_cite_each_other(binder, tmp_path, numbering, suffix):
+    chapter, *numbers = numbering
+    cited = dict(zip(numbers, numbers[1:] + numbers[:1], strict=True))
+    clauses = [
+        f"{number} {prose(seed, 2)} A barge may pass {citation.format(cited[number])}."
+        for seed, (number, citation) in enumerate(zip(numbers, CITATIONS, strict=True))
+    ]
+    path, title = tmp_path / f"canal.{suffix}", f"{chapter} Waterways"
+    if suffix == "pdf":
+        Book(path).draw(column([Text(title, HEADING), *clauses])).save()
+    else:
+        path.write_text("\n\n".join(["# " * (suffix == "md") + title, *clauses]))
+    binder.add(path, game="Canal")
+    assert {n: linked_titles(binder, n) for n in numbers} == {n: [cited[n]] for n in numbers}
+
+
+@pytest.mark.parametrize("amount", ["in 5.1 turns", "times 5.1", "for 1d8 (5.1)", "at 5.1m"])
+def test_an_amount_that_is_also_a_rules_number_is_no_link(binder, tmp_path, amount):
+    (tmp_path / "canal.md").write_text(WAR + f"\n5.6 A punt is poled {amount}.\n")
+    binder.add(tmp_path / "canal.md", game="Canal")
+    assert linked_titles(binder, "5.6") == []

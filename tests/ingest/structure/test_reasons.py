@@ -46,6 +46,7 @@ def test_formats_with_markup_give_the_same_reasons(tmp_path, suffix, save):
     [
         ("md", f"{RULE}\n\n# Locks\n\n{RULE}", "opening_text"),
         ("md", f"**Tow**\n\n{RULE}", "bold_type"),
+        ("md", "".join(f"2.{n} Tow. {RULE}\n\n" for n in range(1, 5)), "clause_number"),
         ("md", f"# Barges\n\n**Tow:** {RULE}", "emphasis_prose"),
         ("md", f"# Barges\n\n**Tow:**\n\n- {RULE}", "emphasis_list"),
         ("md", f"# Barges\n\n**Pole.** {RULE}\n\n**Tow:** Haul it.", "among_terms"),
