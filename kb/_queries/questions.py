@@ -2,7 +2,9 @@
 
 from glossary.text.names import bare_title, name_key, singular
 from kb._model.records import EntryRef
-from kb._queries.repository import IS_QUESTION, REF_COLUMNS, Repository, entry_ref
+from kb._queries.repository import REF_COLUMNS, Repository, entry_ref
+
+_IS_QUESTION = "e.title glob '*[?？؟]'"
 
 
 def questions_about(repo: Repository, ref: str) -> list[EntryRef]:
@@ -14,7 +16,7 @@ def questions_about(repo: Repository, ref: str) -> list[EntryRef]:
         " exists (select 1 from links l where l.passage = p.id and l.target = ?) as is_linked"
         " from entries e join passages p on p.entry = e.id"
         " left join passages above on above.id = p.parent"
-        f" where e.game = ? and e.id != ? and {IS_QUESTION} and p.in_force order by p.id",
+        f" where e.game = ? and e.id != ? and {_IS_QUESTION} and p.in_force order by p.id",
         [rule["id"], rule["game"], rule["id"]],
     )
     # A local name, such as one creature's "Actions", means nothing outside its owner.

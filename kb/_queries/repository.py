@@ -22,7 +22,6 @@ from kb._render.markdown import body_markdown
 from kb._storage.body_json import load_body, load_boxes
 from kb._storage.originals import original_path
 
-IS_QUESTION = "e.title glob '*[?？؟]'"
 REF_COLUMNS = "e.ref, e.game, e.title, e.qualifier, e.layer, e.summary"
 
 
@@ -350,10 +349,10 @@ class Repository:
         return self._binder and original_path(self._binder, self.originals.get((book, file)))
 
     def backlinks(self, ref: str, limit: int, offset: int = 0) -> Backlinks:
-        """The entries that mention one, general rules first. Questions are listed apart."""
+        """The entries that mention one, general rules first."""
         mentions = (
             "from links l join passages p on p.id = l.passage join entries e on e.id = p.entry"
-            f" where l.target = ? and p.in_force and not {IS_QUESTION}"
+            " where l.target = ? and p.in_force"
         )
         target = self.entry_row(ref)["id"]
         rows = self.rows(

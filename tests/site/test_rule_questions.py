@@ -1,4 +1,4 @@
-"""A rule lists the questions that concern it, apart from its other mentions."""
+"""A rule lists the questions that concern it."""
 
 from kb import Binder
 
@@ -25,4 +25,4 @@ def test_questions_that_name_a_rule_come_before_those_that_link_to_it(tmp_path):
     page = binder.show("Tailspin")
     titles = [each["title"] for each in page["questions"]]
     assert titles == ["Can two tailspins overlap?", "What if the string snaps?"]
-    assert page["backlinks"] == []
+    assert [each["title"] for each in page["backlinks"]] == ["What if the string snaps?"]
