@@ -171,7 +171,7 @@ NOTE_KINDS: dict[str, NoteKind] = {
         heading="Corrections that match nothing",
     ),
     "symbol": _finding(
-        "An icon has no text, and stands as [symbol {key}] in {count} places.",
+        "An icon has no text, and stands as [symbol {key}] ({count} in all).",
         'Say what it means in rulebinder.toml, under [symbols]: "{key}" = "one action".',
         heading="Icons without text",
     ),
