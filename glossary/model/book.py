@@ -7,6 +7,7 @@ from typing import Any, Literal, NamedTuple, get_args
 
 from glossary.model.body import Body
 from glossary.model.corrections import Corrections
+from glossary.model.fields import Catalogue, Field
 from glossary.notes import Note
 
 Kind = Literal["heading", "run-in", "row"]
@@ -213,6 +214,9 @@ class Entry:
     listed: bool = True
     printed: list[Passage] = field(default_factory=list)
     withdrawn: bool = False
+    fields: list[Field] = field(default_factory=list)
+    tags: list[str] = field(default_factory=list)
+    catalogue: Catalogue | None = None
     reasons: dict[Passage, MergeReason | LayerReason] = field(default_factory=dict, repr=False)
 
     # These three are settled by the passages that it starts with, whatever is laid over them.

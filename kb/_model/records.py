@@ -83,6 +83,14 @@ class Passage(TypedDict):
     boxes: list[Box]
 
 
+class Field(TypedDict):
+    """A labelled value, as printed. `number` is the one that the value starts with, if any."""
+
+    name: str
+    value: str
+    number: float | None
+
+
 class Doubt(TypedDict):
     """Why the `passage` with this id may have been misread."""
 
@@ -105,6 +113,9 @@ class Entry(TypedDict):
     parent: str | None
     children: list[str]
     books: list[Book]
+    fields: list[Field]
+    tags: list[str]
+    catalogue: str | None
     doubts: list[Doubt]
     passages: list[Passage]
 

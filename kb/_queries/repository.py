@@ -9,11 +9,12 @@ from typing import NamedTuple, cast
 
 from glossary.errors import NotFound
 from glossary.model.book import OVERLAYS
+from glossary.model.fields import leading_number
 from glossary.model.ids import BookId, game_id
 from glossary.text.names import name_key, slugify
 from glossary.text.sentences import sentence_at
 from kb._model.pictures import Picture
-from kb._model.records import Book, Box, Doubt, Entry, EntryRef, Game, GameSummary, Passage
+from kb._model.records import Book, Box, Doubt, Entry, EntryRef, Field, Game, GameSummary, Passage
 from kb._model.urls import entry_path
 from kb._model.views import Anchor, Backlink, Backlinks, Contents, Section
 from kb._queries.contents import book_tree
@@ -229,6 +230,9 @@ class Repository:
             "parent": parent[0] if parent else None,
             "children": column("select ref from entries where parent = ? order by id", row["id"]),
             "books": [self.books[book] for book in dict.fromkeys(p["book"] for p in passages)],
+            "fields": self._fields(row["id"]),
+            "tags": column("select tag from tags where entry = ? order by id", row["id"]),
+            "catalogue": row["catalogue"],
             "doubts": [doubt for passage in passages for doubt in self._doubts(passage)],
             "passages": [self._passage(passage) for passage in passages],
         }
@@ -254,6 +258,12 @@ class Repository:
             )
             self._lineages[passage] = [*self.lineage(row["parent"]), row]
         return self._lineages[passage]
+
+    def _fields(self, entry: int) -> list[Field]:
+        rows = self._conn.execute(
+            "select name, value from fields where entry = ? order by id", [entry]
+        )
+        return [Field(name=name, value=text, number=leading_number(text)) for name, text in rows]
 
     def _doubts(self, passage: sqlite3.Row) -> list[Doubt]:
         rows = self._conn.execute(

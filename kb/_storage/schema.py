@@ -108,6 +108,24 @@ def _second_format(db: Database) -> None:
     db.create_table("retired_ids", dict.fromkeys(retired, str), pk=retired, not_null=retired)
     for column in ("book_title", "title", "body", "layout"):
         db.table("revisions").add_column(column, str)
+    _add_catalogues(db)
+
+
+def _add_catalogues(db: Database) -> None:
+    tables: dict[str, _Columns] = {
+        "catalogues": {"id": str, "game": str, "title": str},
+        "fields": {"id": int, "entry": int, "name": str, "value": str, "key": str, "number": float},
+        "tags": {"id": int, "entry": int, "tag": str},
+    }
+    for name, columns in tables.items():
+        column, other = ("game", "games") if "game" in columns else ("entry", "entries")
+        not_null = [each for each in columns if each != "number"]
+        keys = [(column, other, "id")]
+        db.create_table(name, columns, pk="id", not_null=not_null, foreign_keys=keys)
+        db.table(name).create_index([column])
+    db.table("fields").create_index(["key", "number"])
+    db.execute('alter table entries add column "catalogue" TEXT references "catalogues"("id")')
+    db.table("entries").create_index(["catalogue"])
 
 
 MIGRATIONS: tuple[Callable[[Database], None], ...] = (_first_format, _second_format)

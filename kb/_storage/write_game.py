@@ -66,6 +66,7 @@ class _GameWriter:
         self._insert("games", "id name digest", [(game, self._game["name"], secrets.token_hex(8))])
         self._write_books()
         self._write_entries()
+        self._write_fields()
         self._write_passages()
         aliases = ((ids[entry], alias) for entry in ids for alias in entry.aliases)
         self._insert("aliases", "entry alias", aliases)
@@ -139,12 +140,24 @@ class _GameWriter:
                 *(summarize(text), text, game, self._book_id(glossary.tree.book_of[home])),
                 *(parent and self._entry_ids[parent], home.kind, _json(home.path)),
                 *(entry.listed, entry.local, mentions[entry], glossary.layer(entry)),
+                entry.catalogue and f"{game}/{entry.catalogue.slug}",
             )
 
         columns = "id ref title qualifier summary text game book parent kind path"
         self._insert(
-            "entries", f"{columns} listed local mentions layer", map(row, glossary.entries)
+            "entries",
+            f"{columns} listed local mentions layer catalogue",
+            map(row, glossary.entries),
         )
+
+    def _write_fields(self) -> None:
+        game, ids = self._game["id"], self._entry_ids
+        catalogues = dict.fromkeys(entry.catalogue for entry in ids if entry.catalogue)
+        rows = ((f"{game}/{each.slug}", game, each.title) for each in catalogues)
+        self._insert("catalogues", "id game title", rows)
+        fields = ((ids[e], *each, each.key, each.number) for e in ids for each in e.fields)
+        self._insert("fields", "entry name value key number", fields)
+        self._insert("tags", "entry tag", ((ids[e], tag) for e in ids for tag in e.tags))
 
     def _write_passages(self) -> None:
         def row(book: Book, position: int, passage: Passage) -> Sequence[object]:

@@ -88,6 +88,9 @@ def test_the_export_has_the_documented_shape(run, binder_path):
         "text": "Lose your next move.",
         "parent": "lanterns/mishaps",
         "children": [],
+        "fields": [],
+        "tags": [],
+        "catalogue": None,
         "doubts": [],
         "books": export["books"],
         "passages": [
