@@ -3,6 +3,9 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 
+from glossary.catalogues.fields import assign_fields
+from glossary.catalogues.grouping import assign_catalogues
+from glossary.catalogues.tags import assign_tags
 from glossary.entries.aliases import find_aliases
 from glossary.entries.merge import merge
 from glossary.entries.passage_lookup import PassageLookup
@@ -76,6 +79,12 @@ def assign_parents(state: BuildState) -> None:
                 break
 
 
+def find_catalogues(state: BuildState) -> None:
+    assign_fields(state.glossary)
+    assign_tags(state.glossary)
+    assign_catalogues(state.glossary)
+
+
 PASSES: tuple[Callable[[BuildState], None], ...] = (
     merge_passages,
     match_previous,
@@ -84,6 +93,7 @@ PASSES: tuple[Callable[[BuildState], None], ...] = (
     assign_aliases,
     link_passages,
     assign_parents,
+    find_catalogues,
 )
 
 

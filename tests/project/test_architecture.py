@@ -24,7 +24,7 @@ ORDER = {
         "text",
         "dice model",
         "entries",
-        "layers linking",
+        "catalogues layers linking",
         "lint",
         "build",
         "subset",
