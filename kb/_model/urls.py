@@ -17,6 +17,11 @@ def entry_path(entry: str) -> str:
     return f"{ROOT}/{quote(entry)}"
 
 
+def catalogue_path(catalogue: str) -> str:
+    """For an id such as `game/spells`."""
+    return f"{ROOT}/-/catalogue/{quote(catalogue)}"
+
+
 def spot(entry_id: str, nth: int) -> str:
     """A passage's name in its book, whatever comes before it: `cover`, or `cover~2`."""
     slug = EntryId.parse(entry_id).slug

@@ -13,6 +13,7 @@ from kb._model.pictures import Picture
 from kb._model.records import EntryRef, Finding
 from kb._model.urls import (
     ROOT,
+    catalogue_path,
     citation_path,
     entry_path,
     game_path,
@@ -48,6 +49,9 @@ class Links:
 
     def entry(self, entry_id: str) -> str:
         return self.path(entry_path(entry_id))
+
+    def catalogue(self, catalogue_id: str) -> str:
+        return self.path(catalogue_path(catalogue_id))
 
     def letter(self, game_id: str, letter: str) -> str:
         return self.page(f"/-/index/{quote(game_id)}/{quote(letter)}")
