@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 
 from glossary.catalogues.fields import assign_fields
 from glossary.catalogues.grouping import assign_catalogues
+from glossary.catalogues.name_lists import assign_list_tags
 from glossary.catalogues.tags import assign_tags
 from glossary.entries.aliases import find_aliases
 from glossary.entries.merge import merge
@@ -83,6 +84,7 @@ def find_catalogues(state: BuildState) -> None:
     assign_fields(state.glossary)
     assign_tags(state.glossary)
     assign_catalogues(state.glossary)
+    assign_list_tags(state.glossary)
 
 
 PASSES: tuple[Callable[[BuildState], None], ...] = (

@@ -1,28 +1,40 @@
 """Catalogues: entries with much the same fields, named from the headings above them."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from itertools import count
 
-from glossary.model.book import Entry
+from glossary.catalogues.titles import catalogue_title
+from glossary.model.book import Entry, Passage
 from glossary.model.fields import Catalogue
 from glossary.model.glossary import Glossary
-from glossary.text.names import bare_title, slugify
+from glossary.model.tree import Tree
+from glossary.text.names import slugify
 
 _FEWEST_MEMBERS = 4
-# A heading names a catalogue if it stands over nearly as many members as any other does.
-_NEARLY = 0.9
+# Descriptors are weaker evidence of a template than labels are.
+_FEWEST_ONLY_TAGGED = 8
+# A stat block may leave out most of its template, but a few labels are shared by many kinds.
+_FEWEST_OF_SHORTENED = 5
+_MOST = 0.8
 
 
 def assign_catalogues(glossary: Glossary) -> None:
     taken: set[str] = set()
-    for members in _alike([entry for entry in glossary.entries if entry.fields]):
-        title = _title(members, glossary)
+
+    def add(members: list[Entry]) -> None:
+        title = catalogue_title([entry.home for entry in members], glossary.tree)
         base = slugify(title) or "catalogue"
         slugs = (f"{base}-{number}" if number > 1 else base for number in count(1))
         catalogue = Catalogue(next(slug for slug in slugs if slug not in taken), title)
         taken.add(catalogue.slug)
         for entry in members:
             entry.catalogue = catalogue
+
+    for members in filter(_is_catalogue, _alike([e for e in glossary.entries if e.fields])):
+        add(members)
+    _join_siblings(glossary.entries)
+    for members in filter(_is_catalogue, _only_tagged(glossary.entries, glossary.tree)):
+        add(members)
 
 
 def _alike(entries: list[Entry]) -> list[list[Entry]]:
@@ -31,7 +43,7 @@ def _alike(entries: list[Entry]) -> list[list[Entry]]:
     groups: dict[frozenset[str], list[Entry]] = {}
     founder: dict[frozenset[str], frozenset[str]] = {}
     for own, _ in Counter(labels.values()).most_common():
-        fitting = (other for other in groups if 2 * len(own & other) > len(own | other))
+        fitting = (other for other in groups if _is_like(own, other))
         founder[own] = next(fitting, own)
         groups.setdefault(founder[own], [])
     for entry in entries:
@@ -39,12 +51,43 @@ def _alike(entries: list[Entry]) -> list[list[Entry]]:
     return sorted((g for g in groups.values() if len(g) >= _FEWEST_MEMBERS), key=len, reverse=True)
 
 
-def _title(members: list[Entry], glossary: Glossary) -> str:
-    tree = glossary.tree
-    over: Counter[str] = Counter()
-    for entry in members:
-        above = (each for each in entry.home.ancestors() if each not in tree.book_titles)
-        over.update(dict.fromkeys((bare_title(each.title) for each in above), 1))
-    if not over:
-        return tree.book_of[members[0].home].title
-    return next(title for title in over if over[title] >= _NEARLY * max(over.values()))
+def _is_like(own: frozenset[str], other: frozenset[str]) -> bool:
+    shared = len(own & other)
+    is_shortened = shared >= _FEWEST_OF_SHORTENED and shared >= _MOST * len(own)
+    return 2 * shared > len(own | other) or is_shortened
+
+
+def _is_catalogue(members: list[Entry]) -> bool:
+    """A slot that every class has, or a key printed under each of its tables, is none."""
+    names = {entry.title for entry in members}
+    values = {(*entry.fields, *entry.tags) for entry in members}
+    return 2 * len(names) > len(members) and len(values) > 1
+
+
+def _join_siblings(entries: list[Entry]) -> None:
+    """A thing whose labels were misread, or replaced by a house rule, is like those around it."""
+    families: dict[Passage, list[Entry]] = defaultdict(list)
+    for entry in entries:
+        if entry.home.parent and entry.home.kind == "heading" and not entry.withdrawn:
+            families[entry.home.parent].append(entry)
+    for siblings in families.values():
+        catalogue, members = Counter(entry.catalogue for entry in siblings).most_common(1)[0]
+        for entry in siblings if members >= _MOST * len(siblings) else ():
+            if not entry.catalogue and (entry.fields or entry.tags or entry.printed):
+                entry.catalogue = catalogue
+
+
+def _only_tagged(entries: list[Entry], tree: Tree) -> list[list[Entry]]:
+    """Things with no stats, such as treasures: those of a chapter that descriptors connect."""
+    groups: list[tuple[set[tuple[Passage | None, str]], set[Entry]]] = []
+    for entry in entries:
+        if entry.tags and not entry.catalogue:
+            above = [each for each in entry.home.ancestors() if each not in tree.book_titles]
+            chapter = above[-1] if above else entry.home.parent
+            tags, members = {(chapter, tag.casefold()) for tag in entry.tags}, {entry}
+            for group in [group for group in groups if group[0] & tags]:
+                groups.remove(group)
+                tags, members = tags | group[0], members | group[1]
+            groups.append((tags, members))
+    large = (members for _, members in groups if len(members) >= _FEWEST_ONLY_TAGGED)
+    return [[entry for entry in entries if entry in members] for members in large]

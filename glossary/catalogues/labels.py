@@ -16,9 +16,11 @@ _LONGEST_VALUE = 400
 _AFTER_LABEL, _BETWEEN_FIELDS = " :：", " ,;|•·\t"
 _WORDS = r"[^\W\d_][\w'’/-]*(?: [^\W\d_][\w'’/-]*){0,3}"
 _FIGURE = r"[-+−]?(?:\d|d\d|[½¼¾])"
-_COLON_LABEL = re.compile(rf"(?:^|(?<=[,;|•·] ))({_WORDS}) ?[:：] ")
+_COLON_LABEL = re.compile(rf"(?:^|(?<=[,;|•·] ))({_WORDS}(?: \([^()]+\))?) ?[:：] ")
 _LABEL_FIRST = re.compile(rf"(?P<name>{_WORDS}) (?P<value>{_FIGURE}.*)")
 _VALUE_FIRST = re.compile(rf"(?P<value>{_FIGURE}\S*) (?P<name>[^\W\d_]+(?: [^\W\d_]+)?)")
+_RANK = re.compile(r"([^\W\d_]+) (\d+) ([^\W\d_]{3,})\b[^\d]*")
+_LAST_LETTER = re.compile(r"(?<=[a-z])[a-z]\b")
 # A separator within brackets or a number is part of a value.
 _SEPARATOR = re.compile(r"[,;|•·]\s+(?![^(\[]*[)\]])|\t")
 
@@ -44,7 +46,7 @@ def _of_paragraph(paragraph: Paragraph) -> Iterator[tuple[str, str]]:
     for text in paragraph.rich.text.split("\n"):
         line = paragraph.rich.cut(start, start + len(text))
         start += len(text) + 1
-        yield from _after_bold(line) or _after_colons(text) or _packed(text)
+        yield from _after_bold(line) or _after_colons(text) or _rank(line) or _packed(text)
 
 
 def _after_bold(line: Rich) -> list[tuple[str, str]]:
@@ -52,6 +54,8 @@ def _after_bold(line: Rich) -> list[tuple[str, str]]:
     spans = sorted((mark.start, mark.end) for mark in line.marks if mark.style == "bold")
     if not spans or spans[0][0] or spans[0][1] == len(line.text):
         return []
+    # Bold type may stop a letter short of its word's end.
+    spans = [(start, end + bool(_LAST_LETTER.match(line.text, end))) for start, end in spans]
     # In a value that is prose, bold words are only a stress, unless they too have a colon.
     if ":" in line.text[spans[0][1] - 1 : spans[0][1] + 1]:
         spans = [(start, end) for start, end in spans if ":" in line.text[end - 1 : end + 1]]
@@ -71,6 +75,13 @@ def _between(text: str, labels: list[tuple[int, int]]) -> list[tuple[str, str]]:
         (text[start:end], text[end:following].lstrip(_AFTER_LABEL))
         for (start, end), (following, _) in pairwise([*labels, (len(text), 0)])
     ]
+
+
+def _rank(line: Rich) -> list[tuple[str, str]]:
+    """`*Level 3 Evocation*`, in which the words after the number are tags, and not its unit."""
+    found = _RANK.fullmatch(line.text)
+    is_italic = any(mark.style == "italic" and mark.start == 0 for mark in line.marks)
+    return [(found[1], found[2])] if found and is_italic and found[3].istitle() else []
 
 
 def _packed(text: str) -> list[tuple[str, str]]:

@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Iterator
 
 from glossary.catalogues.labels import labelled_values
-from glossary.model.body import Paragraph
+from glossary.model.body import Paragraph, Table
 from glossary.model.book import Entry, Passage
 from glossary.model.glossary import Glossary
 from glossary.text.language import function_words
@@ -16,6 +16,7 @@ _LONGEST_LINE = 120
 _USES = 3
 # A number stays with the word before it, as in `Level 2`.
 _TAG = re.compile(r"[^\W\d_][\w'’-]* \d+(?![\w-])|\w[\w'’-]*")
+_LABELLED_ASIDE = re.compile(r" \([^():]*:[^()]*\)$")
 
 
 def assign_tags(glossary: Glossary) -> None:
@@ -40,8 +41,13 @@ def _descriptor_line(passage: Passage, *, has_fields: bool) -> Iterator[str]:
     first = next(iter(passage.body.blocks), None)
     if passage.kind != "heading" or not isinstance(first, Paragraph) or first.depth:
         return
+    is_bold = any(mark.style == "bold" for mark in first.rich.marks)
+    is_over_table = any(isinstance(block, Table) for block in passage.body.blocks[1:2])
+    if first.kind != "text" or (is_bold and is_over_table):
+        return
     line = first.rich.text.partition("\n")[0]
     is_italic = any(mark.style == "italic" and mark.start == 0 for mark in first.rich.marks)
+    line = _LABELLED_ASIDE.sub("", line) if is_italic else line
     is_short = len(line) <= _LONGEST_LINE and not ends_sentence(line) and not line.endswith(":")
     is_labelled = any(labelled_values([Paragraph(first.rich.cut(0, len(line)))]))
     if is_short and ((is_italic and ":" not in line) or (has_fields and not is_labelled)):

@@ -1,0 +1,85 @@
+"""What a catalogue is called: the book's own word for the things in it."""
+
+import re
+from collections import Counter
+from pathlib import PurePosixPath
+
+from glossary.model.book import Passage
+from glossary.model.tree import Tree
+from glossary.text.language import function_words
+from glossary.text.names import WORD, bare_title, fold, rule_key, singular
+
+# Among the headings over the most members, the nearest is taken, though it may lack a few.
+_NEARLY = 0.9
+# A chapter names its monsters even when an appendix has a third of them.
+_MOST = 0.6
+# Words that say how a chapter is laid out, and not what is in it.
+_LAYOUT = re.compile(
+    r"^(?:the )?(?:list|catalog(?:ue)?|descriptions?) of (?:the )?"
+    r"| \(?A ?(?:[-–—]|to) ?Z\)?$| (?P<after_noun>descriptions?|list(?:ing)?s?)$",
+    re.IGNORECASE,
+)
+_FILE_NUMBER = re.compile(r"^[\d\W]+")
+
+
+def catalogue_title(homes: list[Passage], tree: Tree) -> str:
+    title = _shared_plural(homes, tree) or _heading_over(homes, tree) or _container(homes, tree)
+    plain = without_layout(title)
+    if not any(found["after_noun"] for found in _LAYOUT.finditer(title)):
+        return plain
+    # `Spell Descriptions` leaves a singular, and only the book knows its plural.
+    *before, noun = plain.split()
+    headings = (word for passage in tree for word in WORD.findall(passage.title))
+    plural = next((w for w in headings if _is_plural(w) and rule_key(w) == rule_key(noun)), "")
+    return _capitalised(" ".join([*before, plural])) if plural else title
+
+
+def without_layout(title: str) -> str:
+    """`Monsters` for `Monsters A–Z` or `List of Monsters`."""
+    return _capitalised(_LAYOUT.sub("", title).strip()) or title
+
+
+def _shared_plural(homes: list[Passage], tree: Tree) -> str:
+    """`Spells`, for things that stand under `Cleric Spells` and `Wizard Spells`."""
+    parents = [bare_title(home.parent.title) if home.parent else "" for home in homes]
+    if max(Counter(parents).values()) >= _NEARLY * len(homes):
+        return ""
+    common = function_words(tree.book_of[homes[0]].language)
+    uses = Counter(
+        word
+        for title in parents
+        for word in dict.fromkeys(WORD.findall(title.lower()))
+        if _is_plural(word) and word not in common
+    )
+    return next((_capitalised(w) for w, count in uses.items() if count >= _NEARLY * len(homes)), "")
+
+
+def _heading_over(homes: list[Passage], tree: Tree) -> str:
+    over: Counter[str] = Counter()
+    for home in homes:
+        above = (each for each in home.ancestors() if each not in tree.book_titles)
+        over.update(dict.fromkeys((bare_title(each.title) for each in above), 1))
+    most = max(over.values(), default=0)
+    if most < _MOST * len(homes):
+        return ""
+    nearest, *higher = (title for title in over if over[title] >= _NEARLY * most)
+    # `Tools` says more plainly what `Tool Proficiency` holds.
+    words = set(rule_key(nearest).split())
+    return next((title for title in higher if set(rule_key(title).split()) < words), nearest)
+
+
+def _container(homes: list[Passage], tree: Tree) -> str:
+    """The folder of a book that has a file for each thing, or else the book."""
+    book = tree.book_of[homes[0]]
+    folder, count = Counter(PurePosixPath(home.file).parent for home in homes).most_common(1)[0]
+    is_subfolder = any(PurePosixPath(each.file).parent != folder for each in book.passages)
+    name = _FILE_NUMBER.sub("", re.sub("[-_]", " ", folder.name))
+    return name if name and is_subfolder and count >= _MOST * len(homes) else book.title
+
+
+def _is_plural(word: str) -> bool:
+    return word.isalpha() and singular(fold(word)) != fold(word)
+
+
+def _capitalised(text: str) -> str:
+    return text[:1].upper() + text[1:]

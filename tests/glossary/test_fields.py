@@ -1,0 +1,219 @@
+"""Fields, tags and catalogues, from small invented books."""
+
+import pytest
+
+BEASTS = {"Marsh Eel": 3, "Bog Hare": 5, "Reed Owl": 7, "Peat Hound": 9}
+CHARMS = ["Ember", "Drizzle", "Gust", "Pebble", "Glimmer"]
+
+
+def beasts(block, level="##"):
+    return "".join(
+        f"{level} {name}\n\n{block.format(n=n, m=n + 10)}\n\nThe {name.lower()} hunts at dusk.\n\n"
+        for name, n in BEASTS.items()
+    )
+
+
+def charms(names=CHARMS):
+    return "".join(
+        f"## {name}\n\n*Circle {n} Weaving (Common)*\n\n**Reach:** {n}0 paces\n\n"
+        f"**Lasts:** {n} hours\n\nYou call up a little {name.lower()} where you point.\n\n"
+        for n, name in enumerate(names, 1)
+    )
+
+
+PLAY = "# Play\n\nTake turns around the table.\n\n"
+CHARM_BOOK = f"{PLAY}# Charms\n\n{charms()}"
+
+
+@pytest.fixture
+def read(binder, write, exported):
+    def read(text, name="core.md", **options):
+        binder.add(write(name, text), game="G", **options)
+        return {key.removeprefix("g/"): entry for key, entry in exported().items()}
+
+    return read
+
+
+def fields(entry):
+    return {field["name"]: field["value"] for field in entry["fields"]}
+
+
+def catalogues(entries):
+    return {entry["catalogue"] for entry in entries.values()} - {None}
+
+
+@pytest.mark.parametrize(
+    "block",
+    [
+        "**Guard:** {n}\n\n**Grit:** {m}",
+        "**Guard**: {n}\\\n**Grit**: {m}",
+        "**Guard** {n}\n\n**Grit** {m}",
+        "**Guard** {n} **Grit** {m}",
+        "**Guar**d {n}\n\n**Grit** {m}",
+        "Guard: {n}\n\nGrit: {m}",
+        "Guard {n}\n\nGrit {m}",
+        "- Guard: {n}\n- Grit: {m}",
+        "Guard: {n}; Grit: {m}",
+        "Guard {n}, Grit {m}",
+        "{n} Guard, {m} Grit",
+        "| Guard | Grit |\n|---|---|\n| {n} | {m} |",
+        "| | |\n|---|---|\n| Guard | {n} |\n| Grit | {m} |",
+    ],
+)
+def test_each_way_of_printing_stats_gives_the_same_fields(read, block):
+    entries = read(f"{PLAY}# Beasts\n\n{beasts(block)}")
+    assert fields(entries["bog-hare"]) == {"Guard": "5", "Grit": "15"}
+    assert entries["bog-hare"]["catalogue"] == "g/beasts"
+
+
+def test_a_comma_within_brackets_stays_in_a_packed_value(read):
+    entries = read(beasts("Guard {n} [{m}], Bite 1 (1d6, venom), Grit {m}"))
+    assert fields(entries["bog-hare"]) == {
+        "Guard": "5 [15]",
+        "Bite": "1 (1d6, venom)",
+        "Grit": "15",
+    }
+
+
+def test_a_label_with_two_values_gives_no_field(read):
+    entries = read(
+        beasts("Guard {n}, Grit {m}, Pace 4\n\nIts young are softer.\n\nGuard 1, Pace 4")
+    )
+    assert fields(entries["bog-hare"]) == {"Grit": "15", "Pace": "4"}
+
+
+def test_prose_gives_no_fields(read):
+    entries = read(beasts("Roll {n} dice when it is near, and keep {m} coins for the ferry."))
+    assert [entry["fields"] for entry in entries.values()] == [[]] * len(BEASTS)
+
+
+def test_a_descriptor_line_gives_tags_and_its_rank_a_field(read):
+    gust = read(CHARM_BOOK)["gust"]
+    assert gust["tags"] == ["Circle 3", "Weaving", "Common"]
+    assert fields(gust) == {"Circle": "3", "Reach": "30 paces", "Lasts": "3 hours"}
+
+
+def test_the_columns_of_a_glossary_file_are_fields(read):
+    rows = "".join(f"{name},It hunts in the fen at dusk.,{n},{n}0\n" for name, n in BEASTS.items())
+    hare = read(f"Name,Description,Guard,Bounty (gp)\n{rows}", "beasts.csv")["bog-hare"]
+    assert fields(hare) == {"Guard": "5", "Bounty (gp)": "50"}
+    assert hare["catalogue"] == "g/beasts"
+
+
+def test_attacks_have_no_fields_and_make_no_catalogue(read):
+    block = (
+        "Guard {n}, Grit {m}, Pace 4, Wits 2\n\n### Actions\n\n"
+        "***Bite.*** *Close Attack:* +{n} to hit one foe.\n\n"
+        "***Kick.*** *Close Attack:* +{m} to hit one foe."
+    )
+    entries = read(f"{PLAY}# Beasts\n\n{beasts(block)}")
+    assert [e["fields"] for e in entries.values() if e["title"] == "Bite"] == [[]] * len(BEASTS)
+    assert catalogues(entries) == {"g/beasts"}
+
+
+@pytest.mark.parametrize(
+    "block", ["### Training\n\nWeeks: {n}\n\nFee: {m}", "Key: see the map\n\nScale: one league"]
+)
+def test_a_repeated_slot_or_legend_makes_no_catalogue(read, block):
+    entries = read(f"{PLAY}# Beasts\n\n{beasts(block)}")
+    assert sum(bool(entry["fields"]) for entry in entries.values()) == len(BEASTS)
+    assert not catalogues(entries)
+
+
+@pytest.mark.parametrize(
+    ("book", "slug"),
+    [
+        (f"# Charms A–Z\n\n{charms()}", "charms"),
+        (f"# Chapter 4: List of Charms\n\n{charms()}", "charms"),
+        (f"# Learning Charms\n\nIt takes a week.\n\n# Charm Descriptions\n\n{charms()}", "charms"),
+        (f"# Charm Descriptions\n\n{charms()}", "charm-descriptions"),
+        (f"# Day Charms\n\n{charms(CHARMS[:3])}# Night Charms\n\n{charms(CHARMS[3:])}", "charms"),
+        (f"# Charms\n\n## Charm Lore\n\n{charms().replace('## ', '### ')}", "charms"),
+    ],
+    ids=["a-z", "list of", "plural", "no plural", "shared word", "plainer chapter"],
+)
+def test_a_catalogue_is_named_from_the_headings(read, book, slug):
+    assert catalogues(read(PLAY + book)) == {f"g/{slug}"}
+
+
+def test_things_with_a_file_each_are_named_from_their_folder(binder, write, exported):
+    folder = write("fen/01_play.md", PLAY).parent
+    for name, n in BEASTS.items():
+        write(f"fen/02_beasts/{n}.md", f"# {name}\n\nGuard {n}, Grit 2\n\nIt hunts at dusk.")
+    binder.add(folder, game="G")
+    assert catalogues(exported()) == {"g/beasts"}
+
+
+def test_things_with_descriptors_alone_make_a_catalogue(read):
+    relics = "".join(
+        f"## {metal} {thing}\n\n*{thing}, rare*\n\nIt hums when a storm is near.\n\n"
+        for metal in ("Tin", "Brass", "Iron")
+        for thing in ("Bell", "Comb", "Key")
+    )
+    comb = read(f"{PLAY}# Relics\n\n{relics}")["tin-comb"]
+    assert (comb["tags"], comb["catalogue"]) == (["Comb", "rare"], "g/relics")
+
+
+@pytest.mark.parametrize(
+    "listing",
+    [
+        "# Witch Charms\n\nA witch learns these:\n\n- Ember\n- Gust\n- Pebble",
+        "# Witch Charm List\n\nEmber, Gust, Pebble",
+        "# Witch Charms\n\n## 1st Circle\n\nEmber\n\nGust\n\nPebble",
+        "# Charms by Calling\n\n## Witch\n\n- Ember\n- Gust\n- Pebble",
+        "# Circle 1 Witch Charms\n\n|d3|Charm|\n|-|-|\n|1|Ember|\n|2|Gust|\n|3|Pebble|",
+    ],
+)
+def test_a_list_of_names_tags_what_it_names(read, listing):
+    entries = read(f"{CHARM_BOOK}{listing}\n")
+    assert entries["gust"]["tags"] == ["Circle 3", "Weaving", "Common", "Witch"]
+    assert "Witch" not in entries["drizzle"]["tags"]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "# Examples\n\nEmber, Gust, Pebble",
+        "# Charm Finder\n\n" + "\n".join(f"- {name}" for name in CHARMS),
+        "# Weather Charms\n\nEmber, Gust, Pebble, Sleet, Fog, Thaw",
+        "# Advice\n\nLearn Ember, Gust and Pebble before you leave home.",
+    ],
+)
+def test_an_index_or_a_passing_mention_gives_no_tag(read, text):
+    assert read(CHARM_BOOK + text)["gust"]["tags"] == ["Circle 3", "Weaving", "Common"]
+
+
+@pytest.mark.parametrize("layer", ["errata", "house"])
+@pytest.mark.parametrize(
+    ("change", "reach"),
+    [
+        ("**Reach:** 90 paces", "90 paces"),
+        ("Reach: 90 paces", "90 paces"),
+        ("It was too weak.\n\n**Reach.** 90 paces", "90 paces"),
+        ("Its reach is now 90 paces.", "90 paces"),
+        ("Change the reach from 30 paces to 90 paces. It was too weak.", "90 paces"),
+        ("The reach should be 90 paces, not 30.", "90 paces"),
+        ("Its reach is now 10 paces longer.", None),
+        ("It also snuffs any candle within reach.", "30 paces"),
+    ],
+)
+def test_an_amendment_changes_the_field_that_it_restates(read, layer, change, reach):
+    read(CHARM_BOOK)
+    gust = read(f"# Gust\n\n{change}\n", "changes.md", layer=layer)["gust"]
+    assert (fields(gust).get("Reach"), fields(gust)["Lasts"]) == (reach, "3 hours")
+    assert gust["catalogue"] == "g/charms"
+
+
+def test_a_house_rule_stands_above_an_erratum(read):
+    read(CHARM_BOOK)
+    read("# Gust\n\nReach: 5 paces\n", "house.md", layer="house")
+    gust = read("# Gust\n\nReach: 90 paces\n\nLasts: 1 day\n", "errata.md", layer="errata")["gust"]
+    assert (fields(gust)["Reach"], fields(gust)["Lasts"]) == ("5 paces", "1 day")
+
+
+def test_a_replaced_rule_has_the_new_fields_and_stays_in_its_catalogue(read):
+    read(CHARM_BOOK)
+    text = "# Gust (replaces)\n\n**Reach:** 90 paces\n\nA wind throws down one foe.\n"
+    gust = read(text, "house.md", layer="house")["gust"]
+    assert fields(gust) == {"Reach": "90 paces"}
+    assert gust["catalogue"] == "g/charms"
