@@ -7,12 +7,20 @@ OPENING_NUMBER = re.compile(
     rf"(?:§ ?)?\[?(?P<number>{RULE_NUMBER}|[0-9]{{1,3}}(?=[.)]\s))\]?[.:)]?(?:\s+|$)"
 )
 _HUNDREDS = 3  # digits, as in rule 201, which is in chapter 2
+# In characters, as in 5.3 or 201. A shorter number counts steps or chapters, and names no rule.
+_SHORTEST_CITED = 3
 
 
 def opening_number(text: str) -> str:
     """`5.3` for `[5.3] Stacking`, and nothing for a text with no number."""
     found = OPENING_NUMBER.match(text)
     return found["number"] if found else ""
+
+
+def citations(title: str) -> list[str]:
+    """The names that a title's number gives its rule: `5.3` and `rule 5.3`."""
+    number = opening_number(title)
+    return [number, f"rule {number}"] if len(number) >= _SHORTEST_CITED else []
 
 
 def number_path(number: str, by_digit: bool) -> tuple[int, ...]:

@@ -1,5 +1,6 @@
 """The commands that look up rules."""
 
+import shlex
 from contextlib import closing
 from pathlib import Path
 
@@ -29,7 +30,8 @@ def search(
 ) -> None:
     """Find rules by name or by words in them.
 
-    A query may use "a phrase", -word, pre*, title:, game: and book:.
+    A query may use "a phrase", -word, pre*, title:, game: and book:, and filters such
+    as speed:fly, 'cost<5', tag:huge and in:spells.
     """
     for word in query:
         if word.startswith("--") and word[2:3].isalpha() and " " not in word:
@@ -40,6 +42,12 @@ def search(
         if as_json:
             say_json(results)
         else:
+            if listed := results["filtered"]:
+                again = ["search", listed["query"], "--game", listed["game"]]
+                again += ["--limit", str(listed["total"]), *(["--db", str(db)] if db else [])]
+                tell(
+                    f"For a list of the {listed['total']} that fit: rulebinder {shlex.join(again)}"
+                )
             if results["corrected"]:
                 tell(f"Showing results for “{results['corrected']}”.")
             if results["undefined"]:
@@ -48,6 +56,8 @@ def search(
                 say(_label(hit), bold=True)
                 say("  " + " › ".join([hit["game"], *hit["path"]]) + f"  [{hit['id']}]", dim=True)
                 say(wrapped(hit["snippet"], "  "))
+            if results["more"]:
+                tell("There are more. Raise --limit to see them.")
     if not results["hits"]:
         near = did_you_mean(results["suggestions"])
         tell(f"Nothing found for “{results['query']}”. {near}".strip())

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from typing import ClassVar
 from urllib.parse import unquote
 
+from glossary.text.rule_numbers import citations
 from kb._model.outline import Heading, Outline
 from kb._model.pictures import Picture
 from kb._model.records import Game
@@ -46,11 +47,14 @@ def ranked_views(queries: Queries, game: Game) -> Iterator[tuple[EntryView, int]
         yield queries.view(entry_id), standing
 
 
-def search_row(key: str, view: EntryView, standing: int) -> list[object]:
+def search_row(key: str, view: EntryView, standing: int, places: list[str]) -> list[object]:
     """In the order that ranking.js reads. `key` is what the page's own source knows it by."""
     entry = view.entry
     where = entry["qualifier"] or (view.breadcrumbs[-1]["title"] if view.breadcrumbs else "")
-    return [key, entry["game"], entry["title"], where, entry["aliases"], standing]
+    names = [*entry["aliases"], *citations(entry["title"])]
+    fields = [[each["name"], each["value"], each["number"]] for each in entry["fields"]]
+    facts = [fields, " ".join(entry["tags"]), places]
+    return [key, entry["game"], entry["title"], where, names, standing, *facts]
 
 
 def script_json(value: object) -> str:

@@ -24,7 +24,15 @@ from kb._service import Queries
 from kb._site import assets, render
 from kb._site.pages import GamePage, Page, frame
 
-_SCRIPTS = ("ranking.js", "file-source.js", "kit.js", "preview.js", "search.js", "dice.js")
+_SCRIPTS = (
+    "ranking.js",
+    "filters.js",
+    "file-source.js",
+    "kit.js",
+    "preview.js",
+    "search.js",
+    "dice.js",
+)
 # Runs before the body is read, so that a phone never lays out every rule at once.
 _FIRST_SCRIPT = 'document.documentElement.classList.add("paged");'
 # A book's own quotation marks are escaped, so only our markup can match.
@@ -94,7 +102,11 @@ def chunks(queries: Queries, games: list[Game]) -> Iterator[str]:
     leaves, anchors = _leaves([view for view, _ in ranked])
     fronts = [GamePage.of(queries, game, games) for game in games]
     outlines = outlines_of(fronts)
-    rows = [search_row(view.entry["id"], view, standing) for view, standing in ranked]
+    places = {key: names for game in games for key, names in queries.places(game["id"]).items()}
+    rows = [
+        search_row(view.entry["id"], view, standing, places[view.entry["id"]])
+        for view, standing in ranked
+    ]
     style, script = _joined(_FileLinks.styles), _joined(_SCRIPTS)
     page = _OneFilePage(
         fronts=fronts,

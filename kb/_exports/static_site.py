@@ -26,7 +26,15 @@ from kb._site.pages import CardPage, EntryPage, GamePage, HomePage, LetterPage, 
 
 # No id has two hyphens together. Some hosts hide names that start with "_" or ".".
 _ASSETS = "site--assets"
-_SCRIPTS = ("ranking.js", "folder-source.js", "kit.js", "preview.js", "search.js", "dice.js")
+_SCRIPTS = (
+    "ranking.js",
+    "filters.js",
+    "folder-source.js",
+    "kit.js",
+    "preview.js",
+    "search.js",
+    "dice.js",
+)
 _PLAIN = re.compile(r"(?!(con|prn|aux|nul|com\d|lpt\d|index)$)[a-z0-9]+(-[a-z0-9]+)*")
 _LONGEST_NAME = 60
 # Previews load a few rules at a time. folder-source.js knows this number too.
@@ -111,11 +119,13 @@ def _written(
         for letter in front.letters if front.total > front.limit else ():
             page = LetterPage.of(around, front.letters, letter, 0, _ALL)
             yield _letter_page(game["id"], letter), render(page, links)
+        places = queries.places(game["id"])
         for view, standing in ranked_views(queries, game):
             key = _key(view.entry["id"])
             yield f"{key}.html", render(EntryPage.of(queries, around, view, _ALL, 0), links)
             cards[_card_file(key)][key] = render(CardPage.of(view), links).strip()
-            rows.append([*search_row(key, view, standing), view.entry["text"]])
+            row = search_row(key, view, standing, places[view.entry["id"]])
+            rows.append([*row, view.entry["text"]])
     home = fronts[0] if len(fronts) == 1 else HomePage.of(queries, games)
     yield _page(""), render(home, _links("", outlines, pictures))
     yield _data_file("games", games)

@@ -152,6 +152,15 @@ class Hit(TypedDict):
     page_url: str | None
 
 
+class FilteredList(TypedDict):
+    """The filters that a request in plain words stands for, and how many entries fit them."""
+
+    query: str
+    game: str
+    total: int
+    url: str
+
+
 class Results(TypedDict):
     """`undefined` says that the hits use the query as a term, and that no entry defines it.
 
@@ -160,6 +169,7 @@ class Results(TypedDict):
 
     query: str
     corrected: str | None
+    filtered: FilteredList | None
     hits: list[Hit]
     more: bool
     undefined: bool

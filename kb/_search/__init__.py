@@ -2,14 +2,17 @@
 
 import sqlite3
 from itertools import islice
+from urllib.parse import urlencode
 
 from glossary.errors import RulebinderError
 from glossary.text.names import UNSPACED, WORD, bare_title, fold, name_key
-from kb._model.records import EntryRef, Hit, Lookup, Results
-from kb._model.urls import citation_path, entry_path, spot
+from kb._model.records import EntryRef, FilteredList, Hit, Lookup, Results
+from kb._model.urls import ROOT, citation_path, entry_path, spot
 from kb._queries.repository import Repository, storable
 from kb._search import sql
+from kb._search.field_filters import place_keys
 from kb._search.index_cache import GameIndex, game_indexes
+from kb._search.list_request import requested_list
 from kb._search.name_match import MatchKind, matching_names, similar_names
 from kb._search.ranking import GameHits, in_order, rank
 from kb._search.snippets import snippet
@@ -40,6 +43,7 @@ def search(
     return {
         "query": query,
         "corrected": _corrected(repo, best, query) if best and best.scores else None,
+        "filtered": None if offset else _filtered_list(conn, found, query),
         "hits": hits,
         "more": len(page) > limit,
         "undefined": is_text_hit and _is_used_as_a_term(conn, page[0][0], query),
@@ -75,6 +79,25 @@ def lookup(conn: sqlite3.Connection, name: str, game: str | None = None) -> Look
         "entries": entries,
         "suggestions": [] if entries else _suggestions(repo, indexes, name),
     }
+
+
+def places(conn: sqlite3.Connection, game: str) -> dict[str, list[str]]:
+    """By each entry's id, the names under which `in:` finds it."""
+    return {ref: place_keys(names) for _, ref, names in sql.places(conn, game)}
+
+
+def _filtered_list(
+    conn: sqlite3.Connection, found: list[GameHits], query: str
+) -> FilteredList | None:
+    """A query with operators, or the name of a rule, is no request for a list."""
+    if any(each.allowed is not None or each.match_kind >= MatchKind.VARIANT for each in found):
+        return None
+    for each in found:
+        if request := requested_list(conn, each.index, query):
+            filters, game = " ".join(map(str, request[0])), each.index.game
+            url = f"{ROOT}/search?{urlencode({'q': filters, 'game': game})}"
+            return FilteredList(query=filters, game=game, total=request[1], url=url)
+    return None
 
 
 def _checked(query: str) -> str:

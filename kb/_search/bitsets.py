@@ -58,13 +58,13 @@ class Bitsets:
         numbers = sql.entries_with_phrase(
             self._conn, self.numbers(found), phrase, in_title=in_title
         )
-        return self._set_of(numbers)
+        return self.set_of(numbers)
 
     def numbers(self, entries: int) -> Iterator[int]:
         first = self._index.first
         return compress(range(first, first + self.size), self.unpacked(entries))
 
-    def _set_of(self, numbers: Iterable[int]) -> int:
+    def set_of(self, numbers: Iterable[int]) -> int:
         members = bytearray(self.size)
         for number in numbers:
             if number in self._index.entries:
@@ -75,7 +75,7 @@ class Bitsets:
         """The entries that meet every condition and are in one of the books, if any are given."""
         found = (1 << 8 * self.size) - 1
         if books:
-            found = self._set_of(sql.entries_in_books(self._conn, books))
+            found = self.set_of(sql.entries_in_books(self._conn, books))
         for condition in conditions:
             if words := self._index.tokens(condition.text):
                 phrases = self._phrases(words, condition.prefix)

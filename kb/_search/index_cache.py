@@ -69,6 +69,11 @@ class GameIndex:
         self.first, self.size = min(self.entries, default=0), len(self.entries)
         if max(self.entries, default=-1) != self.first + self.size - 1:
             raise BinderError(f"The index of {game} is damaged. Add one of its books again.")
+        self.span = self.first, self.first + self.size - 1
+        # Their titles, by id.
+        self.catalogues: dict[str, str] = dict(
+            conn.execute("select id, title from catalogues where game = ? order by rowid", [game])
+        )
         stored = conn.execute("select stems from lexicons where game = ?", [game]).fetchone()
         # From each stem to the number of entries that have it, followed by its spellings.
         self._lexicon: dict[str, list[str]] = json.loads(stored[0]) if stored else {}

@@ -11,6 +11,7 @@ from glossary.text.names import WORD
 _OPERATOR = re.compile(r'"|\w\*|(?:^|\s)-[^\W\d]|\b(?:title|game|book):')
 _CURLY = str.maketrans("“”„", '"""')
 _FILTERS = ("game", "book")
+OPERATOR_NAMES = ("title", *_FILTERS)
 
 
 class Condition(NamedTuple):
@@ -39,9 +40,13 @@ class Query:
     filters: list[Filter] = field(default_factory=list)
 
 
+def straightened(text: str) -> str:
+    return text.translate(_CURLY)
+
+
 def parse(text: str) -> Query:
     """Whatever is not good syntax is taken as plain words."""
-    straight = text.translate(_CURLY)
+    straight = straightened(text)
     if not _OPERATOR.search(straight) or straight.count('"') % 2:
         return Query(text)
     try:

@@ -2,7 +2,7 @@
 
 import json
 import sqlite3
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from kb._storage.search_index import BREAK
@@ -80,6 +80,47 @@ def entries_with_phrase(
 def entries_in_books(conn: sqlite3.Connection, books: Iterable[str]) -> list[int]:
     query = f"select entry from passages where in_force and book {_ANY_OF}"
     return [number for (number,) in conn.execute(query, [_array(books)])]
+
+
+def field_keys(conn: sqlite3.Connection, span: tuple[int, int]) -> list[str]:
+    """`span` is the first and the last row id of a game's entries."""
+    rows = conn.execute("select distinct key from fields where entry between ? and ?", span)
+    return [key for (key,) in rows]
+
+
+def field_values(
+    conn: sqlite3.Connection, keys: Iterable[str], span: tuple[int, int]
+) -> list[tuple[int, str, float | None]]:
+    query = (
+        f"select entry, value, number from fields where key {_ANY_OF} and +entry between ?2 and ?3"
+    )
+    return conn.execute(query, [_array(keys), *span]).fetchall()
+
+
+def tags(conn: sqlite3.Connection, span: tuple[int, int]) -> list[tuple[int, str]]:
+    query = "select entry, tag from tags where entry between ? and ? order by id"
+    return conn.execute(query, span).fetchall()
+
+
+def places(conn: sqlite3.Connection, game: str) -> Iterator[tuple[int, str, list[str]]]:
+    """Each entry's row id and id, with the names of its ancestors and of its catalogue."""
+    for number, ref, path, catalogue, title in conn.execute(
+        "select e.id, ref, path, c.id, c.title from entries e"
+        " left join catalogues c on c.id = catalogue where e.game = ?",
+        [game],
+    ):
+        own = [title, catalogue.partition("/")[2]] if catalogue else []
+        yield number, ref, [*json.loads(path), *own]
+
+
+def catalogue_values(conn: sqlite3.Connection, catalogue: str) -> list[tuple[str, str]]:
+    query = "select key, value from entries e join fields on entry = e.id where catalogue = ?"
+    return conn.execute(query, [catalogue]).fetchall()
+
+
+def catalogue_tags(conn: sqlite3.Connection, catalogue: str) -> list[str]:
+    query = "select distinct tag from entries e join tags on entry = e.id where catalogue = ?"
+    return [tag for (tag,) in conn.execute(query, [catalogue])]
 
 
 def _array(values: Iterable[int | str]) -> str:

@@ -101,6 +101,10 @@ class Queries:
         asked = {"q": results["query"]} | ({"game": self.game(game)["id"]} if game else {})
         return {**results, "next": _next_page(f"{ROOT}/search", limit, offset, asked)}
 
+    def places(self, game: str) -> dict[str, list[str]]:
+        """By each entry's id, the names under which `in:` finds it."""
+        return _search.places(self._conn, game)
+
     def lookup(self, name: str, game: str | None = None) -> Lookup:
         return _search.lookup(self._conn, name, game)
 

@@ -17,7 +17,7 @@ from glossary.errors import BinderError
 from glossary.model.book import Entry
 from glossary.text.language import Stems
 from glossary.text.names import bare_title, name_key, tokenizer
-from glossary.text.rule_numbers import opening_number
+from glossary.text.rule_numbers import citations
 from glossary.text.sentences import split_sentences
 
 if TYPE_CHECKING:
@@ -37,15 +37,12 @@ _K1, _B = 1.2, 0.6
 _AVERAGE_LENGTH = 450
 # A stem in a name counts as this many in the text.
 _NAME_FREQUENCY = 2
-# In characters, as in 5.3 or 201. A shorter number counts steps or chapters, and names no rule.
-_SHORTEST_RULE_NUMBER = 3
 
 
 def name_rows(ids: dict[Entry, int]) -> Iterator[tuple[str, int, bool]]:
     for entry, number in ids.items():
         titles = {name_key(entry.title), name_key(bare_title(entry.title))}
-        if len(cited := opening_number(entry.title)) >= _SHORTEST_RULE_NUMBER:
-            titles |= {name_key(cited), name_key(f"rule {cited}")}
+        titles.update(map(name_key, citations(entry.title)))
         for key in sorted(titles.union(map(name_key, entry.aliases))):
             yield key, number, key in titles
 

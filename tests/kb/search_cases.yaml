@@ -21,6 +21,7 @@ folding:
   마법: 마법
 
 # For each game: its book, and queries with the title of their first hit, or null for no hit.
+# Its `lists` are queries with all of their hits, in order.
 games:
   Lanterns:
     book: |
@@ -129,3 +130,182 @@ games:
       ลูกเต๋า: การโจมตี
       บาดแผล: การพักผ่อน
       มังกร: null
+
+  Marsh:
+    book: |
+      # Chapter 1: Monsters
+
+      They haunt the marsh.
+
+      ## Reed Wyrm
+
+      *Huge dragon*
+
+      **Armor Class** 19 (scales)
+
+      **Speed** 30 ft., fly 60 ft.
+
+      **Threat** 2
+
+      **Daño** 2d6
+
+      **Bounty** 1,500 gp
+
+      It breathes fog.
+
+      ## Bog Moth
+
+      *Tiny beast*
+
+      **Armor Class** 9
+
+      **Speed** fly 20 ft.
+
+      **Threat** 1/4
+
+      **Daño** 1d4
+
+      **Bounty** 5sp
+
+      It eats wool.
+
+      ## Mud Ox
+
+      *Huge beast*
+
+      **Armor Class** 12
+
+      **Speed** 20 ft., swim 20 ft.
+
+      **Threat** 2
+
+      **Daño** 1d6
+
+      **Bounty** 20 gp
+
+      It sleeps in fog.
+
+      ## Elder Wyrm
+
+      *Huge dragon*
+
+      **Armor Class** 21
+
+      **Speed** butterfly stroke 40 ft.
+
+      **Threat** 20
+
+      **Daño** 11d6
+
+      **Bounty** varies
+
+      It hoards bells.
+
+      # Spells
+
+      They are sung.
+
+      ## Spark
+
+      *3rd-level evocation*
+
+      **Range:** Touch
+
+      **Duration:** 1 hour
+
+      A wick catches.
+
+      ## Blaze
+
+      *3rd-level evocation*
+
+      **Range:** 60 feet
+
+      **Duration:** 1 hour
+
+      A barn catches.
+
+      ## Hush
+
+      *3rd-level illusion*
+
+      **Range:** Touch
+
+      **Duration:** 1 hour
+
+      Nobody hears you.
+
+      ## Glimmer
+
+      *3rd-level evocation*
+
+      **Range:** Self
+
+      **Duration:** 1 hour
+
+      You shine.
+
+      # Weather
+
+      Mood: grim, when the clouds are low.
+    queries:
+      mood:grim: Weather
+      threat>=fog threat:1/4 wool: Bog Moth
+    lists:
+      speed:fly: [Bog Moth, Reed Wyrm]
+      SPEED:Fly: [Bog Moth, Reed Wyrm]
+      threat:2: [Mud Ox, Reed Wyrm]
+      threat=2: [Mud Ox, Reed Wyrm]
+      threat:1/4: [Bog Moth]
+      threat:0.25: [Bog Moth]
+      threat:¼: [Bog Moth]
+      threat:1: []
+      threat:2 speed:fly: [Reed Wyrm]
+      threat:2 -speed:fly: [Mud Ox]
+      armor-class>=19: [Elder Wyrm, Reed Wyrm]
+      armor-class:>=19: [Elder Wyrm, Reed Wyrm]
+      armor-class>19: [Elder Wyrm]
+      armor-class<12: [Bog Moth]
+      armor-class<=12 armor-class>-1: [Bog Moth, Mud Ox]
+      armor-class:scales: [Reed Wyrm]
+      bounty:1,500: [Reed Wyrm]
+      bounty<1500: [Bog Moth, Mud Ox]
+      bounty:sp: [Bog Moth]
+      daño:1d6: [Mud Ox]
+      dano:1d6: [Mud Ox]
+      speed:"fly 60": [Reed Wyrm]
+      speed:“fly 60”: [Reed Wyrm]
+      tag:huge tag:beast: [Mud Ox]
+      tag:"huge dragon": [Elder Wyrm, Reed Wyrm]
+      tag:3rd-level tag:evocation: [Blaze, Glimmer, Spark]
+      tag:drag: []
+      in:spells: [Blaze, Glimmer, Hush, Spark]
+      in:spell range:touch: [Hush, Spark]
+      in:monsters -tag:huge: [Bog Moth]
+      in:nowhere: []
+      tag:beast fog: [Mud Ox]
+      wyrm threat:2: [Reed Wyrm]
+      tag:illusion wool: []
+
+  Clauses:
+    book: |
+      # 5.3 Stacking
+
+      Counters share a hex, as 5.32 limits.
+
+      ## 5.3.2 Leaders
+
+      A leader takes no room.
+
+      ## 5.32 Limits
+
+      Three counters fill a hex.
+
+      ## 5.33 Overflow
+
+      The rest are lost.
+    queries:
+      "5.32": 5.32 Limits
+      rule 5.32: 5.32 Limits
+      rule 5.3.2: 5.3.2 Leaders
+      rule 5.3: 5.3 Stacking

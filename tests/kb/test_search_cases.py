@@ -20,6 +20,12 @@ QUERIES = [
     for game, cases in CASES["games"].items()
     for query, title in cases["queries"].items()
 ]
+LISTS = [
+    (game.lower(), query, titles)
+    for game, cases in CASES["games"].items()
+    for query, titles in cases.get("lists", {}).items()
+]
+SCRIPTS = [ROOT / "kb/_site/static" / name for name in ("ranking.js", "filters.js")]
 # Latin, Greek, Cyrillic, Thai and kana. The deprecated "ŀ" is a letter and a punctuation mark.
 LETTERS = [
     letter
@@ -29,12 +35,12 @@ LETTERS = [
 ]
 RUN_IN_NODE = """
 globalThis.window = globalThis;
-require(process.argv[1]);
+process.argv.slice(1).forEach((script) => require(script));
 const { rows, texts, queries } = JSON.parse(require("fs").readFileSync(0, "utf8"));
 const search = Rulebinder.searcher(rows, String);
 console.log(JSON.stringify([
   texts.map((text) => Rulebinder.fold(text).trim().normalize("NFC")),
-  queries.map(([game, query]) => search(query, game).hits[0]?.title ?? null),
+  queries.map(([game, query]) => search(query, game).hits.map((hit) => hit.title)),
 ]));
 """
 
@@ -46,8 +52,8 @@ class PythonSearch:
     def fold(self, text):
         return fold_kana(name_key(text))
 
-    def first(self, game, query):
-        return next((hit["title"] for hit in self._binder.search(query, game=game)), None)
+    def titles(self, game, query):
+        return [hit["title"] for hit in self._binder.search(query, game=game)]
 
 
 class JavaScriptSearch:
@@ -59,9 +65,9 @@ class JavaScriptSearch:
         binder.export(site, format="site")
         script = next(site.rglob("entries.js")).read_text(encoding="utf-8")
         rows, _ = json.JSONDecoder().raw_decode(script, script.index("[["))
-        texts, queries = [*CASES["folding"], *LETTERS], [case[:2] for case in QUERIES]
+        texts, queries = [*CASES["folding"], *LETTERS], [case[:2] for case in QUERIES + LISTS]
         done = subprocess.run(
-            ["node", "-e", RUN_IN_NODE, ROOT / "kb/_site/static/ranking.js"],
+            ["node", "-e", RUN_IN_NODE, *SCRIPTS],
             input=json.dumps({"rows": rows, "texts": texts, "queries": queries}),
             stdout=subprocess.PIPE,
             encoding="utf-8",
@@ -74,7 +80,7 @@ class JavaScriptSearch:
     def fold(self, text):
         return self._folded[text]
 
-    def first(self, game, query):
+    def titles(self, game, query):
         return self._titles[game, query]
 
 
@@ -110,7 +116,12 @@ def test_text_is_folded(search, text, folded):
 
 @pytest.mark.parametrize(("game", "query", "title"), QUERIES)
 def test_the_first_hit(search, game, query, title):
-    assert search.first(game, query) == title
+    assert next(iter(search.titles(game, query)), None) == title
+
+
+@pytest.mark.parametrize(("game", "query", "titles"), LISTS)
+def test_every_hit(search, game, query, titles):
+    assert search.titles(game, query) == titles
 
 
 def test_both_fold_every_letter_alike(python, javascript):

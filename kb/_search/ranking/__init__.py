@@ -3,6 +3,7 @@
 import sqlite3
 
 from kb._queries.repository import Repository
+from kb._search.field_filters import fitting, split_filters
 from kb._search.filters import allowed_books
 from kb._search.index_cache import game_indexes
 from kb._search.query_syntax import parse
@@ -25,10 +26,14 @@ def rank(
     if query.filters:
         games = {repo.books[book]["game"] for book in books}
         indexes = [index for index in indexes if index.game in games]
+    rest, filters = split_filters(conn, indexes, typed)
+    if filters:
+        query = parse(rest)
+    fit = {index.game: fitting(conn, index, filters) for index in indexes} if filters else {}
     # Whole games need no list of books, unless there is nothing else to search by.
     if query.text and not any(each.kind == "book" for each in query.filters):
         books = []
-    found = retrieve(conn, indexes, query, books, capitals=typed.isupper())
+    found = retrieve(conn, indexes, query, books, fit, capitals=rest.isupper())
     for hits in found:
         rerank(conn, hits, query.text, weights)
     return found

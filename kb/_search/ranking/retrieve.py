@@ -50,15 +50,19 @@ def retrieve(
     indexes: list[GameIndex],
     query: Query,
     books: list[str],
+    fit: dict[str, set[int]],
     *,
     capitals: bool,
 ) -> list[GameHits]:
-    """Only from `books`, if any are given. `capitals` says that the query was typed in them."""
+    """Only from `books`, if any are given. `capitals` says that the query was typed in them.
+
+    If the query has field filters, `fit` has each game's entries that pass them.
+    """
     analyses = [_analyse(index, query, capitals) for index in indexes]
     # What one game has as typed is no typo for something in another.
     if any(each.is_known_as_typed for each in analyses):
         analyses = [_uncorrected(each.game, query) if each.has_typo else each for each in analyses]
-    return [_game_hits(conn, each, query, books) for each in analyses]
+    return [_game_hits(conn, each, query, books, fit.get(each.game.game)) for each in analyses]
 
 
 def _analyse(index: GameIndex, query: Query, capitals: bool) -> _Analysis:
@@ -76,15 +80,24 @@ def _uncorrected(index: GameIndex, query: Query) -> _Analysis:
 
 
 def _game_hits(
-    conn: sqlite3.Connection, analysis: _Analysis, query: Query, books: list[str]
+    conn: sqlite3.Connection,
+    analysis: _Analysis,
+    query: Query,
+    books: list[str],
+    fit: set[int] | None,
 ) -> GameHits:
     index, name_matches, terms = analysis
     bitsets = Bitsets(conn, index)
     first_stage = FirstStage(bitsets, index, terms)
     entries, allowed = first_stage.matching(), None
-    if query.conditions or books:
+    if query.conditions or books or fit is not None:
         permitted = bitsets.allowed(query.conditions, books)
+        if fit is not None:
+            permitted &= bitsets.set_of(fit)
         allowed = set(bitsets.numbers(permitted))
+        if fit is not None and not WORD.search(query.text):
+            by_name = sorted(allowed, key=lambda n: (name_key(index.entries[n].title), n))
+            return GameHits(index, [], terms, first_stage, allowed, [], iter(by_name), {})
         # With something required, or nothing but a filter, the other words only add to the score.
         required = any(not each.negated for each in query.conditions)
         entries = permitted if required or (books and not query.text) else entries & permitted

@@ -23,6 +23,7 @@
   const PLAIN = { ß: "ss", æ: "ae", œ: "oe", ø: "o", ł: "l", đ: "d", ð: "d", þ: "th", ı: "i", ς: "σ" };
   // Scripts that put no space around a word, so that it may start anywhere.
   const UNSPACED = /[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Thai}\p{sc=Lao}\p{sc=Khmer}]/u;
+  const RULE_NUMBER = /^(?:rule )?(?:\d+|[a-z]\d*)(?: \d+)+[a-z]?$/;
 
   // The words of a question that say nothing of its subject.
   const STOPWORDS = new Set(("a an and are at be can do does for how i if in is it me my of on or the to " +
@@ -67,7 +68,8 @@
   }
 
   function snippet(text, needles) {
-    const points = [...text.replace(/\s+/g, " ").trim()];
+    // With nothing to mark only the opening shows, and a list may have thousands of hits.
+    const points = [...text.replace(/\s+/g, " ").trim().slice(0, needles.length ? Infinity : 2 * SNIPPET + 2)];
     // Folding changes lengths, so each folded unit remembers the code point that it came from.
     const folds = new Map();
     const from = [0];
@@ -94,12 +96,14 @@
     };
   }
 
-  /** `rows` are [id, game, title, where, aliases, standing, text]; `address` gives an id's URL. */
+  /** `rows` are [id, game, title, where, aliases, standing, fields, tags, places, text], and
+      `address` gives an id's URL. */
   function searcher(rows, address) {
-    const entries = rows.map(([id, game, title, qualifier, aliases, standing, text]) => {
+    const entries = rows.map(([id, game, title, qualifier, aliases, standing, fields, tags, places, text]) => {
       const names = [title, ...aliases].map((name) => tokenized(name).trim());
       return {
-        hit: { id, game, title, qualifier }, game, standing, text, names,
+        hit: { id, game, title, qualifier }, game, standing, text, names, tags, places,
+        fields: fields.map(([name, ...value]) => [fold(name).trim(), ...value]),
         joined: names.map((name) => name.replaceAll(" ", "")),
         named: ` ${names.join(" ")} `, where: ` ${fold(qualifier)} `, body: ` ${tokenized(text)} `,
       };
@@ -170,11 +174,20 @@
       return typos && entry.joined.some((name) => distance(joined, name, typos) <= typos) ? TYPO : TEXT;
     }
 
+    const hitOf = (entry, needles) => ({ ...entry.hit, url: address(entry.hit.id), ...snippet(entry.text, needles) });
+
     return (query, game) => {
-      const asked = tokenized(query.slice(0, MAX_QUERY)).split(" ").filter(Boolean).slice(0, MAX_WORDS);
-      if (!asked.length) return { hits: [] };
-      const pool = game ? entries.filter((entry) => entry.game === game) : entries;
-      const words = wordsOf(asked, pool);
+      const all = game ? entries.filter((entry) => entry.game === game) : entries;
+      const [rest, fitting] = Rulebinder.filtered(query.slice(0, MAX_QUERY), all);
+      const asked = tokenized(rest).split(" ").filter(Boolean).slice(0, MAX_WORDS);
+      if (!asked.length) {
+        const listed = (fitting ?? []).sort((a, b) => (a.names[0] > b.names[0]) - (a.names[0] < b.names[0]));
+        return { hits: listed.map((entry) => hitOf(entry, [])) };
+      }
+      const pool = fitting ?? all;
+      // A rule's number has no near matches: 5.32 is neither 5.3.2 nor 5.33.
+      const number = RULE_NUMBER.test(asked.join(" ")) && asked.join(" ");
+      const words = number ? asked : wordsOf(asked, all);
       const isCorrected = words.join("") !== asked.join("");
       const keywords = words.filter((word) => !STOPWORDS.has(word));
       const needles = (keywords.length ? keywords : words).map((word) => needle(stem(word)));
@@ -184,7 +197,7 @@
       // Words that the books use are no typo: "fire" does not mean "Hire".
       const typos = isCorrected || !scores.some(Boolean) ? typosAllowed(joined) : 0;
       const found = pool.flatMap((entry, at) => {
-        const named = nameTier(entry, joined, starts, typos);
+        const named = !number ? nameTier(entry, joined, starts, typos) : entry.names.includes(number) ? EXACT : TEXT;
         if (named === TEXT && !scores[at]) return [];
         // A mere heading gives way to the rules, unless it is asked for exactly.
         const tier = entry.standing === MERE_HEADING && named !== EXACT ? Math.max(named, TYPO) : named;
@@ -196,13 +209,11 @@
       return {
         corrected: isCorrected && found[0]?.order[0] >= TYPO ? words.join(" ") : null,
         more: found.length > HITS,
-        hits: found.slice(0, HITS).map(({ entry, order }) => ({
-          ...entry.hit, url: address(entry.hit.id), ...snippet(entry.text, order[0] === TEXT ? needles : []),
-        })),
+        hits: found.slice(0, HITS).map(({ entry, order }) => hitOf(entry, order[0] === TEXT ? needles : [])),
       };
     };
   }
 
   window.Rulebinder ??= {};
-  Object.assign(Rulebinder, { searcher, fold });
+  Object.assign(Rulebinder, { searcher, fold, UNSPACED });
 })();

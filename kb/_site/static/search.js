@@ -85,6 +85,10 @@
     return results.more ? `Best ${hits.length} results` : `${hits.length} result${hits.length > 1 ? "s" : ""}`;
   }
 
+  function offer({ query, game, total }) {
+    return make("a", { href: Rulebinder.source.searchUrl(query, game) }, `List the ${total} that fit ${query}`);
+  }
+
   function marked(text, marks) {
     // Marks count code points, which a string's own indexes do not.
     const points = [...text];
@@ -112,7 +116,7 @@
 
   function show(query, results) {
     hits = results.error ? [] : results.hits.length ? results.hits : results.suggestions ?? [];
-    status.textContent = summary(query, results);
+    status.replaceChildren(results.filtered ? offer(results.filtered) : summary(query, results));
     list.replaceChildren(...hits.map(row));
     list.hidden = pane.hidden = !hits.length;
     const address = Rulebinder.source.searchUrl(query, scope.value);
