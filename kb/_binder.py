@@ -220,15 +220,17 @@ class Binder:
         game: str | None = None,
         books: Sequence[str] = (),
         players: bool = False,
+        whole: bool = False,
     ) -> None:
         """Write the binder, one game or some books to a path, or to an open text file.
 
         `players` leaves out the game-master-only books, and the changes to their rules.
+        `whole` keeps a creature's parts inside its Obsidian note or Foundry page.
         """
         from kb._exports import Export
         from kb._exports.output import write_export
 
-        export = Export(format, game, [books] if isinstance(books, str) else books, players)
+        export = Export(format, game, [books] if isinstance(books, str) else books, players, whole)
         write_export(self._file, export, Path(to) if isinstance(to, str | os.PathLike) else to)
 
     def serve(

@@ -21,6 +21,7 @@ from kb._service import BinderFile
 @game_option
 @click.option("--book", "books", metavar="ID", multiple=True, help="Only this book. Repeatable.")
 @click.option("--players", is_flag=True, help="Leave out the game-master-only books.")
+@click.option("--whole", is_flag=True, help="One note or page for a creature and all its parts.")
 @click.option("-o", "--output", type=click.Path(path_type=Path), help="Default: standard output.")
 @db_option
 def export(
@@ -28,6 +29,7 @@ def export(
     game: str | None,
     books: tuple[str, ...],
     players: bool,
+    whole: bool,
     output: Path | None,
     db: Path | None,
 ) -> None:
@@ -42,8 +44,12 @@ def export(
             game=game,
             books=books,
             players=players,
+            whole=whole,
         )
         hidden = [] if players else _hidden_among(binder.path, game, books)
+    if whole and not FORMATS[form].has_pages:
+        paged = " and ".join(name for name, each in FORMATS.items() if each.has_pages)
+        tell(f"--whole makes no difference to {form}. It is for {paged}.")
     if hidden:
         tell(
             f"This export holds game-master-only books: {', '.join(hidden)}. "

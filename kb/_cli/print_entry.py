@@ -21,6 +21,10 @@ def print_entry(
     say(f"{' › '.join(crumbs)}  [{entry['id']}]", dim=True)
     if entry["aliases"]:
         say(f"Also called: {', '.join(entry['aliases'])}", dim=True)
+    if view.unprinted_tags:
+        say(wrapped(f"Tags: {', '.join(view.unprinted_tags)}", "", "  "), dim=True)
+    for field in view.unprinted_fields:
+        say(wrapped(f"{field['name']}: {field['value']}", "", "  "))
     if view.warnings:
         say("\n" + wrapped(f"This rule may be misread. {' '.join(view.warnings)}"), bold=True)
     if view.withdrawn:
@@ -28,14 +32,17 @@ def print_entry(
     for section in view.sections:
         _print_section(section)
     for part in view.parts:
-        say(f"\n{part.title}", bold=True)
+        say(f"\n{part.title}" + f" [{part.label}]" * bool(part.effect), bold=True)
         say("\n\n".join(_section(part)))
     if history:
         _print_history(view)
     elif view.replaced or view.earlier:
         say("\nAdd --history for the wording that this replaces, and what changed.", dim=True)
     say()
-    _print_names("Under it", [child["title"] for child in view.children], len(view.children))
+    printed = {part.entry for part in view.parts}
+    children = [child["title"] for child in view.children if child["id"] not in printed]
+    _print_names("Under it", children, len(children))
+    _print_names("Catalogue", [view.catalogue] if view.catalogue else [], 1)
     _print_names("Questions", [each["title"] for each in questions], len(questions))
     _print_names("Mentioned in", [each["title"] for each in backlinks.page], backlinks.total)
     books = {section.book["id"]: section.book for section in view.sections}

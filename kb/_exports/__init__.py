@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pkgutil import resolve_name
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from glossary.errors import RulebinderError
 from kb._model.records import Game
@@ -17,21 +17,27 @@ class Format(NamedTuple):
 
     `writer` names a function of the queries and the games, which is imported when it is used.
     It gives a file's text in pieces, or a folder's files as relative paths and contents.
+    If the format `has_pages`, one for each entry, the function also takes `whole`.
     """
 
     label: str
     writer: str
     suffix: str = ""
     media_type: str = ""
+    has_pages: bool = False
 
 
 FORMATS = {
     "json": Format("JSON", "kb._exports.json:chunks", ".json", "application/json"),
     "jsonl": Format("JSON Lines", "kb._exports.json:lines", ".jsonl", "application/x-ndjson"),
     "csv": Format("Spreadsheet (CSV)", "kb._exports.csv:chunks", ".csv", "text/csv"),
-    "obsidian": Format("Obsidian vault", "kb._exports.obsidian:files"),
+    "obsidian": Format("Obsidian vault", "kb._exports.obsidian:files", has_pages=True),
     "foundry": Format(
-        "Foundry VTT journal", "kb._exports.foundry:chunks", ".foundry.json", "application/json"
+        "Foundry VTT journal",
+        "kb._exports.foundry:chunks",
+        ".foundry.json",
+        "application/json",
+        has_pages=True,
     ),
     "html": Format("One HTML file", "kb._exports.single_html:chunks", ".html", "text/html"),
     "site": Format("Static site", "kb._exports.static_site:files"),
@@ -43,13 +49,15 @@ DOWNLOADS = {name: form for name, form in FORMATS.items() if form.suffix}
 class Export:
     """What to export: everything, one game, or some books, which then know of no others.
 
-    `players` leaves out the game-master-only books.
+    `players` leaves out the game-master-only books. `whole` gives a creature's parts no notes
+    or pages of their own.
     """
 
     format: str
     game: str | None = None
     books: Sequence[str] = ()
     players: bool = False
+    whole: bool = False
 
     def __post_init__(self) -> None:
         if self.format not in FORMATS:
@@ -62,13 +70,17 @@ class Export:
 
     def chunks(self, queries: Queries) -> Iterator[str]:
         """The text of a format that is one file."""
-        with self._chosen(queries) as chosen:
-            yield from resolve_name(FORMATS[self.format].writer)(*chosen)
+        return self._written(queries)
 
     def files(self, queries: Queries) -> Iterator[tuple[str, bytes]]:
         """The files of a format that is a folder."""
+        return self._written(queries)
+
+    def _written(self, queries: Queries) -> Iterator[Any]:
+        form = FORMATS[self.format]
+        options = {"whole": self.whole} if form.has_pages else {}
         with self._chosen(queries) as chosen:
-            yield from resolve_name(FORMATS[self.format].writer)(*chosen)
+            yield from resolve_name(form.writer)(*chosen, **options)
 
     @contextmanager
     def _chosen(self, queries: Queries) -> Iterator[tuple[Queries, list[Game]]]:

@@ -49,7 +49,7 @@ def _cells(view: EntryView) -> list[str]:
         entry["qualifier"],
         _list(entry["aliases"]),
         entry["summary"],
-        "\n\n".join(map(_labelled, view.sections)) if len(layers) > 1 else entry["text"],
+        _layered_text(view) if len(layers) > 1 else entry["text"],
         entry["parent"] or "",
         _list(link.to for section in with_run_ins(view.sections) for link in section.links),
         _list(book["id"] for book in books),
@@ -62,6 +62,11 @@ def _cells(view: EntryView) -> list[str]:
 
 def _list(values: Iterable[str | None]) -> str:
     return "\n".join(dict.fromkeys(filter(None, values)))
+
+
+def _layered_text(view: EntryView) -> str:
+    parts = view.entry["text"].removeprefix(view.own_text)
+    return "\n\n".join(map(_labelled, view.sections)) + parts
 
 
 def _labelled(section: Section) -> str:

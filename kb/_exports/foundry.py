@@ -2,12 +2,13 @@
 
 import hashlib
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from html import escape
 
 from glossary.errors import RulebinderError
 from kb._exports import labels
 from kb._exports.json import dump
+from kb._exports.whole import pages_of
 from kb._model.records import Game
 from kb._model.views import EntryView, Section
 from kb._render.html import section_html
@@ -30,34 +31,36 @@ _COMMAND = re.compile(r"(?:@|&amp;)(?=\w+\[)|\[(?=\[)")
 _WORD_JOINER = "\u2060"
 
 
-def chunks(queries: Queries, games: list[Game]) -> Iterator[str]:
+def chunks(queries: Queries, games: list[Game], *, whole: bool) -> Iterator[str]:
     if not games:
         raise RulebinderError("The binder has no game to make a journal of. Add a book first.")
     if len(games) > 1:
         ids = ", ".join(game["id"] for game in games)
         raise RulebinderError(f"A Foundry journal holds one game. Choose one with --game: {ids}.")
-    return _journal(queries, games[0])
+    return _journal(queries, games[0], whole)
 
 
-def _journal(queries: Queries, game: Game) -> Iterator[str]:
+def _journal(queries: Queries, game: Game, whole: bool) -> Iterator[str]:
     stats = dump({"coreVersion": _CORE_VERSION})
     yield f'{{"name": {dump(game["name"])},\n"_stats": {stats},\n"pages": [\n'
     yield _page(game["id"], _CREDITS, 1, "".join(_credits(queries, game)), 1)
-    for number, view in enumerate(queries.views(game["id"]), 2):
+    views, shown_in = pages_of(list(queries.views(game["id"])), whole=whole)
+    for number, view in enumerate(views, 2):
         level = min(len(view.breadcrumbs) + 1, _DEEPEST_LEVEL)
-        html = "".join(_entry(view))
+        html = "".join(_entry(view, shown_in))
         yield ",\n" + _page(view.entry["id"], labels.heading(view), level, html, number)
     yield "\n]}\n"
 
 
 def _page(ref: str, name: str, level: int, html: str, number: int) -> str:
+    content = _ENTRY_LINK.sub(lambda link: _uuid_link(link, _page_id(ref)), _inert(html))
     return dump(
         {
             "_id": _page_id(ref),
             "name": name.strip() or ref,
             "type": "text",
             "title": {"show": True, "level": level},
-            "text": {"format": 1, "content": _ENTRY_LINK.sub(_uuid_link, _inert(html))},
+            "text": {"format": 1, "content": content},
             "sort": number * _SORT_STEP,
             "flags": {"rulebinder": {"id": ref}},
         }
@@ -75,22 +78,26 @@ def _credits(queries: Queries, game: Game) -> Iterator[str]:
         yield from (f"<p>{escape(line)}</p>" for line in lines if line)
 
 
-def _entry(view: EntryView) -> Iterator[str]:
+def _entry(view: EntryView, shown_in: Mapping[str, str]) -> Iterator[str]:
     if aliases := view.entry["aliases"]:
         yield f"<p><em>Also: {escape(', '.join(aliases))}</em></p>"
-    yield from (_section(label, section) for label, section in labels.labelled(view))
+    for caption, value in labels.unprinted(view):
+        yield f"<p><strong>{escape(caption)}:</strong> {escape(value)}</p>"
+    yield from (_section(label, section, shown_in) for label, section in labels.labelled(view))
     for part in view.parts:
-        yield f"<h2>{escape(part.title)}</h2>{_section(labels.section_label(part), part)}"
+        yield f"<h2>{escape(part.title)}</h2>"
+        yield _section(labels.section_label(part), part, shown_in)
     for caption, refs in labels.related(view):
-        links = ", ".join(_link(ref["id"], ref["title"]) for ref in refs)
+        links = ", ".join(_link(shown_in[ref["id"]], ref["title"]) for ref in refs)
         yield f"<p><strong>{caption}:</strong> {links}</p>"
     sources = escape("; ".join(dict.fromkeys(map(labels.source, view.sections))))
     yield f"<hr><p><em>{sources}</em> · {_link(view.game['id'], _CREDITS)}</p>"
 
 
-def _section(label: str, section: Section) -> str:
+def _section(label: str, section: Section, shown_in: Mapping[str, str]) -> str:
+    html = section_html(section, lambda ref: _page_id(shown_in[ref]))
     # Foundry has none of our styles to set a run-in's label apart.
-    html = _RUN_IN_LABEL.sub(r"<em>\1:</em>", section_html(section, _page_id))
+    html = _RUN_IN_LABEL.sub(r"<em>\1:</em>", html)
     return (label and f"<p><strong>{label}</strong></p>") + html
 
 
@@ -106,12 +113,14 @@ def _inert(html: str) -> str:
     )
 
 
-def _uuid_link(link: re.Match[str]) -> str:
+def _uuid_link(link: re.Match[str], own_page: str) -> str:
     """A link must be one run of text, so emphasis goes around it."""
     kind, page, html = link.groups()
     emphasised = _EMPHASISED.fullmatch(html)
     before, after = emphasised.groups() if emphasised else ("", "")
     if kind == "run-in-title":
         before, after = "<strong>", "</strong>"
+        if page == own_page:
+            return f"{before}{html}{after}"
     label = _inert(_TAG.sub("", html.replace("<br>", " "))).replace("{", "(").replace("}", ")")
     return f"{before}@UUID[.{page}]{{{label}}}{after}"

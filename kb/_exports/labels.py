@@ -44,6 +44,12 @@ def heading(view: EntryView) -> str:
     return f"{title} ({view.qualifier})" if view.qualifier else title
 
 
+def unprinted(view: EntryView) -> list[tuple[str, str]]:
+    """The fields and tags that its text does not give, with their captions."""
+    fields = [(field["name"], field["value"]) for field in view.unprinted_fields]
+    return fields + [("Tags", ", ".join(view.unprinted_tags))] * bool(view.unprinted_tags)
+
+
 def related(view: EntryView) -> list[tuple[str, list[EntryRef]]]:
     """The lists of other entries that follow a rule, with their captions."""
     parts = {part.entry for part in view.parts}

@@ -5,11 +5,11 @@ import unicodedata
 from collections import Counter
 from collections.abc import Iterator
 
-import yaml
-
 from kb._exports import labels
-from kb._exports.obsidian_markdown import escaped, link, section_markdown
+from kb._exports.obsidian_markdown import escaped, link, section_markdown, title_within
+from kb._exports.obsidian_properties import front_matter, properties_of
 from kb._exports.pictures import PictureFiles
+from kb._exports.whole import pages_of
 from kb._model.records import Game
 from kb._model.views import EntryView, Section
 from kb._service import Queries
@@ -21,17 +21,18 @@ _DEVICE = re.compile(r"(?:con|prn|aux|nul|(?:com|lpt)[\d¹²³])(?= *(?:\.|$))",
 _MOST_BYTES = 100
 
 
-def files(queries: Queries, games: list[Game]) -> Iterator[tuple[str, bytes]]:
+def files(queries: Queries, games: list[Game], *, whole: bool) -> Iterator[tuple[str, bytes]]:
     folders = _Names()
     for game in games:
         folder, names = folders.take(game["name"]), _Names()
         pictures = PictureFiles(f"{folder}/Pictures")
-        views = list(queries.views(game["id"]))
+        views, shown_in = pages_of(list(queries.views(game["id"])), whole=whole)
         # Names are given in the order of ids, which a book's new edition does not shuffle.
-        paths = {
+        notes = {
             view.entry["id"]: f"{folder}/{names.take(labels.heading(view))}"
             for view in sorted(views, key=lambda view: view.entry["id"])
         }
+        paths = {entry: notes[page] for entry, page in shown_in.items()}
         yield f"{folder}.md", _joined(_index(queries, game, paths))
         for view in views:
             yield f"{paths[view.entry['id']]}.md", _joined(_note(view, paths, pictures))
@@ -72,7 +73,7 @@ def _joined(blocks: Iterator[str]) -> bytes:
 
 
 def _index(queries: Queries, game: Game, paths: dict[str, str]) -> Iterator[str]:
-    yield _front_matter(game["id"], [game["name"]], game)
+    yield front_matter(game["id"], [game["name"]], game, {})
     for book in queries.books(game["id"]):
         yield f"## {escaped(book['title'])}"
         yield _bold(labels.layer_label(book))
@@ -88,14 +89,14 @@ def _note(view: EntryView, paths: dict[str, str], pictures: PictureFiles) -> Ite
     entry = view.entry
     name = paths[entry["id"]].partition("/")[2]
     aliases = [alias for alias in (entry["title"], *entry["aliases"]) if alias != name]
-    yield _front_matter(entry["id"], aliases, view.game)
+    yield front_matter(entry["id"], aliases, view.game, properties_of(view))
     # Obsidian shows a note's name as its title.
     if name != labels.heading(view):
         yield f"# {escaped(labels.heading(view))}"
     for label, section in labels.labelled(view):
         yield from _section(label, section, paths, pictures)
     for part in view.parts:
-        yield f"## {link(paths[part.entry], part.title)}"
+        yield f"## {title_within(entry['id'], part.entry, part.title, paths)}"
         yield from _section(labels.section_label(part), part, paths, pictures)
     yield "---"
     for caption, refs in labels.related(view):
@@ -113,10 +114,3 @@ def _section(
 
 def _bold(label: str) -> str:
     return label and f"**{label}**"
-
-
-def _front_matter(ref: str, aliases: list[str], game: Game) -> str:
-    # A property has no escapes, and Obsidian follows a link in one.
-    aliases = [re.sub(r"\[(?=\[)", "[ ", alias) for alias in dict.fromkeys(aliases)]
-    properties = {"id": ref, "aliases": aliases, "tags": [f"rules/{game['id']}"]}
-    return f"---\n{yaml.safe_dump(properties, allow_unicode=True, sort_keys=False, width=1000)}---"

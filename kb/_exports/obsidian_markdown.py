@@ -40,6 +40,12 @@ def link(path: str, label: str) -> str:
     return f"[[{path}|{label}]]"
 
 
+def title_within(owner: str, entry: str, title: str, paths: Mapping[str, str]) -> str:
+    """The title of a run-in or a part, which is a link if it has a note of its own."""
+    is_inside = entry != owner and paths[entry] == paths[owner]
+    return escaped(title) if is_inside else link(paths[entry], title)
+
+
 def section_markdown(section: Section, paths: Mapping[str, str], pictures: PictureFiles) -> str:
     """A passage with its run-in terms. `paths` gives each entry's note."""
     pieces, starts = iter(section.body.pieces), [anchor.start for anchor in section.links]
@@ -76,7 +82,7 @@ def _run_in(
     opening = next(interleaved(section.body.blocks, section.run_ins), None)
     first = opening[0] if isinstance(opening, list) else None
     runs_on = isinstance(first, Paragraph) and first == Paragraph(first.rich)
-    lead = f"**{link(paths[section.entry], run_in_lead(section.title))}**"
+    lead = f"**{title_within(parent.entry, section.entry, run_in_lead(section.title), paths)}**"
     lead += run_in_label(section, parent)
     return (
         lead + (" " if runs_on else "\n\n") + section_markdown(section, paths, pictures)

@@ -125,7 +125,7 @@ def _written(
             yield f"{key}.html", render(EntryPage.of(queries, around, view, _ALL, 0), links)
             cards[_card_file(key)][key] = render(CardPage.of(view), links).strip()
             row = search_row(key, view, standing, places[view.entry["id"]])
-            rows.append([*row, view.entry["text"]])
+            rows.append([*row, view.own_text])
     home = fronts[0] if len(fronts) == 1 else HomePage.of(queries, games)
     yield _page(""), render(home, _links("", outlines, pictures))
     yield _data_file("games", games)

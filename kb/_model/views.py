@@ -11,7 +11,8 @@ from glossary.text.names import bare_title, slugify
 from kb._model.boxes import pieces_of
 from kb._model.page_numbers import PageNumbers
 from kb._model.pictures import Picture
-from kb._model.records import Book, Doubt, Entry, EntryRef, Game
+from kb._model.records import Book, Doubt, Entry, EntryRef, Field, Game
+from kb._model.stats import unprinted_fields, unprinted_tags
 from kb._model.urls import spot
 
 
@@ -57,6 +58,8 @@ class Section:
     pictures: Sequence[Picture] = ()
     # Which of its entry's passages in its book it is.
     nth: int = 1
+    # Its entry's, where it is shown as that entry's own text.
+    fields: Sequence[Field] = ()
 
     @property
     def spot(self) -> str:
@@ -131,9 +134,12 @@ class EntryView:
 
     `parts` are the children that are no rules by themselves, such as a creature's "Actions".
     `replaced` is what errata or house rules put out of force, `changes` how they differ.
+    `own_text` is the entry's text without its parts. `catalogue` is a title, or empty.
     """
 
     entry: Entry
+    own_text: str
+    catalogue: str
     game: Game
     sections: list[Section]
     breadcrumbs: list[EntryRef]
@@ -162,6 +168,15 @@ class EntryView:
         """The passages on its page that may have been misread."""
         shown = (inner for each in (*self.sections, *self.parts) for inner in each.with_run_ins)
         return [section for section in shown if section.doubts]
+
+    @property
+    def unprinted_fields(self) -> list[Field]:
+        return unprinted_fields(self.entry["fields"], self.entry["text"])
+
+    @property
+    def unprinted_tags(self) -> list[str]:
+        """Such as those that come from a list of names elsewhere in the book."""
+        return unprinted_tags(self.entry["tags"], self.entry["title"], self.own_text)
 
     @property
     def withdrawn(self) -> bool:

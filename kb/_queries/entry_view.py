@@ -12,12 +12,10 @@ from glossary.model.tree import interleaved, run_in_lead
 from glossary.text.names import name_key
 from kb._model.records import Book
 from kb._model.views import EntryView, Piece, Section, Wording
+from kb._queries.parts import BENEATH, parts_of
 from kb._queries.repository import REF_COLUMNS, Repository, entry_ref
 from kb._render.diff import differences
 from kb._storage.body_json import load_body
-
-# A heading with more children than this is a chapter, and does not show them as its own parts.
-_MOST_PARTS = 8
 
 
 def entry_view(repo: Repository, ref: str) -> EntryView:
@@ -32,27 +30,19 @@ def entry_view(repo: Repository, ref: str) -> EntryView:
     )
     owners = dict.fromkeys(owner["entry"] for owner in repo.lineage(home["parent"]))
     owners.pop(row["id"], None)
-    # The sections under a rule that is replaced stay in force. Its run-ins go with it.
-    beneath = (
-        "from passages own join passages p on p.parent = own.id join entries e on e.id = p.entry"
-        " where own.entry = ?1 and e.id != ?1"
-        " and (own.in_force or own.book = ?2 and p.kind != 'run-in')"
-    )
     within = [row["id"], row["book"]]
-    rows = repo.rows(f"select {REF_COLUMNS} {beneath} group by e.id order by min(p.id)", within)
+    rows = repo.rows(f"select {REF_COLUMNS} {BENEATH} group by e.id order by min(p.id)", within)
     children = [entry_ref(child) for child in rows if child["ref"] not in shown]
-    parts = repo.rows(
-        f"select p.*, e.ref {beneath} and p.kind = 'heading' and (e.local or not e.listed)"
-        " and exists (select 1 from passages where parent = p.id and kind = 'run-in')"
-        " and p.in_force and ?3 order by p.id",
-        [*within, len(children) <= _MOST_PARTS],
-    )
+    entry = repo.entry(row["ref"])
+    parts = parts_of(repo.rows, row, has_fields=bool(entry["fields"]))
     replaced = _replaced(repo, passages, row)
     return EntryView(
-        entry=repo.entry(row["ref"]),
+        entry=entry,
+        own_text=row["text"],
+        catalogue=_catalogue_title(repo, row),
         game=repo.game(row["game"]),
-        sections=sections,
-        parts=[_layered(repo, repo.section(part, part["ref"])) for part in parts],
+        sections=[replace(each, fields=entry["fields"]) for each in sections],
+        parts=_parts(repo, parts),
         breadcrumbs=[crumb for owner in owners for crumb in repo.refs("id = ?", owner)],
         children=children,
         namesakes=repo.refs(
@@ -77,6 +67,11 @@ def changed_entries(repo: Repository, book: Book) -> set[str]:
     return {ref for (ref,) in repo.rows(query, [book["game"], book["as"], book["id"]])}
 
 
+def _catalogue_title(repo: Repository, entry: sqlite3.Row) -> str:
+    rows = repo.rows("select title from catalogues where id = ?", [entry["catalogue"]])
+    return rows[0]["title"] if rows else ""
+
+
 def _sections(repo: Repository, passages: list[sqlite3.Row], entry: sqlite3.Row) -> list[Section]:
     shown = shown_passages(passages, itemgetter("id", "parent", "kind"))
     sections = [repo.section(passage, entry["ref"]) for passage in shown]
@@ -87,19 +82,28 @@ def _layered(repo: Repository, section: Section) -> Section:
     """Within its parent's rule too, a run-in leads with whatever is laid over it."""
     if not (section.run_ins and repo.has_overlays):
         return section
-    run_ins: list[Section] = []
-    for run_in in section.run_ins:
-        laid = repo.rows(
-            "select p.* from passages p join entries e on e.id = p.entry"
-            " where e.ref = ? and p.in_force and p.effect is not null order by rank",
-            [run_in.entry],
-        )
-        changes = [
-            replace(repo.section(passage, run_in.entry), title=run_in.title, anchor=run_in.anchor)
-            for passage in laid
-        ]
-        run_ins += in_place_of(run_in, changes, in_force=run_in.in_force)
+    run_ins = [each for run_in in section.run_ins for each in _with_changes(repo, run_in)]
     return replace(section, run_ins=run_ins)
+
+
+def _with_changes(repo: Repository, inner: Section) -> list[Section]:
+    """What stands in the place of a run-in or a part."""
+    laid = repo.rows(
+        "select p.* from passages p join entries e on e.id = p.entry"
+        " where e.ref = ? and p.in_force and p.effect is not null order by rank",
+        [inner.entry],
+    )
+    changes = [
+        replace(repo.section(passage, inner.entry), title=inner.title, anchor=inner.anchor)
+        for passage in laid
+    ]
+    return in_place_of(inner, changes, in_force=inner.in_force)
+
+
+def _parts(repo: Repository, passages: list[sqlite3.Row]) -> list[Section]:
+    printed = (repo.section(passage, passage["ref"]) for passage in passages)
+    shown = (each for part in printed for each in _with_changes(repo, part))
+    return [_layered(repo, each) for each in shown if each.in_force]
 
 
 def _replaced(repo: Repository, passages: list[sqlite3.Row], entry: sqlite3.Row) -> list[Section]:

@@ -18,6 +18,7 @@ from kb._model.records import Book, Box, Doubt, Entry, EntryRef, Field, Game, Ga
 from kb._model.urls import entry_path
 from kb._model.views import Anchor, Backlink, Backlinks, Contents, Section
 from kb._queries.contents import book_tree
+from kb._queries.parts import text_with_parts
 from kb._queries.pictures import pictures_of
 from kb._render.markdown import body_markdown
 from kb._storage.body_json import load_body, load_boxes
@@ -215,7 +216,7 @@ class Repository:
         def column(sql: str, number: int | None) -> list[str]:
             return [value for (value,) in self._conn.execute(sql, [number])]
 
-        passages = self.passages_of(row)
+        passages, fields = self.passages_of(row), self._fields(row["id"])
         parent = column("select ref from entries where id = ?", row["parent"])
         return {
             "id": row["ref"],
@@ -226,11 +227,11 @@ class Repository:
             "layer": row["layer"],
             "aliases": column("select alias from aliases where entry = ? order by id", row["id"]),
             "summary": row["summary"],
-            "text": row["text"],
+            "text": text_with_parts(self.rows, row) if fields else row["text"],
             "parent": parent[0] if parent else None,
             "children": column("select ref from entries where parent = ? order by id", row["id"]),
             "books": [self.books[book] for book in dict.fromkeys(p["book"] for p in passages)],
-            "fields": self._fields(row["id"]),
+            "fields": fields,
             "tags": column("select tag from tags where entry = ? order by id", row["id"]),
             "catalogue": row["catalogue"],
             "doubts": [doubt for passage in passages for doubt in self._doubts(passage)],

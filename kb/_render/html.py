@@ -12,6 +12,7 @@ from glossary.model.pictures import caption_of
 from glossary.model.tree import interleaved, run_in_lead
 from glossary.text.list_markers import BULLET, DECIMAL
 from kb._model.pictures import Picture
+from kb._model.stats import holds_stats
 from kb._model.views import Section
 from kb._render.inline import Span, events
 
@@ -112,7 +113,8 @@ class _SectionWriter:
             return f'<pre tabindex="0"><code>{escape(next(self._pieces)[1].text)}</code></pre>'
         if block.kind == "caption":
             return f'<p class="caption">{self._inline()}</p>'
-        return f"<p>{self._take_lead()}{self._inline()}</p>"
+        opening = '<p class="stats">' if holds_stats(block, self._section.fields) else "<p>"
+        return f"{opening}{self._take_lead()}{self._inline()}</p>"
 
     def _table(self, table: Table) -> str:
         rows = [[self._inline() for _ in row] for row in table.rows]
@@ -123,7 +125,8 @@ class _SectionWriter:
             f"<tr>{''.join(f'<td>{cell}</td>' for cell in row)}</tr>" for row in rows[cut:]
         )
         # The tab stop lets a keyboard scroll a wide table.
-        scroller = '<div class="table-scroll" tabindex="0">'
+        stats = " stats" if holds_stats(table, self._section.fields) else ""
+        scroller = f'<div class="table-scroll{stats}" tabindex="0">'
         return f"{scroller}<table>{head}<tbody>{body}</tbody></table></div>"
 
     def _inline(self) -> str:

@@ -49,3 +49,39 @@ CLIFFS = """
 
     Throw the big die and hope.
     """
+
+
+def _beast(number, name):
+    return f"""
+## {name}
+
+*Large vermin, hungry*
+
+**Guard** {11 + number}
+
+**Vigour** {20 + number} (4d8 + 2)
+
+**Pace** 30 ft., swim 20 ft.
+
+| | | MOD | SAVE | | | MOD | SAVE | | | MOD | SAVE |
+|---|---|---|---|---|---|---|---|---|---|---|---|
+| **MGT** | 21 | +10 | +15 | **AGI** | 19 | −1 | +13 | **END** | 25 | +10 | +16 |
+| **WIT** | 18 | +4 | +18 | **WIL** | 15 | +2 | +16 | **CHM** | 18 | +4 | +14 |
+
+### Actions
+
+**Gnaw.** The {name.lower()} deals {number + 1} harm to a boat beside it.
+
+**{name} Shriek.** Everyone who hears it drops an oar.
+
+### Habits
+
+It sleeps through hour {number + 1} of the night.
+"""
+
+
+BEASTS = ["Bog Newt", "Fen Leech", "Mire Toad", "Reed Wasp", "Silt Crab"]
+BESTIARY = (
+    "# Travel\n\nWax in the ears keeps out a [shriek](#actions).\n\n"
+    "**Poling.** A pole moves a boat one length.\n\n# Beasts\n"
+) + "".join(_beast(number, name) for number, name in enumerate(BEASTS))
