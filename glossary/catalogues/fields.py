@@ -1,6 +1,7 @@
 """An entry's fields: the labelled values whose labels its game prints again and again."""
 
 from collections import Counter
+from typing import NamedTuple
 
 from glossary.catalogues.amendments import amended
 from glossary.catalogues.labels import labelled_values
@@ -13,14 +14,29 @@ from glossary.model.tree import Tree
 _USES = 3
 # So many labelled values in one passage are a stat block, even if it is the only one.
 _LONE_BLOCK = 4
+# A stat is a figure or a few words. An option or a note is a sentence.
+_TERSE_WORDS = 8
+
+
+class _Labels(NamedTuple):
+    """The keys that a game prints often, and those whose values are mostly short."""
+
+    recurring: set[str]
+    terse: set[str]
 
 
 def assign_fields(glossary: Glossary) -> None:
     printed = {passage: _stated_once(passage) for passage in glossary.tree}
     uses = Counter(key for fields in printed.values() for key in fields)
+    every = (field for fields in printed.values() for field in fields.values())
+    terse = Counter(field.key for field in every if len(field.value.split()) <= _TERSE_WORDS)
+    labels = _Labels(
+        recurring={key for key in uses if uses[key] >= _USES},
+        terse={key for key in uses if 2 * terse[key] >= uses[key]},
+    )
     for entry in glossary.entries:
         if not _is_part(entry, printed):
-            entry.fields = list(_in_force(entry, printed, uses, glossary.tree).values())
+            entry.fields = list(_in_force(entry, printed, labels, glossary.tree).values())
 
 
 def _is_part(entry: Entry, printed: dict[Passage, dict[str, Field]]) -> bool:
@@ -42,20 +58,29 @@ def _stated_once(passage: Passage) -> dict[str, Field]:
     return {key: field for key, field in found.items() if key and key not in doubled}
 
 
+def _are_stats(own: dict[str, Field], labels: _Labels, entry: Entry) -> bool:
+    """Whether labelled values follow a template, unlike a note or a list of options."""
+    recurring, terse = len(own.keys() & labels.recurring), len(own.keys() & labels.terse)
+    if recurring == len(own):
+        return bool(terse) or entry.home.kind == "row" or (recurring > 1 and not entry.local)
+    # Among a template's labels, a rare one is a field too.
+    if recurring > 1:
+        return bool(terse)
+    return len(own) >= _LONE_BLOCK and 2 * terse > len(own)
+
+
 def _in_force(
-    entry: Entry, printed: dict[Passage, dict[str, Field]], uses: Counter[str], tree: Tree
+    entry: Entry, printed: dict[Passage, dict[str, Field]], labels: _Labels, tree: Tree
 ) -> dict[str, Field]:
     """Errata and house rules that restate a field change it."""
     fields: dict[str, Field] = {}
     for passage in (each for each in entry.passages if each.effect != "amends"):
         own = printed[passage]
-        recurring = sum(uses[key] >= _USES for key in own)
-        # Among a template's labels, a rare one is a field too.
-        if recurring > 1 or len(own) >= _LONE_BLOCK or (own and recurring == len(own)):
+        if _are_stats(own, labels, entry):
             fields |= {key: field for key, field in own.items() if key not in fields}
     for passage in reversed(entry.passages):
         if passage.effect == "amends":
             own = printed[passage]
             fields = amended(fields, passage, tree)
-            fields |= {key: own[key] for key in own if key in fields or uses[key] >= _USES}
+            fields |= {key: own[key] for key in own if key in fields or key in labels.recurring}
     return {} if entry.withdrawn else fields

@@ -19,19 +19,24 @@ _MOST = 0.8
 
 
 def assign_catalogues(glossary: Glossary) -> None:
-    taken: set[str] = set()
+    labels: dict[Catalogue, set[str]] = {}
 
     def add(members: list[Entry]) -> None:
         title = catalogue_title([entry.home for entry in members], glossary.tree)
+        own = {field.key for entry in members for field in entry.fields}
+        # Groups with one name and a label in common are variants of one template.
+        variants = (each for each in labels if each.title == title and labels[each] & own)
         base = slugify(title) or "catalogue"
         slugs = (f"{base}-{number}" if number > 1 else base for number in count(1))
-        catalogue = Catalogue(next(slug for slug in slugs if slug not in taken), title)
-        taken.add(catalogue.slug)
+        taken = {each.slug for each in labels}
+        catalogue = next(variants, Catalogue(next(s for s in slugs if s not in taken), title))
+        labels.setdefault(catalogue, own)
         for entry in members:
             entry.catalogue = catalogue
 
     for members in filter(_is_catalogue, _alike([e for e in glossary.entries if e.fields])):
-        add(members)
+        if any(len(entry.fields) > 1 for entry in members) or _stand_together(members, glossary):
+            add(members)
     _join_siblings(glossary.entries)
     for members in filter(_is_catalogue, _only_tagged(glossary.entries, glossary.tree)):
         add(members)
@@ -62,6 +67,13 @@ def _is_catalogue(members: list[Entry]) -> bool:
     names = {entry.title for entry in members}
     values = {(*entry.fields, *entry.tags) for entry in members}
     return 2 * len(names) > len(members) and len(values) > 1
+
+
+def _stand_together(members: list[Entry], glossary: Glossary) -> bool:
+    """Whether they are most of what their headings hold. One label alone proves little."""
+    parents = {entry.home.parent for entry in members}
+    siblings = sum(len(glossary.tree.children(parent)) for parent in parents if parent)
+    return 2 * len(members) > siblings and all(entry.home.kind != "run-in" for entry in members)
 
 
 def _join_siblings(entries: list[Entry]) -> None:

@@ -14,6 +14,7 @@ _LONGEST_LABEL = 32
 # A longer value is a paragraph of rules, which nobody sorts or filters by.
 _LONGEST_VALUE = 400
 _AFTER_LABEL, _BETWEEN_FIELDS = " :：", " ,;|•·\t"
+_DASHES = "-–—"
 _WORDS = r"[^\W\d_][\w'’/-]*(?: [^\W\d_][\w'’/-]*){0,3}"
 _FIGURE = r"[-+−]?(?:\d|d\d|[½¼¾])"
 _COLON_LABEL = re.compile(rf"(?:^|(?<=[,;|•·] ))({_WORDS}(?: \([^()]+\))?) ?[:：] ")
@@ -21,6 +22,11 @@ _LABEL_FIRST = re.compile(rf"(?P<name>{_WORDS}) (?P<value>{_FIGURE}.*)")
 _VALUE_FIRST = re.compile(rf"(?P<value>{_FIGURE}\S*) (?P<name>[^\W\d_]+(?: [^\W\d_]+)?)")
 _RANK = re.compile(r"([^\W\d_]+) (\d+) ([^\W\d_]{3,})\b[^\d]*")
 _LAST_LETTER = re.compile(r"(?<=[a-z])[a-z]\b")
+_UNSEPARATED = re.compile(r"(?<!\S)\d+ [^\W\d_]+(?: \d+ [^\W\d_]+)+")
+# As in `STR 9, 6hp`.
+_JOINED = re.compile(r"(?P<value>\d+)(?P<name>[^\W\d_]{2,3})\.?")
+_NAME = re.compile(r"[^\W\d_]{3}")
+_WHOLE = re.compile(r"[-+−]?\d+(?: ?[(\[].*[)\]])?")
 # A separator within brackets or a number is part of a value.
 _SEPARATOR = re.compile(r"[,;|•·]\s+(?![^(\[]*[)\]])|\t")
 
@@ -29,7 +35,7 @@ def labelled_values(blocks: Iterable[Content]) -> Iterator[Field]:
     for block in blocks:
         found = _of_table(block) if isinstance(block, Table) else _of_paragraph(block)
         for name, value in found:
-            name, value = name.strip(_AFTER_LABEL), value.strip(_BETWEEN_FIELDS)
+            name, value = name.strip(_AFTER_LABEL + _DASHES), value.strip(_BETWEEN_FIELDS)
             if _is_label(name) and 0 < len(value) <= _LONGEST_VALUE:
                 yield Field(name, value)
 
@@ -46,7 +52,7 @@ def _of_paragraph(paragraph: Paragraph) -> Iterator[tuple[str, str]]:
     for text in paragraph.rich.text.split("\n"):
         line = paragraph.rich.cut(start, start + len(text))
         start += len(text) + 1
-        yield from _after_bold(line) or _after_colons(text) or _rank(line) or _packed(text)
+        yield from _after_bold(line) or _after_colons(text) or rank(line) or _packed(text)
 
 
 def _after_bold(line: Rich) -> list[tuple[str, str]]:
@@ -54,6 +60,9 @@ def _after_bold(line: Rich) -> list[tuple[str, str]]:
     spans = sorted((mark.start, mark.end) for mark in line.marks if mark.style == "bold")
     if not spans or spans[0][0] or spans[0][1] == len(line.text):
         return []
+    if within := _after_colons(line.text[: spans[0][1]].rstrip()):
+        # The value is bold as well, and what follows is something else.
+        return within if len(spans) == 1 else []
     # Bold type may stop a letter short of its word's end.
     spans = [(start, end + bool(_LAST_LETTER.match(line.text, end))) for start, end in spans]
     # In a value that is prose, bold words are only a stress, unless they too have a colon.
@@ -77,29 +86,49 @@ def _between(text: str, labels: list[tuple[int, int]]) -> list[tuple[str, str]]:
     ]
 
 
-def _rank(line: Rich) -> list[tuple[str, str]]:
+def rank(line: Rich) -> list[tuple[str, str]]:
     """`*Level 3 Evocation*`, in which the words after the number are tags, and not its unit."""
     found = _RANK.fullmatch(line.text)
-    is_italic = any(mark.style == "italic" and mark.start == 0 for mark in line.marks)
-    return [(found[1], found[2])] if found and is_italic and found[3].istitle() else []
+    is_set_apart = any(mark.style in ("italic", "bold") and not mark.start for mark in line.marks)
+    return [(found[1], found[2])] if found and is_set_apart and found[3].istitle() else []
 
 
 def _packed(text: str) -> list[tuple[str, str]]:
-    """`AC 7 [12], HD 3`, or with each value first, `6 HP, 1 Armor`."""
     if len(text) > _LONGEST_VALUE:
         return []
     items = _SEPARATOR.split(text)
-    if (first := _VALUE_FIRST.fullmatch(items[0])) and len(items) > 1:
-        matches = [first, *filter(None, map(_VALUE_FIRST.fullmatch, items[1:]))]
-        return [(each["name"], each["value"]) for each in matches] if len(matches) > 1 else []
+    return _values_first(text, items) or _labels_first(text, items)
+
+
+def _values_first(text: str, items: list[str]) -> list[tuple[str, str]]:
+    """`6 HP, 1 Armor`, or without commas, `Spear (d6) 6 HP 1 Armor`."""
+    matches = list(filter(None, map(_VALUE_FIRST.fullmatch, items)))
+    if len(matches) > 1 and _VALUE_FIRST.fullmatch(items[0]):
+        return [(each["name"], each["value"]) for each in matches]
+    run = _UNSEPARATED.search(text)
+    # After a bare word, each number may as well belong to the word before it.
+    if not run or ends_sentence(text) or text[: run.start()].rstrip()[-1:].isalpha():
+        return []
+    words = run[0].split()
+    is_capitalised = all(name[0].isupper() for name in words[1::2])
+    return list(zip(words[1::2], words[::2], strict=True)) if is_capitalised else []
+
+
+def _labels_first(text: str, items: list[str]) -> list[tuple[str, str]]:
+    """`AC 7 [12], HD 3`. An item with no label goes on with the value before, if that is open."""
     found: list[tuple[str, str]] = []
+    is_open = False
     for item in items:
         if (match := _LABEL_FIRST.fullmatch(item)) and item[0].isupper():
             found.append((match["name"], match["value"]))
-        elif found:
-            found[-1] = found[-1][0], f"{found[-1][1]}, {item}"
-        else:
+            is_open = True
+        elif not found:
             return []
+        elif (is_whole := _WHOLE.fullmatch(found[-1][1])) and (match := _JOINED.fullmatch(item)):
+            found.append((match["name"], match["value"]))
+            is_open = False
+        elif is_open := is_open and not (is_whole and len(found) > 1 and _NAME.search(item)):
+            found[-1] = found[-1][0], f"{found[-1][1]}, {item}"
     is_prose = len(found) == 1 and ends_sentence(text) and len(text.split()) > 2 * len(items) + 2
     return [] if is_prose else found
 

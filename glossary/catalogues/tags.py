@@ -4,7 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Iterator
 
-from glossary.catalogues.labels import labelled_values
+from glossary.catalogues.labels import labelled_values, rank
 from glossary.model.body import Paragraph, Table
 from glossary.model.book import Entry, Passage
 from glossary.model.glossary import Glossary
@@ -49,6 +49,7 @@ def _descriptor_line(passage: Passage, *, has_fields: bool) -> Iterator[str]:
     is_italic = any(mark.style == "italic" and mark.start == 0 for mark in first.rich.marks)
     line = _LABELLED_ASIDE.sub("", line) if is_italic else line
     is_short = len(line) <= _LONGEST_LINE and not ends_sentence(line) and not line.endswith(":")
-    is_labelled = any(labelled_values([Paragraph(first.rich.cut(0, len(line)))]))
+    rich = first.rich.cut(0, len(line))
+    is_labelled = not rank(rich) and any(labelled_values([Paragraph(rich)]))
     if is_short and ((is_italic and ":" not in line) or (has_fields and not is_labelled)):
         yield line

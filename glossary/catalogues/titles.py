@@ -13,10 +13,11 @@ from glossary.text.names import WORD, bare_title, fold, rule_key, singular
 _NEARLY = 0.9
 # A chapter names its monsters even when an appendix has a third of them.
 _MOST = 0.6
+_FAR_MORE = 4
 # Words that say how a chapter is laid out, and not what is in it.
 _LAYOUT = re.compile(
-    r"^(?:the )?(?:list|catalog(?:ue)?|descriptions?) of (?:the )?"
-    r"| \(?A ?(?:[-–—]|to) ?Z\)?$| (?P<after_noun>descriptions?|list(?:ing)?s?)$",
+    r"^(?:the )?(?:list|catalog(?:ue)?|descriptions?) of (?:the )?|^appendix [\w-]+ ?[:.–—] "
+    r"| \(?A ?(?:[-–—]|to) ?Z\)?$| (?P<after_noun>descriptions?|list(?:ing)?s?|reference)$",
     re.IGNORECASE,
 )
 _FILE_NUMBER = re.compile(r"^[\d\W]+")
@@ -59,6 +60,8 @@ def _heading_over(homes: list[Passage], tree: Tree) -> str:
     for home in homes:
         above = (each for each in home.ancestors() if each not in tree.book_titles)
         over.update(dict.fromkeys((bare_title(each.title) for each in above), 1))
+    for title in _spanning(homes, tree):
+        del over[title]
     most = max(over.values(), default=0)
     if most < _MOST * len(homes):
         return ""
@@ -66,6 +69,15 @@ def _heading_over(homes: list[Passage], tree: Tree) -> str:
     # `Tools` says more plainly what `Tool Proficiency` holds.
     words = set(rule_key(nearest).split())
     return next((title for title in higher if set(rule_key(title).split()) < words), nearest)
+
+
+def _spanning(homes: list[Passage], tree: Tree) -> list[str]:
+    """Headings over most of a book that has far more in it than these things."""
+    passages, things = tree.book_of[homes[0]].passages, set(homes)
+    within = sum(each in things or not things.isdisjoint(each.ancestors()) for each in passages)
+    sizes = Counter(above for passage in passages for above in passage.ancestors())
+    least = max(_MOST * len(passages), _FAR_MORE * within)
+    return [bare_title(passage.title) for passage, size in sizes.items() if size > least]
 
 
 def _container(homes: list[Passage], tree: Tree) -> str:

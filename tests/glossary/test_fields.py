@@ -56,6 +56,11 @@ def catalogues(entries):
         "Guard: {n}; Grit: {m}",
         "Guard {n}, Grit {m}",
         "{n} Guard, {m} Grit",
+        "Bite (d6) {n} Guard {m} Grit",
+        "Guard {n}, Grit {m}, rusty spear (d6)",
+        "Guard {n}, Grit {m}, 2d6 Claws",
+        "**Guard -** {n}\n\n**Grit -** {m}",
+        "**Guard: {n}** *It is shy.*\n\n**Grit: {m}**",
         "| Guard | Grit |\n|---|---|\n| {n} | {m} |",
         "| | |\n|---|---|\n| Guard | {n} |\n| Grit | {m} |",
     ],
@@ -73,6 +78,32 @@ def test_a_comma_within_brackets_stays_in_a_packed_value(read):
         "Bite": "1 (1d6, venom)",
         "Grit": "15",
     }
+
+
+def test_a_value_joined_to_its_label_is_no_part_of_the_field_before(read):
+    entries = read(beasts("Guard {n}, {m}hp, d6 Bite."))
+    assert fields(entries["bog-hare"]) == {"Guard": "5", "hp": "15"}
+
+
+def test_a_value_goes_on_past_a_comma(read):
+    entries = read(beasts("Guard {n}, Pace {m} ft., swim 5 ft."))
+    assert fields(entries["bog-hare"]) == {"Guard": "5", "Pace": "15 ft., swim 5 ft."}
+
+
+def test_a_recurring_note_is_no_field(read):
+    entries = read(beasts("Note: it will not cross {n} running streams in any one night."))
+    assert [entry["fields"] for entry in entries.values()] == [[]] * len(BEASTS)
+
+
+def test_one_label_on_a_few_of_many_siblings_makes_no_catalogue(read):
+    others = "".join(f"## {name}\n\nIt is harmless.\n\n" for name in CHARMS)
+    assert not catalogues(read(f"{PLAY}# Beasts\n\n{beasts('Needs: rank {n}')}{others}"))
+
+
+def test_variants_of_a_template_under_one_heading_are_one_catalogue(read):
+    others = "".join(f"## {name}\n\nGuard {len(name)}, Wits 2, Luck 1\n\n" for name in CHARMS)
+    entries = read(f"{PLAY}# Beasts\n\n{beasts('Guard {n}, Grit {m}')}{others}")
+    assert catalogues(entries) == {"g/beasts"}
 
 
 def test_a_label_with_two_values_gives_no_field(read):
@@ -124,13 +155,14 @@ def test_a_repeated_slot_or_legend_makes_no_catalogue(read, block):
     ("book", "slug"),
     [
         (f"# Charms A–Z\n\n{charms()}", "charms"),
+        (f"# Appendix B: Charms\n\n{charms()}", "charms"),
         (f"# Chapter 4: List of Charms\n\n{charms()}", "charms"),
         (f"# Learning Charms\n\nIt takes a week.\n\n# Charm Descriptions\n\n{charms()}", "charms"),
         (f"# Charm Descriptions\n\n{charms()}", "charm-descriptions"),
         (f"# Day Charms\n\n{charms(CHARMS[:3])}# Night Charms\n\n{charms(CHARMS[3:])}", "charms"),
         (f"# Charms\n\n## Charm Lore\n\n{charms().replace('## ', '### ')}", "charms"),
     ],
-    ids=["a-z", "list of", "plural", "no plural", "shared word", "plainer chapter"],
+    ids=["a-z", "appendix", "list of", "plural", "no plural", "shared word", "plainer chapter"],
 )
 def test_a_catalogue_is_named_from_the_headings(read, book, slug):
     assert catalogues(read(PLAY + book)) == {f"g/{slug}"}
