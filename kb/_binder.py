@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Literal, Self, TextIO
 
 from ingest.options import Options, Progress, no_progress
+from kb._model.catalogues import CatalogueQuery, CatalogueRef, CatalogueTable
 from kb._model.records import (
     Added,
     Book,
@@ -206,6 +207,32 @@ class Binder:
             }
             for each in earlier
         ]
+
+    def catalogues(self, *, game: str | None = None) -> list[CatalogueRef]:
+        """The lists of like things in a game, or in all: spells, monsters, weapons."""
+        with self._file.queries() as queries:
+            games = [queries.game(game)] if game else queries.games()
+            return [ref for each in games for ref in queries.catalogues(each["id"])]
+
+    def catalogue(
+        self,
+        catalogue_id: str,
+        *,
+        query: str = "",
+        fields: Sequence[str] = (),
+        tags: Sequence[str] = (),
+        sort: str = "",
+        limit: int | None = None,
+        offset: int = 0,
+    ) -> CatalogueTable:
+        """A catalogue's entries, columns and facets. Each of `fields` is `NAME:VALUE`."""
+
+        def several(given: Sequence[str]) -> tuple[str, ...]:
+            return (given,) if isinstance(given, str) else tuple(given)
+
+        asked = CatalogueQuery(query.strip(), several(fields), several(tags), sort)
+        with self._file.queries() as queries:
+            return queries.catalogue(catalogue_id, asked, limit, offset)
 
     def check(self, *, game: str | None = None) -> Report:
         """What the books lack, and what was left out of them."""

@@ -1,4 +1,4 @@
-"""A spreadsheet with a row for each entry, in which no cell can turn into a formula."""
+"""Spreadsheets with a row for each entry, in which no cell can turn into a formula."""
 
 import csv
 import io
@@ -15,6 +15,7 @@ from kb._exports.labels import (
     source,
     with_run_ins,
 )
+from kb._model.catalogues import CatalogueTable
 from kb._model.records import Game
 from kb._model.views import EntryView, Section
 from kb._service import Queries
@@ -28,16 +29,28 @@ _CELL_LIMIT = 32_767 - 1
 _FORMULA = re.compile(r"[\t\r]|[\s\x00-\x1f\u200b-\u200f\u2060\ufeff]*[-=+@－＝＋＠]")
 # A title such as 3-4 or 1/2 would be shown as a date.
 _DATE = re.compile(r"\d+(?:[-/:]\d+)+")
+# Without a byte order mark, Excel does not read UTF-8.
+_BOM = "\ufeff"
 
 
 def chunks(queries: Queries, games: list[Game]) -> Iterator[str]:
-    # Without a byte order mark, Excel does not read UTF-8.
-    yield "\ufeff" + _line(_COLUMNS)
+    yield _BOM + _line(_COLUMNS)
     for game in games:
         for view in queries.views(game["id"]):
             rows = zip_longest(*map(_pieces, _cells(view)), fillvalue="")
             for part, row in enumerate(rows, 1):
                 yield _line([view.entry["id"], *row, str(part)])
+
+
+def catalogue_csv(table: CatalogueTable) -> str:
+    """With a column for every field, and not only for those that the page shows."""
+    columns = table["columns"]
+    lines = [_line(["id", "title", "qualifier", "tags", *(each["name"] for each in columns)])]
+    for row in table["entries"]:
+        values = {key: field["value"] for key, field in row["fields"].items()}
+        cells = (values.get(each["key"], "") for each in columns)
+        lines.append(_line([row["id"], row["title"], row["qualifier"], _list(row["tags"]), *cells]))
+    return _BOM + "".join(lines)
 
 
 def _cells(view: EntryView) -> list[str]:

@@ -7,14 +7,16 @@ from typing import ClassVar
 from urllib.parse import unquote
 
 from glossary.text.rule_numbers import citations
+from kb._model.catalogues import CatalogueQuery
 from kb._model.outline import Heading, Outline
 from kb._model.pictures import Picture
 from kb._model.records import Game
 from kb._model.urls import ROOT
 from kb._model.views import EntryView, Section
 from kb._service import Queries
+from kb._site.catalogue import CataloguePage
 from kb._site.links import Links
-from kb._site.pages import GamePage
+from kb._site.pages import GamePage, frame
 
 
 @dataclass(frozen=True, slots=True)
@@ -39,6 +41,12 @@ def by_id(address: Callable[[str], str]) -> Callable[[str], str]:
 
 def outlines_of(pages: Iterable[GamePage]) -> dict[str, Outline]:
     return {outline.book["id"]: outline for page in pages for outline in page.outlines}
+
+
+def catalogue_pages(queries: Queries, front: GamePage) -> Iterator[CataloguePage]:
+    around = frame(queries, front.game, front.games)
+    for ref in front.catalogues:
+        yield CataloguePage.whole(around, queries.catalogue(ref["id"], CatalogueQuery()))
 
 
 def ranked_views(queries: Queries, game: Game) -> Iterator[tuple[EntryView, int]]:

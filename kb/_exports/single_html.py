@@ -12,6 +12,7 @@ from markupsafe import Markup, escape
 from kb._exports.offline import (
     OfflineLinks,
     by_id,
+    catalogue_pages,
     outlines_of,
     ranked_views,
     script_json,
@@ -22,6 +23,7 @@ from kb._model.views import EntryView, Section
 from kb._render.html import section_html
 from kb._service import Queries
 from kb._site import assets, render
+from kb._site.catalogue import CataloguePage
 from kb._site.pages import GamePage, Page, frame
 
 _SCRIPTS = (
@@ -88,6 +90,7 @@ class _OneFilePage(Page):
 
     template = "one_file.html"
     fronts: list[GamePage]
+    catalogues: list[CataloguePage]
     books: list[Book]
     leaves: list[_Leaf]
     index: Markup
@@ -110,6 +113,7 @@ def chunks(queries: Queries, games: list[Game]) -> Iterator[str]:
     style, script = _joined(_FileLinks.styles), _joined(_SCRIPTS)
     page = _OneFilePage(
         fronts=fronts,
+        catalogues=[page for front in fronts for page in catalogue_pages(queries, front)],
         books=[outline.book for outline in outlines.values()],
         leaves=leaves,
         index=Markup(script_json({"games": games, "entries": rows})),

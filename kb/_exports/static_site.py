@@ -11,6 +11,7 @@ from typing import ClassVar
 from kb._exports.offline import (
     OfflineLinks,
     by_id,
+    catalogue_pages,
     outlines_of,
     ranked_views,
     script_json,
@@ -66,6 +67,11 @@ def _letter_page(game: str, letter: str) -> str:
     return f"{_key(game)}/letter--{_file_name(letter.lower() if letter.isascii() else letter)}.html"
 
 
+def _catalogue_page(catalogue_id: str) -> str:
+    game, slug = catalogue_id.split("/")
+    return f"{_key(game)}/catalogue--{_file_name(slug)}.html"
+
+
 def _card_file(key: str) -> int:
     number = 0
     for byte in key.encode():
@@ -83,6 +89,9 @@ class _FolderLinks(OfflineLinks):
 
     def letter(self, game_id: str, letter: str) -> str:
         return self.top + _letter_page(game_id, letter)
+
+    def catalogue(self, catalogue_id: str) -> str:
+        return self.top + _catalogue_page(catalogue_id)
 
     def asset(self, name: str) -> str:
         return f"{self.top}{_ASSETS}/{name}"
@@ -119,6 +128,8 @@ def _written(
         for letter in front.letters if front.total > front.limit else ():
             page = LetterPage.of(around, front.letters, letter, 0, _ALL)
             yield _letter_page(game["id"], letter), render(page, links)
+        for table in catalogue_pages(queries, front):
+            yield _catalogue_page(table.data["catalogue"]["id"]), render(table, links)
         places = queries.places(game["id"])
         for view, standing in ranked_views(queries, game):
             key = _key(view.entry["id"])

@@ -9,6 +9,7 @@ from glossary.model.book import LAYER_LABELS, PageBox
 from glossary.model.ids import EntryId
 from glossary.text.names import bare_title, slugify
 from kb._model.boxes import pieces_of
+from kb._model.catalogues import CatalogueRef
 from kb._model.page_numbers import PageNumbers
 from kb._model.pictures import Picture
 from kb._model.records import Book, Doubt, Entry, EntryRef, Field, Game
@@ -209,8 +210,9 @@ class BookContents(Book):
 
 
 class Contents(TypedDict):
-    """A game's books as trees, and its entries in alphabetical order."""
+    """A game's books as trees, and its catalogues and entries in alphabetical order."""
 
     game: Game
     books: list[BookContents]
+    catalogues: list[CatalogueRef]
     entries: list[EntryRef]

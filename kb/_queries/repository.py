@@ -13,11 +13,12 @@ from glossary.model.fields import leading_number
 from glossary.model.ids import BookId, game_id
 from glossary.text.names import name_key, slugify
 from glossary.text.sentences import sentence_at
+from kb._model.catalogues import CatalogueRef
 from kb._model.pictures import Picture
 from kb._model.records import Book, Box, Doubt, Entry, EntryRef, Field, Game, GameSummary, Passage
 from kb._model.urls import entry_path
 from kb._model.views import Anchor, Backlink, Backlinks, Contents, Section
-from kb._queries.contents import book_tree
+from kb._queries.contents import book_tree, catalogues_of
 from kb._queries.parts import text_with_parts
 from kb._queries.pictures import pictures_of
 from kb._render.markdown import body_markdown
@@ -182,6 +183,9 @@ class Repository:
         query = "select ref, iif(listed, local, 2) from entries where game = ? order by id"
         return dict(self._conn.execute(query, [game]).fetchall())
 
+    def catalogues(self, game: str) -> list[CatalogueRef]:
+        return catalogues_of(self._conn, game)
+
     def contents(self, name: str) -> Contents:
         game = self.game(name)
         return {
@@ -191,6 +195,7 @@ class Repository:
                 for book in self.books.values()
                 if book["game"] == game["id"]
             ],
+            "catalogues": self.catalogues(game["id"]),
             "entries": self.listed(game["id"]),
         }
 

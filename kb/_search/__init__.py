@@ -53,7 +53,7 @@ def search(
     }
 
 
-def ranked(conn: sqlite3.Connection, query: str, game: str | None, limit: int) -> list[int]:
+def ranked(conn: sqlite3.Connection, query: str, game: str | None, limit: int | None) -> list[int]:
     """The row ids of the best hits."""
     return [number for number, _ in islice(in_order(rank(conn, _checked(query), game)), limit)]
 

@@ -10,6 +10,7 @@ from urllib.parse import quote, urlencode
 
 from glossary.errors import NotFound
 from kb import _search
+from kb._model.catalogues import CatalogueQuery, CatalogueRef, CatalogueTable
 from kb._model.outline import Outline, Stretch
 from kb._model.pictures import Picture
 from kb._model.records import (
@@ -26,7 +27,7 @@ from kb._model.responses import Answer, Answers, EntryList, EntryPage, PageRule,
 from kb._model.selection import Selection
 from kb._model.urls import ROOT, entry_path
 from kb._model.views import Contents, EntryView, PagedFile, Section
-from kb._queries import browsing, printed_pages
+from kb._queries import browsing, catalogues, printed_pages
 from kb._queries.entry_view import changed_entries, entry_view
 from kb._queries.originals import Readable, readable_books
 from kb._queries.outline import load_outline, load_stretch
@@ -205,6 +206,18 @@ class Queries:
 
     def changed_entries(self, book: Book) -> set[str]:
         return changed_entries(self._repo, book)
+
+    # Catalogues.
+
+    def catalogues(self, game: str) -> list[CatalogueRef]:
+        return self._repo.catalogues(game)
+
+    def catalogue(
+        self, catalogue_id: str, query: CatalogueQuery, limit: int | None = None, offset: int = 0
+    ) -> CatalogueTable:
+        ref = catalogues.catalogue(self._repo, catalogue_id)
+        found = set(_search.ranked(self._conn, query.q, ref["game"], None)) if query.q else None
+        return catalogues.catalogue_table(self._repo, ref, query, found, limit, offset)
 
     # Printed pages.
 

@@ -34,7 +34,7 @@ class Links:
     path: Callable[[str], str]
     # An export has no server, so its templates leave out the links that need one.
     served: ClassVar[bool] = True
-    styles: ClassVar[tuple[str, ...]] = ("rulebinder.css", "table.css")
+    styles: ClassVar[tuple[str, ...]] = ("rulebinder.css", "table.css", "catalogue.css")
     scripts: ClassVar[tuple[str, ...]] = ("kit.js", "pins.js", "preview.js", "search.js", "dice.js")
 
     def page(self, route: str = "", /, **arguments: object) -> str:

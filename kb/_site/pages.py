@@ -9,6 +9,7 @@ from typing import ClassVar, Literal, Self, TypedDict
 
 from glossary.model.ids import BookId
 from kb._model import responses
+from kb._model.catalogues import CatalogueRef
 from kb._model.outline import Heading, Outline, Stretch
 from kb._model.records import EntryRef, Game, Lookup, Report
 from kb._model.urls import entry_path
@@ -77,6 +78,7 @@ class GamePage(Page):
 
     template = "game.html"
     outlines: list[Outline]
+    catalogues: list[CatalogueRef]
     letters: dict[str, list[EntryRef]]
     total: int
     limit: int = NAMES_PER_PAGE
@@ -86,6 +88,7 @@ class GamePage(Page):
         letters = queries.letters(game["id"])
         return cls(
             outlines=[queries.outline(book["id"]) for book in queries.books(game["id"])],
+            catalogues=queries.catalogues(game["id"]),
             letters=letters,
             total=sum(map(len, letters.values())),
             **frame(queries, game, games),

@@ -26,6 +26,7 @@ from datasette_rulebinder.journal_recovery import recover
 from datasette_rulebinder.permissions import PRIVATE, Access, access_to, visible_binder
 from datasette_rulebinder.views import (
     books,
+    catalogues,
     dice,
     downloads,
     entries,
@@ -48,6 +49,7 @@ _GAME = r"/(?!-(?:/|$))(?P<game>[^/]+?)"
 _PASSAGE = r"/(?P<game>[^/]+)/(?P<book>[^/]+)/(?P<position>[0-9]{1,9})"
 _SPOT = r"/(?P<game>[^/]+)/(?P<book>[^/]+)/at/(?P<spot>[^/]+?)"
 _PAGE = r"/-/page/(?P<game>[^/]+)/(?P<book>[^/]+)/(?P<number>[0-9]{1,9})"
+_CATALOGUE = r"/-/catalogue/(?P<game>[^/]+)/(?P<slug>[^/]+?)"
 
 _PAGES: tuple[tuple[str, entries.View], ...] = (
     ("", entries.home),
@@ -57,6 +59,8 @@ _PAGES: tuple[tuple[str, entries.View], ...] = (
     (r"/-/openapi\.json", openapi.openapi),
     ("/-/entries/(?P<game>[^/]+?)", entries.entries),
     ("/-/download/(?P<game>[^/]+)/(?P<format>[^/]+?)", downloads.download),
+    (_CATALOGUE + r"\.csv", catalogues.spreadsheet),
+    (_CATALOGUE, catalogues.catalogue),
     ("/-/dice", dice.dice),
     ("/-/dice/(?P<check>[^/]+?)", dice.game_dice),
     ("/-/card", fragments.card),

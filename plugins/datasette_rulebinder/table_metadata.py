@@ -14,6 +14,20 @@ _SETTINGS: dict[str, dict[str, object]] = {
     "books": {"facets": ["game", "layer"]},
     # Left to itself, Datasette 1.0 would label an entry by its ref.
     "entries": {"facets": ["game", "book", "kind"], "label_column": "title"},
+    "catalogues": {
+        "description": "Lists of like things, such as spells. An entry names its catalogue.",
+        "facets": ["game"],
+        "label_column": "title",
+    },
+    "fields": {
+        "description": "Entries' labelled values, as printed.",
+        "columns": {
+            "key": "The name as a search filter writes it",
+            "number": "The number that the value starts with, if any",
+        },
+        "facets": ["key"],
+    },
+    "tags": {"description": "Entries' unlabelled descriptors, as printed.", "facets": ["tag"]},
     "passages": {"facets": ["book", "kind"]},
     "notes": {"facets": ["book", "code"]},
     **{name: {"hidden": True} for name, table in TABLES.items() if table.internal},

@@ -11,6 +11,7 @@ from datasette_rulebinder.routes import _PAGES, routes
 from kb import Binder
 from kb._server import app
 from kb._service import Queries
+from support.bestiary import add_bestiary
 from support.printed_book import harbour
 from support.site import Site, ask, build_binder
 
@@ -40,6 +41,11 @@ REQUESTS = [
     ("listEntries", "/-/entries/ferry.json?offset=999999999", 200),
     ("listEntries", "/-/entries/ferry.json?offset=-1", 400),
     ("listEntries", "/-/entries/chess.json", 404),
+    ("getCatalogue", "/-/catalogue/wilds/creatures.json?tag=bird&sort=-guard&limit=2", 200),
+    ("getCatalogue", "/-/catalogue/wilds/creatures.json?sort=%00", 400),
+    ("getCatalogue", "/-/catalogue/wilds/spells.json", 404),
+    ("downloadCatalogue", "/-/catalogue/wilds/creatures.csv?field=guard:12", 200),
+    ("downloadCatalogue", "/-/catalogue/chess/creatures.csv", 404),
     ("getPage", "/-/page/port/harbour/3.json", 200),
     ("getPage", "/-/page/port/harbour/3.json?printed=ii", 302),
     ("getPage", "/-/page/port/harbour/99.json", 404),
@@ -62,7 +68,7 @@ def path(tmp_path_factory):
     folder = tmp_path_factory.mktemp("api")
     with Binder(build_binder(folder)) as binder:
         binder.add(harbour(folder / "harbour.pdf"), game="Port")
-    return binder.path
+    return add_bestiary(binder.path)
 
 
 @pytest.fixture(scope="module")

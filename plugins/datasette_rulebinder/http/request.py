@@ -19,6 +19,7 @@ class PageSize(NamedTuple):
 HITS = PageSize(20, 200)
 BACKLINKS = PageSize(50, 200)
 ENTRIES = PageSize(100, 1000)
+CATALOGUE_ROWS = PageSize(500, 1000)
 MOST_NAMES = 200
 
 

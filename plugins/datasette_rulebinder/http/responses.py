@@ -3,11 +3,12 @@
 import mimetypes
 from functools import partial
 from typing import Any
+from urllib.parse import quote
 
 from datasette import Response
 
 from datasette_rulebinder.http import caching
-from datasette_rulebinder.http.results import Data, Redirect
+from datasette_rulebinder.http.results import Data, File, Redirect
 from datasette_rulebinder.http.spool import Spool
 from kb._exports import DOWNLOADS
 from kb._model.urls import ROOT, with_query
@@ -36,7 +37,10 @@ _HEADERS = {
 
 
 async def respond(
-    datasette: Any, request: Any, reply: Page | Redirect | Data | Image, database: str | None = None
+    datasette: Any,
+    request: Any,
+    reply: Page | Redirect | Data | File | Image,
+    database: str | None = None,
 ) -> Any:
     """`database` is the binder's name, given only when the visitor may see it."""
     links = ServedLinks(
@@ -55,6 +59,9 @@ async def respond(
         return Response.redirect(location + reply.fragment, headers=headers)
     if isinstance(reply, Image):
         return Response(reply.data, 200, headers, reply.media_type)
+    if isinstance(reply, File):
+        headers["Content-Disposition"] = f"attachment; filename*=UTF-8''{quote(reply.name)}"
+        return Response(reply.text, 200, headers, f"{reply.media_type}; charset=utf-8")
     if isinstance(reply, Data):
         data = reply.data if reply.verbatim else _prefixed(reply.data, links)
         return Response.json(data, 200, headers)
@@ -66,7 +73,9 @@ async def respond(
 def _prefers_json(request: Any) -> bool:
     """For an error on a path without `.json`. Errors are never cached, so this needs no Vary."""
     accepted = request.headers.get("accept", "").lower()
-    is_for_programs = any(route in request.path for route in _FOR_PROGRAMS)
+    is_for_programs = request.path.endswith(".csv") or any(
+        route in request.path for route in _FOR_PROGRAMS
+    )
     return "text/html" not in accepted and (is_for_programs or "application/json" in accepted)
 
 

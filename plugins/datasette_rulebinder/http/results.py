@@ -28,6 +28,15 @@ class Data:
 
 
 @dataclass(frozen=True, slots=True)
+class File:
+    """A download that is small enough to hold in memory."""
+
+    name: str
+    media_type: str
+    text: str
+
+
+@dataclass(frozen=True, slots=True)
 class Later:
     """A page that needs no more of the binder, but is too much work for the event loop."""
 
@@ -42,4 +51,4 @@ class Drawn:
 
 
 # An `Export` has yet to be written.
-Reply = Page | Redirect | Data | Export | Later | Drawn
+Reply = Page | Redirect | Data | File | Export | Later | Drawn

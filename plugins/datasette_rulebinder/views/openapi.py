@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from datasette_rulebinder.http.request import (
     BACKLINKS,
+    CATALOGUE_ROWS,
     ENTRIES,
     HITS,
     MOST_NAMES,
@@ -16,6 +17,7 @@ from datasette_rulebinder.views.dice import DiceReply
 from datasette_rulebinder.views.json_schema import Schema, schema_of
 from glossary.dice import BOUNDS, CHECKS
 from kb._exports import DOWNLOADS
+from kb._model.catalogues import BY_TAGS, BY_TITLE, CatalogueTable
 from kb._model.records import Report
 from kb._model.responses import (
     Answers,
@@ -39,7 +41,7 @@ _ABOUT = (
 _ERRORS = {
     "400": "A parameter is missing or wrong.",
     "403": "The visitor may not read any binder.",
-    "404": "There is no such game, book, page, entry or format, or no binder is attached.",
+    "404": "There is no such game, book, page, entry, catalogue or format, or no binder.",
     "405": "The method is not GET or HEAD.",
     "500": "A fault in Rulebinder.",
     "503": "The binder is damaged, locked or of another format, or the read took too long.",
@@ -47,7 +49,7 @@ _ERRORS = {
 
 
 class _Operation(NamedTuple):
-    """An operation with no `reply` gives a file."""
+    """An operation with no `reply` gives a file, in one of its `formats`."""
 
     name: str
     path: str
@@ -55,6 +57,7 @@ class _Operation(NamedTuple):
     reply: object
     parameters: tuple[Schema, ...] = ()
     redirect: str = ""
+    formats: tuple[str, ...] = tuple(DOWNLOADS)
 
 
 def _query(name: str, about: str, schema: Schema = _TEXT, *, required: bool = False) -> Schema:
@@ -106,6 +109,15 @@ _NAMES = _query(
     {"type": "array", "items": _TEXT, "minItems": 1, "maxItems": MOST_NAMES},
     required=True,
 )
+_TEXTS = {"type": "array", "items": _TEXT}
+_CATALOGUE = (
+    _GAME,
+    _part("slug", "The catalogue's id after the slash."),
+    _query("q", "Only the entries that this search finds.", _TEXT | {"maxLength": MAX_QUERY}),
+    _query("field", "KEY:VALUE, from a facet. The values of one key are alternatives.", _TEXTS),
+    _query("tag", "Only the entries that have all of these tags.", _TEXTS),
+    _query("sort", f"A column's key, {BY_TITLE} or {BY_TAGS}. A minus sign first reverses it."),
+)
 _OPERATIONS = (
     _Operation("listGames", ".json", "The games and their books", GameList),
     _Operation(
@@ -138,6 +150,21 @@ _OPERATIONS = (
         "A game's entries, a page at a time",
         EntryList,
         (_GAME, *_paging("entries", ENTRIES)),
+    ),
+    _Operation(
+        "getCatalogue",
+        "/-/catalogue/{game}/{slug}.json",
+        "A catalogue's entries, sorted and filtered, with its columns and facets",
+        CatalogueTable,
+        (*_CATALOGUE, *_paging("entries", CATALOGUE_ROWS)),
+    ),
+    _Operation(
+        "downloadCatalogue",
+        "/-/catalogue/{game}/{slug}.csv",
+        "All the entries of a catalogue that fit, as a spreadsheet",
+        None,
+        _CATALOGUE,
+        formats=("csv",),
     ),
     _Operation(
         "getPage",
@@ -174,7 +201,7 @@ _OPERATIONS = (
         (
             _GAME,
             _part("format", "The export's format.", _TEXT | {"enum": list(DOWNLOADS)}),
-            _query("book", "Only these books.", {"type": "array", "items": _TEXT}),
+            _query("book", "Only these books.", _TEXTS),
         ),
     ),
 )
@@ -201,7 +228,7 @@ def _described(operation: _Operation, named: dict[str, Schema]) -> Schema:
     if operation.reply:
         content = {"application/json": {"schema": schema_of(operation.reply, named)}}
     else:
-        content = {form.media_type: {} for form in DOWNLOADS.values()}
+        content = {DOWNLOADS[name].media_type: {} for name in operation.formats}
         headers["Content-Disposition"] = {"schema": _TEXT}
     responses: Schema = {
         "200": {"description": operation.summary, "headers": headers, "content": content},
