@@ -40,7 +40,7 @@ def assign_list_tags(glossary: Glossary) -> None:
             continue
         for catalogue, listed in _lists(passage, members):
             is_index = len(listed) >= _INDEX * sizes[catalogue]
-            if is_index or any(passage in entry.home.ancestors() for entry in listed):
+            if is_index or not _is_titled_as_list(passage, catalogue, listed):
                 continue
             for tag in _tags(passage, catalogue, glossary):
                 for entry in listed:
@@ -81,12 +81,17 @@ def _in_line(line: str, members: Members) -> list[str]:
     return [name_key(bare_title(part[:_LONGEST_NAME])) for part in parts if part]
 
 
+def _is_titled_as_list(passage: Passage, catalogue: Catalogue, listed: list[Entry]) -> bool:
+    """Unless a heading other than the things' own names the catalogue, they are only examples."""
+    own = {above for entry in listed for above in entry.home.ancestors()}
+    kind = set(rule_key(catalogue.title).split())
+    headings = (each for each in (passage, *passage.ancestors()) if each not in own)
+    return passage not in own and any(kind <= set(rule_key(h.title).split()) for h in headings)
+
+
 def _tags(passage: Passage, catalogue: Catalogue, glossary: Glossary) -> list[str]:
     """From the list's heading, and from the one above if the list is a part of that."""
     kind = set(rule_key(catalogue.title).split())
-    # Under a heading about something else, they are only examples.
-    if not any(kind <= set(rule_key(title).split()) for title in (*passage.path, passage.title)):
-        return []
     common = function_words(glossary.tree.book_of[passage].language)
     tags = [_distinction(passage.title, kind, common)]
     if (parent := passage.parent) and parent not in glossary.tree.book_titles:

@@ -205,6 +205,7 @@ def test_a_list_of_names_tags_what_it_names(read, listing):
 @pytest.mark.parametrize(
     "text",
     [
+        "## Loudness\n\nEmber, Gust, Pebble",
         "# Examples\n\nEmber, Gust, Pebble",
         "# Charm Finder\n\n" + "\n".join(f"- {name}" for name in CHARMS),
         "# Weather Charms\n\nEmber, Gust, Pebble, Sleet, Fog, Thaw",
