@@ -121,6 +121,7 @@ def test_search_puts_the_meant_rule_first(visit):
         ("burning flasks", "Lantern"),
         ("numbs fingres", "Bitter Cold"),
         ("brass", "Lantern"),
+        ("in:beasts wasp", "Wasp"),
         ("目標値", "判定"),
         ("さいころ", "判定"),
         ("arbalete", "Parade"),

@@ -1,11 +1,14 @@
 """Filters beside the rest of search. What each filter finds is in search_cases.yaml."""
 
+import shlex
 from pathlib import Path
 
 import pytest
 import yaml
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
+
+from support.site import Site, hrefs, text_of
 
 CASES = yaml.safe_load(Path(__file__).with_name("search_cases.yaml").read_text(encoding="utf-8"))
 MARSH = CASES["games"]["Marsh"]["book"]
@@ -86,3 +89,47 @@ def test_a_request_in_words_offers_its_list(marsh, asked, filters, listed):
 )
 def test_no_list_is_offered_for_less_than_was_asked(marsh, asked):
     assert marsh.search_page(asked)["filtered"] is None
+
+
+def test_the_command_line_prints_a_command_that_gives_the_list(marsh, run):
+    offer = run("search", "huge monsters that swim").stderr.splitlines()[0]
+    listed = run(*shlex.split(offer.partition("rulebinder ")[2]))
+    assert listed.stdout.startswith("Mud Ox\n")
+    assert "Wyrm" not in listed.stdout
+
+
+def test_the_command_line_says_when_a_list_is_cut_short(marsh, run):
+    assert "--limit" in run("search", "in:monsters", "-threat:20", "--limit", 2).stderr
+    assert "--limit" not in run("search", "in:monsters", "-threat:20", "--limit", 3).stderr
+
+
+def test_the_search_page_links_to_the_list(marsh):
+    site, asked = Site([marsh.path]), "?q=huge+monsters+that+swim"
+    address = site.get(f"/-/rules/search.json{asked}").json()["filtered"]["url"]
+    assert address in hrefs(site.get(f"/-/rules/search{asked}").text)
+    listed = text_of(site.get(address).text)
+    assert "Mud Ox" in listed
+    assert "Wyrm" not in listed
+
+
+def test_filters_tell_a_player_nothing_of_a_hidden_book(marsh, write):
+    traps = "".join(
+        f"## {name}\n\n**Threat:** {threat}\n\n**Trigger:** {trigger}\n\n**Reset:** never\n\n"
+        for threat, (name, trigger) in enumerate(
+            [("Pit", "weight"), ("Dart", "wire"), ("Gas", "lid"), ("Net", "wire")]
+        )
+    )
+    marsh.add(write("vault.md", f"# Traps\n\n{traps}"), game="Marsh", gm_only=True)
+    site = Site([marsh.path], metadata={"plugins": {"rulebinder": {"game_masters": {"id": "gm"}}}})
+
+    def found(query, actor=None):
+        reply = site.get(f"/-/rules/search.json?q={query}", actor).json()
+        return [hit["title"] for hit in reply["hits"]], reply["filtered"]
+
+    assert found("threat<1", "gm")[0] == ["Bog Moth", "Pit"]
+    assert found("threat<1")[0] == ["Bog Moth"]
+    for query in ("trigger:wire", "in:traps trigger:wire"):
+        assert found(query, "gm")[0] == ["Dart", "Net"]
+        assert found(query)[0] == []
+    assert found("wire traps", "gm")[1]["total"] == 2
+    assert found("wire traps")[1] is None
