@@ -2,7 +2,6 @@
 
 import re
 from collections import Counter
-from pathlib import PurePosixPath
 
 from glossary.model.book import Passage
 from glossary.model.tree import Tree
@@ -83,10 +82,14 @@ def _spanning(homes: list[Passage], tree: Tree) -> list[str]:
 def _container(homes: list[Passage], tree: Tree) -> str:
     """The folder of a book that has a file for each thing, or else the book."""
     book = tree.book_of[homes[0]]
-    folder, count = Counter(PurePosixPath(home.file).parent for home in homes).most_common(1)[0]
-    is_subfolder = any(PurePosixPath(each.file).parent != folder for each in book.passages)
-    name = _FILE_NUMBER.sub("", re.sub("[-_]", " ", folder.name))
+    folder, count = Counter(_folder(home) for home in homes).most_common(1)[0]
+    is_subfolder = any(_folder(each) != folder for each in book.passages)
+    name = _FILE_NUMBER.sub("", re.sub("[-_]", " ", folder.rpartition("/")[2]))
     return name if name and is_subfolder and count >= _MOST * len(homes) else book.title
+
+
+def _folder(passage: Passage) -> str:
+    return passage.file.rpartition("/")[0]
 
 
 def _is_plural(word: str) -> bool:
