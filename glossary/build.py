@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from glossary.catalogues.fields import assign_fields
 from glossary.catalogues.grouping import assign_catalogues
 from glossary.catalogues.name_lists import assign_list_tags
+from glossary.catalogues.row_entries import add_rows, catalogue_rows
 from glossary.catalogues.tags import assign_tags
 from glossary.entries.aliases import find_aliases
 from glossary.entries.merge import merge
@@ -33,6 +34,10 @@ def merge_passages(state: BuildState) -> None:
     glossary = state.glossary
     for entry in merge(glossary.tree, state.lookup, glossary.notes):
         glossary.add(entry)
+
+
+def add_table_rows(state: BuildState) -> None:
+    add_rows(state.glossary)
 
 
 def match_previous(state: BuildState) -> None:
@@ -84,11 +89,13 @@ def find_catalogues(state: BuildState) -> None:
     assign_fields(state.glossary)
     assign_tags(state.glossary)
     assign_catalogues(state.glossary)
+    catalogue_rows(state.glossary)
     assign_list_tags(state.glossary)
 
 
 PASSES: tuple[Callable[[BuildState], None], ...] = (
     merge_passages,
+    add_table_rows,
     match_previous,
     apply_layers,
     assign_slugs,
@@ -113,6 +120,8 @@ def _build(
 ) -> Glossary:
     for book in books:
         if book.is_overlay:
+            # A table in errata or house rules is one change, and not one for each row.
+            book.passages = book.printed
             split_changes(book, books)
     tree = Tree(books)
     state = BuildState(Glossary(tree), previous, PassageLookup(tree))

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path, PurePosixPath
 
 from glossary.entries.passage_lookup import unused_correction
+from glossary.entries.table_rows import row_passages
 from glossary.errors import SourceError
 from glossary.model.book import Book
 from glossary.notes import Note
@@ -143,6 +144,11 @@ def find_doubts(draft: Draft) -> None:
     add_doubts(draft.book.passages, draft.book.language)
 
 
+def add_table_rows(draft: Draft) -> None:
+    """This comes last, since the other passes are about the text as it is printed."""
+    draft.book.passages += row_passages(draft.book.passages)
+
+
 PASSES: tuple[Callable[[Draft], None], ...] = (
     name_links,
     replace_text,
@@ -159,6 +165,7 @@ PASSES: tuple[Callable[[Draft], None], ...] = (
     collect_notes,
     set_language,
     find_doubts,
+    add_table_rows,
 )
 
 

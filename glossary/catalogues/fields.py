@@ -5,7 +5,8 @@ from typing import NamedTuple
 
 from glossary.catalogues.amendments import amended
 from glossary.catalogues.labels import labelled_values
-from glossary.model.book import Entry, Passage
+from glossary.entries.table_rows import row_fields
+from glossary.model.book import TABLE_ROW, Entry, Passage
 from glossary.model.fields import Field
 from glossary.model.glossary import Glossary
 from glossary.model.tree import Tree
@@ -52,7 +53,8 @@ def _stated_once(passage: Passage) -> dict[str, Field]:
     """A label with two values may be a neighbour's, and a wrong value is worse than none."""
     found: dict[str, Field] = {}
     doubled = set()
-    for field in labelled_values(passage.body.blocks):
+    is_row = passage.kind == TABLE_ROW
+    for field in row_fields(passage) if is_row else labelled_values(passage.body.blocks):
         if found.setdefault(field.key, field).value != field.value:
             doubled.add(field.key)
     return {key: field for key, field in found.items() if key and key not in doubled}
@@ -76,7 +78,7 @@ def _in_force(
     fields: dict[str, Field] = {}
     for passage in (each for each in entry.passages if each.effect != "amends"):
         own = printed[passage]
-        if _are_stats(own, labels, entry):
+        if passage.kind == TABLE_ROW or _are_stats(own, labels, entry):
             fields |= {key: field for key, field in own.items() if key not in fields}
     for passage in reversed(entry.passages):
         if passage.effect == "amends":

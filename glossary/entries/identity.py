@@ -25,7 +25,7 @@ class Fingerprint:
 
     @classmethod
     def of(cls, book: Book) -> "Fingerprint":
-        return cls(lambda: ((each.title, each.body.text, each.file) for each in book.passages))
+        return cls(lambda: ((each.title, each.body.text, each.file) for each in book.printed))
 
     @cached_property
     def _passages(self) -> list[tuple[str, list[str]]]:

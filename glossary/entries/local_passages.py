@@ -19,12 +19,12 @@ def local_passages(tree: Tree) -> set[Passage]:
         shape = (tree.depth[passage], not passage.body.text) if passage.kind == "heading" else ()
         name = name_key(bare_title(passage.title))
         slots[tree.book_of[passage], name, passage.kind, *shape][passage.parent] = passage
-    chapters = _chapters(tree)
+    chapter_of = chapters(tree)
     local = {
         passage
         for uses in slots.values()
         if len(uses) >= _USES
-        for passage in _in_template(list(uses.values()), chapters)
+        for passage in _in_template(list(uses.values()), chapter_of)
     }
     for passage in tree:
         if passage.parent in local:
@@ -41,7 +41,7 @@ def _in_template(uses: list[Passage], chapters: dict[Passage, Passage]) -> list[
     return repeated or (uses if len(uses) >= _USES_ACROSS_CHAPTERS else [])
 
 
-def _chapters(tree: Tree) -> dict[Passage, Passage]:
+def chapters(tree: Tree) -> dict[Passage, Passage]:
     """Each passage's highest ancestor, short of a title that spans the whole book."""
     chapters: dict[Passage, Passage] = {}
     for passage in tree:

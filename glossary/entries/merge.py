@@ -16,14 +16,14 @@ _OWNERS_IN_NAME = 2
 
 
 def merge(tree: Tree, lookup: PassageLookup, notes: BookNotes) -> list[Entry]:
-    """Each passage outside errata and house rules in one entry, in the books' order."""
+    """Each passage outside errata, house rules and table rows in one entry, in the books' order."""
     numbered = {tree.book_of[passage] for passage in tree if _is_clause(passage)}
     keys = {passage: _key(passage, tree.book_of[passage] in numbered) for passage in tree}
     local = local_passages(tree)
     # A unit is a passage, its root, with those beneath that repeat its title. They stay together.
     root_of: dict[Passage, Passage] = {}
     units: dict[Passage, list[Passage]] = defaultdict(list)
-    for passage in (each for each in tree if not tree.book_of[each].is_overlay):
+    for passage in (each for book in tree.books if not book.is_overlay for each in book.printed):
         parent = passage.parent
         root_of[passage] = root_of[parent] if parent and keys[parent] == keys[passage] else passage
         units[root_of[passage]].append(passage)

@@ -6,7 +6,7 @@ from itertools import accumulate, count
 
 from glossary.entries.claims import Claims
 from glossary.entries.previous_build import PreviousBuild, is_part
-from glossary.model.book import Entry, LayerReason, Passage
+from glossary.model.book import Entry, LayerReason, Passage, without_table_rows
 from glossary.model.tree import Tree
 from glossary.text.names import bare_title, slugify
 
@@ -144,11 +144,11 @@ def _qualified_slug(base: str, entry: Entry) -> str:
     return f"{base}-{slugify(entry.qualifier)}".rstrip("-")
 
 
-def generality(entry: Entry) -> tuple[bool, bool, int, int]:
+def generality(entry: Entry) -> tuple[bool, bool, bool, int, int]:
     """Sorts the general rule before the special cases of the same name."""
-    passages = entry.printed or entry.passages
-    kinds = min(("row", "heading", "run-in").index(passage.kind) for passage in passages)
-    return entry.local, not entry.listed, kinds, -len(passages)
+    passages = without_table_rows(entry.printed or entry.passages)
+    kinds = min((("row", "heading", "run-in").index(each.kind) for each in passages), default=0)
+    return entry.local, entry.is_table_row, not entry.listed, kinds, -len(passages)
 
 
 def _choices(wanted: str, qualifier: str) -> Iterator[str]:

@@ -104,7 +104,7 @@ def _most_general(found: list[Entry]) -> list[Entry]:
 
 
 def _is_section(entry: Entry) -> bool:
-    return any(passage.kind != "run-in" for passage in entry.printed or entry.passages)
+    return any(passage.kind in ("heading", "row") for passage in entry.printed or entry.passages)
 
 
 def _preferring(found: list[Entry], is_better: Callable[[Entry], bool]) -> list[Entry]:

@@ -10,17 +10,20 @@ from glossary.linking.explicit import References
 from glossary.linking.exported import exported_links
 from glossary.linking.mentions import Mention, TrieNode, find_mentions, name_trie
 from glossary.linking.overrides import LinkOverrides
+from glossary.linking.table_rows import row_links
 from glossary.linking.term_statistics import TermStatistics
-from glossary.model.book import Dangling, Entry, Link
+from glossary.model.book import TABLE_ROW, Dangling, Entry, Link, without_table_rows
 from glossary.model.glossary import Glossary
 
 
 def find_links(glossary: Glossary, lookup: PassageLookup) -> tuple[list[Link], list[Dangling]]:
     entries, entry_of, tree = glossary.entries, glossary.entry_of, glossary.tree
+    # Many rows have everyday names, such as "Small" and "Gold".
+    rules = [entry for entry in entries if not entry.is_table_row]
 
     @cache
     def names(language: str) -> TrieNode:
-        return name_trie(entries, language)
+        return name_trie(rules, language)
 
     mentions = {
         passage: find_mentions(passage, names(book.language), book.language)
@@ -30,18 +33,19 @@ def find_links(glossary: Glossary, lookup: PassageLookup) -> tuple[list[Link], l
     in_force = [
         (mention, candidates(mention).general)
         for entry in entries
-        for passage in entry.passages
+        for passage in without_table_rows(entry.passages)
         for mention in mentions[passage]
     ]
-    statistics = TermStatistics(in_force, entries, entry_of)
+    statistics = TermStatistics(in_force, rules, entry_of)
     disambiguator = Disambiguator(tree, entry_of, candidates, statistics)
-    references, overrides = References(entries, entry_of, tree), LinkOverrides(glossary, lookup)
+    references, overrides = References(rules, entry_of, tree), LinkOverrides(glossary, lookup)
     exported = {
         passage.exported.slug: entry
         for entry in entries
         for passage in entry.every_passage
         if passage.exported
     }
+    to_rows = row_links(glossary)
     links: list[Link] = []
     dangling: list[Dangling] = []
     for passage in tree:
@@ -52,10 +56,13 @@ def find_links(glossary: Glossary, lookup: PassageLookup) -> tuple[list[Link], l
             for each in made
             if each.target
         ]
+        explicit += to_rows.get(passage, [])
         taken = _covered((link.start, link.end) for link in (*forced, *explicit))
         lost = (each for each in made if not each.target and each.start not in taken)
         dangling += (Dangling(passage, each.name) for each in lost)
         free = [mention for mention in mentions[passage] if mention.start not in taken]
+        if passage.kind == TABLE_ROW:
+            free = [mention for mention in free if not mention.bold]  # Only its headers are bold.
         inferred = _inferred(free, _covered(clauses), disambiguator)
         allowed = [link for link in (*explicit, *inferred) if overrides.allows(link)]
         if passage.exported:

@@ -8,7 +8,7 @@ from glossary.linking.english import is_verb
 from glossary.linking.mentions import Mention, Name, is_caseless
 from glossary.linking.ranking import CandidateRanker, is_near
 from glossary.linking.term_statistics import TermStatistics
-from glossary.model.book import Entry, LinkReason, Passage
+from glossary.model.book import Entry, LinkReason, Passage, without_table_rows
 from glossary.model.tree import Tree
 from glossary.text.language import function_words
 from glossary.text.names import bare_title, fold
@@ -174,7 +174,8 @@ class Disambiguator:
     def _is_known_beyond_its_section(self, mention: Mention, entry: Entry) -> bool:
         """One option of one item may be called "Fire" without being what the game means by that."""
         home = entry.home
-        if home.kind != "run-in" or len(entry.passages) > 1 or is_near(mention.passage, entry):
+        is_restated = len(without_table_rows(entry.passages)) > 1
+        if home.kind != "run-in" or is_restated or is_near(mention.passage, entry):
             return True
         siblings = self._statistics.siblings(entry)
         if (

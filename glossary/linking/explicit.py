@@ -9,7 +9,7 @@ from urllib.parse import unquote
 
 from glossary.entries.slugs import generality
 from glossary.linking.mentions import styled_ranges
-from glossary.model.book import Book, Entry, LinkReason, Passage
+from glossary.model.book import Book, Entry, LinkReason, Passage, without_table_rows
 from glossary.model.tree import Tree
 from glossary.text.names import name_key, rule_key
 from glossary.text.rule_numbers import RULE_NUMBER, opening_number
@@ -150,7 +150,9 @@ class References:
 
     @cached_property
     def _in_files(self) -> dict[tuple[str, str], Passage]:
-        passages = sorted(self._tree, key=lambda passage: passage.kind == "run-in")
+        passages = sorted(
+            without_table_rows(self._tree), key=lambda passage: passage.kind == "run-in"
+        )
         return {(p.file, _anchor_key(p.title)): p for p in reversed(passages)}
 
     def _quoted(self, passage: Passage, clauses: list[tuple[int, int]]) -> Iterator[Reference]:

@@ -6,7 +6,7 @@ from statistics import median_high
 from glossary.entries.similarity import PassageSimilarity
 from glossary.linking.mentions import Mention
 from glossary.linking.term_statistics import TermStatistics
-from glossary.model.book import Entry, Passage
+from glossary.model.book import Entry, Passage, without_table_rows
 from glossary.model.tree import Tree
 from glossary.text.language import function_words
 from glossary.text.names import bare_title, fold, singular, title_tag, words
@@ -20,7 +20,7 @@ _CITED_EXACTLY = 1  # A citation gives a title letter for letter.
 _CITED_SIBLING = 0.4  # A citation more often points to a neighbour.
 _SIMILARITY = 2  # Times the cosine of the two passages.
 # The prior says how much an entry looks like the general rule.
-_KIND = {"row": 1.5, "heading": 1, "run-in": 0}
+_KIND = {"row": 1.5, "heading": 1, "run-in": 0, "table-row": 0}
 _DEFINED = 0.7  # Its text opens by defining its name.
 _PER_RESTATEMENT, _MOST_RESTATEMENTS = 0.4, 2  # The books define a general rule more than once.
 # Its siblings are much mentioned: up to 1 at this median, if there are enough to have a median.
@@ -71,10 +71,11 @@ class CandidateRanker:
     def _find_prior(self, entry: Entry) -> float:
         siblings = self._statistics.siblings(entry)
         usual = median_high(siblings.mentions or [0]) if siblings.members >= _FEWEST_SIBLINGS else 0
+        restatements = len(without_table_rows(entry.passages)) - 1
         return (
             _KIND[entry.definition.kind]
             + _DEFINED * self._statistics.terms[entry].is_defined
-            + _PER_RESTATEMENT * min(len(entry.passages) - 1, _MOST_RESTATEMENTS)
+            + _PER_RESTATEMENT * min(restatements, _MOST_RESTATEMENTS)
             + min(usual, _OFTEN_MENTIONED) / _OFTEN_MENTIONED
         )
 

@@ -9,7 +9,7 @@ from typing import Any
 from rapidfuzz import fuzz, process
 
 from glossary.lint.undefined_terms import undefined_terms
-from glossary.model.book import Book, Entry, Passage
+from glossary.model.book import Book, Entry, Passage, without_table_rows
 from glossary.model.glossary import Glossary
 from glossary.notes import Note, make_note
 from glossary.text.names import bare_title, name_key, rule_key
@@ -101,7 +101,8 @@ def _defined_twice(glossary: Glossary) -> Iterator[_Finding]:
     }
     namesakes: dict[str, list[Entry]] = defaultdict(list)
     for entry in glossary.entries:
-        if entry.listed and not entry.local and rule_key(entry.title) not in intended:
+        is_rule = entry.listed and not (entry.local or entry.is_table_row)
+        if is_rule and rule_key(entry.title) not in intended:
             namesakes[rule_key(entry.title)].append(entry)
     # A run-in under one heading and another under the next are each their heading's own.
     groups = [
@@ -125,7 +126,7 @@ def _defined_twice(glossary: Glossary) -> Iterator[_Finding]:
 def _contradictions(glossary: Glossary) -> Iterator[_Finding]:
     """One entry whose passages have nearly the same words and different figures."""
     for entry in glossary.entries:
-        printed = [passage for passage in entry.passages if not passage.effect]
+        printed = [each for each in without_table_rows(entry.passages) if not each.effect]
         for one, other in combinations(
             sorted(printed[:_MOST_COMPARED], key=glossary.tree.order.__getitem__), 2
         ):

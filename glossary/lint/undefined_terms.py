@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 
 from glossary.model.body import Paragraph
-from glossary.model.book import Passage
+from glossary.model.book import Passage, without_table_rows
 from glossary.model.glossary import Glossary
 from glossary.model.rich_text import Rich
 from glossary.text.language import function_words
@@ -52,7 +52,7 @@ def undefined_terms(glossary: Glossary, game_name: str) -> list[tuple[str, list[
     for name in (name for name in names if " " in name):
         for word in set(name.split()):
             longer[word].append(name)
-    in_force = {passage for entry in glossary.entries for passage in entry.passages}
+    in_force = {each for entry in glossary.entries for each in without_table_rows(entry.passages)}
     passages = [each for each in tree if each in in_force and not _is_credit(each)]
     uses: dict[str, _Uses] = defaultdict(_Uses)
     acting: Counter[str] = Counter()

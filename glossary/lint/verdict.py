@@ -26,15 +26,16 @@ class Verdict(NamedTuple):
 
 
 def verdict(book: Book) -> Verdict:
-    total, doubted = len(book.passages), sum(bool(each.doubts) for each in book.passages)
-    lengths = [len(each.body.text) for each in book.passages]
+    passages = book.printed
+    total, doubted = len(passages), sum(bool(each.doubts) for each in passages)
+    lengths = [len(each.body.text) for each in passages]
     if 2 * sum(length for length in lengths if length > _LONGEST_RULE) > sum(lengths):
         message = "Read badly: few headings were found, so most of it stands in very long entries."
         return Verdict(Grade.POOR, doubted, message)
     if not doubted:
         return Verdict(Grade.GOOD, 0, "Read with no sign of a fault.")
     count = f"{doubted:,} of its {total:,} passages may be misread"
-    text = sum(len(each.body.text) for each in book.passages if each.doubts)
+    text = sum(len(each.body.text) for each in passages if each.doubts)
     share = text / max(sum(lengths), 1)
     if doubted <= _FEW * total and share <= _LITTLE:
         return Verdict(Grade.GOOD, doubted, f"Read well, though {count}.")

@@ -1,16 +1,18 @@
 """Books as they are read, and the entries and links that are made from them."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from enum import StrEnum, auto
-from typing import Any, Literal, NamedTuple, get_args
+from typing import Any, Final, Literal, NamedTuple, get_args
 
 from glossary.model.body import Body
 from glossary.model.corrections import Corrections
 from glossary.model.fields import Catalogue, Field
 from glossary.notes import Note
 
-Kind = Literal["heading", "run-in", "row"]
+Kind = Literal["heading", "run-in", "row", "table-row"]
+# A "row" is a term in a glossary file. This one restates a row of a table that its parent holds.
+TABLE_ROW: Final = "table-row"
 Layer = Literal["summary", "rules", "errata", "house"]
 LAYERS: tuple[Layer, ...] = get_args(Layer)  # lowest first
 OVERLAYS = ("errata", "house")
@@ -46,7 +48,9 @@ class MergeReason(StrEnum):
     SIMILAR_TEXT = auto()  # Their openings share enough content words.
     MERGE_CORRECTION = auto()  # The book's corrections list it under `merge`.
     AS_EXPORTED = auto()  # The export that it was read from had settled its entry.
+    ROW_OF_RULE = auto()  # It is a table's row for a thing that the book has elsewhere too.
     # It stayed apart.
+    ROW_ALONE = auto()  # It is a table's row, and no entry with its name is surely the same thing.
     SPLIT_CORRECTION = auto()  # The book's corrections list it under `split`.
     LOCAL = auto()  # It is a slot in a template, and belongs to its parent alone.
     DIFFERENT_TAGS = auto()  # The titles have different tags, like "(Spell)" and "(Action)".
@@ -77,6 +81,7 @@ class LinkReason(StrEnum):
     LINK_CORRECTION = auto()  # The book's corrections list it under `link`.
     AS_EXPORTED = auto()  # The export that the passage was read from had this link.
     HYPERLINK = auto()  # The author linked the words.
+    ROW_NAME = auto()  # The first cell of a table's row, which leads to that row's entry.
     QUOTED_TITLE = auto()  # A title in quotes, after "see" or before "section".
     SECTION_NUMBER = auto()  # A number such as "§2.4" or "chapter 3".
     PAGE_NUMBER = auto()  # A page, which leads to the rule named just before, or to its heading.
@@ -158,7 +163,8 @@ class Passage:
 
 @dataclass(slots=True, eq=False)
 class Book:
-    """`passages` are in reading order, so a parent stands before its children.
+    """`passages` are in reading order, so a parent stands before its children. Table rows
+    only restate what is printed, and come last.
 
     `origin` is a digest of the source's full path. It recognises the same place again without
     putting anyone's folders into a file that gets shared. `guessed_from` is that of the file or
@@ -188,6 +194,15 @@ class Book:
     @property
     def is_overlay(self) -> bool:
         return self.layer in OVERLAYS
+
+    @property
+    def printed(self) -> list[Passage]:
+        """The passages that hold its text, once each."""
+        return without_table_rows(self.passages)
+
+
+def without_table_rows(passages: Iterable[Passage]) -> list[Passage]:
+    return [passage for passage in passages if passage.kind != TABLE_ROW]
 
 
 @dataclass(slots=True, eq=False)
@@ -233,6 +248,11 @@ class Entry:
     @property
     def exported(self) -> ExportedState | None:
         return next((passage.exported for passage in self.every_passage if passage.exported), None)
+
+    @property
+    def is_table_row(self) -> bool:
+        """Whether a table is all that the books have on it."""
+        return self.home.kind == TABLE_ROW
 
     @property
     def every_passage(self) -> list[Passage]:

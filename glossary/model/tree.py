@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import Protocol, TypeVar
 
 from glossary.model.body import Content, readable_text
-from glossary.model.book import LAYERS, Book, Passage
+from glossary.model.book import LAYERS, TABLE_ROW, Book, Passage
 
 _BOOK_ORDER = ("rules", "summary", "errata", "house")
 
@@ -25,7 +25,7 @@ class Tree:
         self._run_ins: dict[Passage, list[Passage]] = defaultdict(list)
         for passage in self.book_of:
             self.depth[passage] = self.depth[passage.parent] + 1 if passage.parent else 0
-            if passage.parent:
+            if passage.parent and passage.kind != TABLE_ROW:
                 self._children[passage.parent].append(passage)
                 if passage.kind == "run-in":
                     self._run_ins[passage.parent].append(passage)

@@ -142,7 +142,7 @@ def _report(addition: _Addition, embedder: Embedder) -> Iterator[records.Added]:
             "book": records.book_record(game_id, book),
             "game": game.game,
             "game_from": each.game_from.value,
-            "passages": len(book.passages),
+            "passages": len(book.printed),
             "replaced": changes is not None,
             "changes": changes,
             "landings": landings(game_id, game.built.glossary, _reported(addition, each)),

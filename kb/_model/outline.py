@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from glossary.errors import NotFound
+from glossary.model.book import TABLE_ROW
 from kb._model.records import Book
 from kb._model.urls import spot
 from kb._model.views import Section
@@ -73,6 +74,9 @@ class Outline:
         for number, parent, position, title, kind, size, ref in rows:
             self._positions[ref].append(position)
             holder = by_id.get(parent, self.root)
+            if kind == TABLE_ROW:
+                self._holders[position] = holder
+                continue
             if kind != "run-in" or holder is self.root:
                 holder = Heading(
                     position, title, ref, holder, spot=spot(ref, len(self._positions[ref]))

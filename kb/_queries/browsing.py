@@ -3,6 +3,7 @@
 import unicodedata
 from collections.abc import Iterable
 
+from glossary.model.book import TABLE_ROW
 from kb._model.records import EntryRef
 from kb._model.views import EntryView
 from kb._queries.repository import Repository
@@ -27,6 +28,7 @@ def neighbours(repo: Repository, view: EntryView) -> tuple[EntryRef | None, Entr
 
     def nearest(where: str) -> EntryRef | None:
         passages = "select entry from passages where book = ?1 and entry != ?2"
+        passages += "" if home.kind == TABLE_ROW else f" and kind != '{TABLE_ROW}'"
         found = repo.refs(
             f"id = ({passages} and {where} limit 1)", book, entry, number, parent or 0
         )

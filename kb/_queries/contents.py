@@ -13,7 +13,8 @@ def book_tree(conn: sqlite3.Connection, book: str) -> list[ContentsNode]:
     children: dict[int, list[ContentsNode]] = {}
     for number, parent, title, ref in conn.execute(
         "select p.id, p.parent, p.title, e.ref from passages p"
-        " join entries e on e.id = p.entry where p.book = ? order by position",
+        " join entries e on e.id = p.entry where p.book = ? and p.kind != 'table-row'"
+        " order by position",
         [book],
     ):
         node: ContentsNode = {"id": ref, "title": title, "url": entry_path(ref), "children": []}

@@ -30,6 +30,9 @@ class GivenOptions(NamedTuple):
     options: dict[str, str]
 
 
+_PRINTED = "book = ? and kind != 'table-row'"
+
+
 def given_options(repo: Repository) -> list[GivenOptions]:
     rows = repo.rows("select id, origin, options from books order by rowid")
     return [
@@ -41,8 +44,9 @@ def similar_books(repo: Repository, books: Iterable[Book], sources: set[str]) ->
     """Those that may be versions of some books. This spares comparing with a whole library."""
     books = list(books)
     origins, slugs = {book.origin for book in books}, {book.slug for book in books}
-    titles = {name_key(passage.title) for book in books for passage in book.passages}
-    sizes = dict(map(tuple, repo.rows("select book, count(*) from passages group by book")))
+    titles = {name_key(passage.title) for book in books for passage in book.printed}
+    counts = "select book, count(*) from passages where kind != 'table-row' group by book"
+    sizes = dict(map(tuple, repo.rows(counts)))
     shared = repo.rows(
         "select p.book, count(distinct p.id) from json_each(?) j"
         " cross join names n on n.key = j.value cross join passages p on p.entry = n.entry"
@@ -79,5 +83,5 @@ def similar_books(repo: Repository, books: Iterable[Book], sources: set[str]) ->
 
 def _texts(repo: Repository, book: str) -> list[PassageText]:
     return list(
-        map(tuple, repo.rows("select title, text, file from passages where book = ?", [book]))
+        map(tuple, repo.rows(f"select title, text, file from passages where {_PRINTED}", [book]))
     )

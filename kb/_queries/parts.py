@@ -8,7 +8,7 @@ Rows = Callable[[str, Sequence[object]], list[sqlite3.Row]]
 # The sections under a rule that is replaced stay in force. Its run-ins go with it.
 BENEATH = (
     "from passages own join passages p on p.parent = own.id join entries e on e.id = p.entry"
-    " where own.entry = ?1 and e.id != ?1"
+    " where own.entry = ?1 and e.id != ?1 and p.kind != 'table-row'"
     " and (own.in_force or own.book = ?2 and p.kind != 'run-in')"
 )
 # A heading with more sections than this is a chapter, and does not show them as its own parts.

@@ -245,6 +245,7 @@ class Repository:
 
     def passages(self, book: str, start: int, stop: int | None) -> list[Passage]:
         where = "book = ?1 and position >= ?2 and (?3 is null or position < ?3)"
+        where += " and kind != 'table-row'"
         rows = self.rows(f"select * from passages where {where} order by id", [book, start, stop])
         return [self._passage(row) for row in rows]
 

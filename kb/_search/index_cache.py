@@ -30,7 +30,9 @@ _LENGTH_WEIGHT, _SIBLINGS_WEIGHT = 0.4, 0.2
 # In characters. It keeps the logarithm of an empty entry's length near that of a short one's.
 _LENGTH_SMOOTHING = 20
 # One monster's trait is seldom what a question means. A bare heading or a run-in is more often.
-_LOCAL_PENALTY, _UNLISTED_PENALTY, _RUN_IN_PENALTY = 2.4, 0.5, 0.4
+_LOCAL_PENALTY, _UNLISTED_PENALTY = 2.4, 0.5
+# A table's row is looked up by its name, and a question is more often for the rule around it.
+_KIND_PENALTY = {"run-in": 0.4, "table-row": 1.6}
 
 
 class IndexedEntry(NamedTuple):
@@ -41,7 +43,7 @@ class IndexedEntry(NamedTuple):
     listed: bool
     popularity: float
     parent: int | None
-    is_run_in: bool
+    kind: str
     length: int
     title: str
 
@@ -56,10 +58,11 @@ class GameIndex:
         self.entries: dict[int, IndexedEntry] = {}
         self.names: dict[str, list[int]] = defaultdict(list)
         for key, number, local, listed, mentions, *rest in conn.execute(
-            "select key, id, local, listed, mentions, parent, kind = 'run-in', length(text), title"
+            "select key, id, local, listed, mentions, parent, kind, length(text), title"
             " from entries join names on entry = id"
             " where game = ?"
-            " order by local, not listed, not is_title, kind = 'run-in', mentions desc, id",
+            " order by local, kind = 'table-row', not listed, not is_title, kind = 'run-in',"
+            " mentions desc, id",
             [game],
         ):
             self.names[key].append(number)
@@ -93,7 +96,7 @@ class GameIndex:
                 + _SIBLINGS_WEIGHT * math.log(siblings[entry.parent or 0] or 1)
                 - _LOCAL_PENALTY * entry.local
                 - _UNLISTED_PENALTY * (not entry.listed)
-                - _RUN_IN_PENALTY * entry.is_run_in
+                - _KIND_PENALTY.get(entry.kind, 0)
             )
             return max(0, min(255, round(255 * value / PRIOR_RANGE)))
 

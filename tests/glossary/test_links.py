@@ -38,11 +38,12 @@ def test_the_longest_name_wins_once_and_never_itself(binder, write):
 
 
 def test_adding_and_removing_a_book_relinks_its_game(binder, write):
+    to_rows = [("Tin", "g/tin"), ("Brass", "g/brass")]
     binder.add(write("core.md", LANTERNS), game="G")
     binder.add(write("gear.md", "# Oil\n\nPressed from whales.\n"), game="G")
-    assert links(binder, "g/lantern") == [("oil", "g/oil")]
+    assert links(binder, "g/lantern") == [("oil", "g/oil"), *to_rows]
     binder.remove("gear")
-    assert links(binder, "g/lantern") == []
+    assert links(binder, "g/lantern") == to_rows
 
 
 TERMS = """
