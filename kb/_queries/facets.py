@@ -19,14 +19,18 @@ from kb._model.catalogues import (
     FacetValue,
     is_common,
 )
+from kb._model.records import Field
 
 # In characters. A longer value is prose, which belongs in the preview.
 _LONGEST_VALUE = 40
-# As many as a desktop's width holds.
-_MOST_COLUMNS = 12
+# The characters that a desktop's width leaves for fields.
+_TABLE_WIDTH = 110
+_COLUMN_GAP = 2
 # More than these take longer to read through than the table does.
-_MOST_FACETS = 10
+_MOST_FACETS = 16
 _MOST_VALUES = 40
+# The values on offer must be most of those printed, or the facet would mislead.
+_LEAST_OFFERED_SHARE = 0.9
 # A field that fewer have is an oddity of some entries, and no way to divide the list.
 _LEAST_FACET_SHARE = 0.1
 # A value that few entries share, on average, names an entry rather than a kind.
@@ -48,13 +52,17 @@ def columns_of(rows: Sequence[CatalogueRow]) -> list[Column]:
         for place, key in enumerate(row["fields"]):
             places.setdefault(key, []).append(place / len(row["fields"]))
     fields = {key: [row["fields"][key] for row in rows if key in row["fields"]] for key in places}
-    fitting = [
-        key
+    widths = {
+        key: max(len(key), median(len(each["value"]) for each in found))
         for key, found in fields.items()
         if is_common(len(found), len(rows))
-        and median(len(each["value"]) for each in found) <= _LONGEST_VALUE
-    ]
-    shown = sorted(fitting, key=lambda key: -len(fields[key]))[:_MOST_COLUMNS]
+    }
+    shown, room = set(), float(_TABLE_WIDTH)
+    # Numbers are what people sort by, so they are given room first.
+    for key in sorted(widths, key=lambda key: (not _is_numeric(fields[key]), widths[key])):
+        if widths[key] <= min(room, _LONGEST_VALUE):
+            shown.add(key)
+            room -= widths[key] + _COLUMN_GAP
     return [
         {"key": key, "name": fields[key][0]["name"], "shown": key in shown}
         for key in sorted(places, key=lambda key: mean(places[key]))
@@ -75,7 +83,8 @@ class Facets:
             if row["tags"]:
                 self._values[None][row["id"]] = _by_folded(row["tags"])
             for key, field in row["fields"].items():
-                self._values[key][row["id"]] = _by_folded(_facet_values(field["value"]))
+                if values := _by_folded(_facet_values(field["value"])):
+                    self._values[key][row["id"]] = values
         self._selected: dict[_Key, dict[str, str]] = {}
         if query.tags:
             self._selected[None] = _by_folded(query.tags)
@@ -107,10 +116,11 @@ class Facets:
         counts = Counter(value for own in by_row for value in own)
         if all(count == self._total for count in counts.values()):
             return False
+        offered = sum(count for _, count in counts.most_common(_MOST_VALUES))
         return key is None or (
             len(by_row) >= _LEAST_FACET_SHARE * self._total
-            and len(counts) <= min(_MOST_VALUES, counts.total() / _LEAST_ENTRIES_PER_VALUE)
-            and median(map(len, counts)) <= _LONGEST_VALUE
+            and offered >= _LEAST_OFFERED_SHARE * counts.total()
+            and counts.total() >= _LEAST_ENTRIES_PER_VALUE * len(counts)
         )
 
     def _facet(self, key: _Key, rows: Sequence[CatalogueRow]) -> Facet:
@@ -147,6 +157,10 @@ def sorted_rows(
     return sorted(ordered, key=lambda row: (not text(row), leading_number(text(row)) is None))
 
 
+def _is_numeric(fields: Sequence[Field]) -> bool:
+    return 2 * sum(each["number"] is not None for each in fields) > len(fields)
+
+
 def _key_of(label: str, columns: Sequence[Column]) -> str:
     keys = [column["key"] for column in columns]
     if slugify(label) not in keys:
@@ -156,8 +170,9 @@ def _key_of(label: str, columns: Sequence[Column]) -> str:
 
 
 def _facet_values(value: str) -> list[str]:
-    """`Light, Thrown (20/60)` has the values `Light` and `Thrown`."""
-    return _SEPARATOR.split(_BRACKETED.sub("", value).strip() or value)
+    """`Light, Thrown (20/60)` has the values `Light` and `Thrown`. Prose has none."""
+    parts = _SEPARATOR.split(_BRACKETED.sub("", value).strip() or value)
+    return [part for part in parts if len(part) <= _LONGEST_VALUE]
 
 
 def _by_folded(values: Iterable[str]) -> dict[str, str]:

@@ -9,7 +9,7 @@ from urllib.parse import unquote
 import pytest
 
 from kb import Binder, NotFound, RulebinderError
-from support.bestiary import SECRET_BEASTS, add_bestiary
+from support.bestiary import BEASTS, SECRET_BEASTS, add_bestiary
 from support.site import Site, hrefs, text_of
 
 ID = "wilds/creatures"
@@ -81,11 +81,20 @@ def test_facets_are_shared_values_counted_under_the_other_filters(binder):
     assert counts(table, None) == [("bird", 1), ("Small", 1)]
 
 
+def test_prose_is_neither_a_column_nor_a_facet_until_it_is_sorted_by(tmp_path):
+    prose = "a pelt that keeps out the rain for as long as nobody praises it"
+    path = add_bestiary(tmp_path / "binder.db", [(*each[:-1], prose) for each in BEASTS[:5]])
+    site = Site([path], settings={"sql_time_limit_ms": 60_000})
+    assert prose in site.get(f"{PAGE}.csv").text
+    assert "Trophy" not in site.get(PAGE).text
+    assert f">{prose}</td>" in site.get(f"{PAGE}?sort=trophy").text
+
+
 def test_links_alone_filter_sort_and_page(site):
-    html = follow(site, site.get(PAGE).text, "Coast 3")
+    html = follow(site, site.get(PAGE).text, "Coast (3)")
     assert shown(html := follow(site, html, "Threat")) == "MCD"
     assert shown(html := follow(site, html, "Threat")) == "CDM"
-    assert shown(html := follow(site, html, "bird 2")) == "DM"
+    assert shown(html := follow(site, html, "bird (2)")) == "DM"
     assert shown(follow(site, html, "Habitat: Coast ×")) == "DMA"
     assert shown(follow(site, site.get(f"{PAGE}?tag=BIRD").text, "Tags: bird ×")) == "ABCDEM"
     assert shown(follow(site, site.get(f"{PAGE}?tag=bird&limit=2").text, "Next →")) == "M"
