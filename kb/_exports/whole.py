@@ -44,14 +44,15 @@ def pages_of(views: Sequence[EntryView], *, whole: bool) -> Pages:
 
 
 def _held_by(owner: EntryView, views: dict[str, EntryView]) -> Iterator[str]:
-    """An entry that says more than its owner shows of it keeps its own page."""
+    """Not a thing that a mere section lists, nor an entry that says more than its owner shows."""
     # Outside a catalogue, the run-ins of an entry's own text are rules in their own right.
     own = owner.sections if owner.catalogue else []
     shown = list(with_run_ins([*own, *owner.parts]))
     places = set(map(_place, shown))
     for key in dict.fromkeys(section.entry for section in shown):
         view = views[key]
-        if places.issuperset(map(_place, [*view.sections, *view.parts])):
+        is_listed_thing = bool(view.catalogue) and not owner.catalogue
+        if not is_listed_thing and places.issuperset(map(_place, [*view.sections, *view.parts])):
             yield key
 
 

@@ -126,6 +126,16 @@ def test_a_whole_journal_has_one_page_for_a_creature_and_no_broken_link(marsh, r
     assert set(re.findall(r"@UUID\[\.(\w+)", journal)) <= {page["_id"] for page in pages.values()}
 
 
+def test_things_that_a_section_lists_keep_their_notes(binder, write, tmp_path):
+    kits = "".join(
+        f"**{name} Trap**\n**Bait:** worms\n**Cost:** {cost}\n\n"
+        for cost, name in enumerate(BEASTS, 1)
+    )
+    book = f"# Gear\n\nBuy it in town.\n\n## Traps\n\n{kits}# Travel\n\nGo by boat.\n"
+    binder.add(write("gear.md", book), game="Marsh")
+    assert properties(vault(binder, tmp_path, whole=True)["Fen Leech Trap"])["Cost"] == 2
+
+
 def test_whole_says_where_it_makes_no_difference(marsh, run):
     result = run("export", "--whole")
     assert result.stdout == run("export").stdout
