@@ -32,7 +32,7 @@ _LENGTH_SMOOTHING = 20
 # One monster's trait is seldom what a question means. A bare heading or a run-in is more often.
 _LOCAL_PENALTY, _UNLISTED_PENALTY = 2.4, 0.5
 # A table's row is looked up by its name, and a question is more often for the rule around it.
-_KIND_PENALTY = {"run-in": 0.4, "table-row": 1.6}
+_KIND_PENALTY = {"run-in": 0.4, "table-row": _LOCAL_PENALTY}
 
 
 class IndexedEntry(NamedTuple):

@@ -144,7 +144,7 @@ def test_a_glossary_becomes_rows(read, header):
     ],
 )
 def test_other_tables_stay_tables(read, rows):
-    [passage] = read("Tables\n\n" + tabbed(rows)).passages
+    [passage] = read("Tables\n\n" + tabbed(rows)).printed
     [table] = passage.body.blocks
     assert [tuple(cell.text for cell in row) for row in table.rows] == rows
     assert table.header

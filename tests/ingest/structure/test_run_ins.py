@@ -16,7 +16,7 @@ def read(tmp_path):
     def read(*paragraphs):
         path = tmp_path / "canal.md"
         path.write_text("\n\n".join(["# Barges", "A barge is **slow** to turn.", *paragraphs]))
-        return {p.title: p for found in read_source(path) for p in found.book.passages}
+        return {p.title: p for found in read_source(path) for p in found.book.printed}
 
     return read
 
@@ -68,7 +68,7 @@ def test_names_with_a_hanging_indent_keep_their_text_wherever_a_line_ends(tmp_pa
             column([Text(NAMES[page], HEADING), prose(page, 9), *entries[at : at + 8]])
         ).next_page()
     [found] = read_source(book.save())
-    assert {p.title: p.body.text for p in found.book.passages if p.kind == "run-in"} == texts
+    assert {p.title: p.body.text for p in found.book.printed if p.kind == "run-in"} == texts
 
 
 def test_terms_that_share_a_paragraph_are_divided_unless_their_labels_recur(read, tmp_path):
@@ -76,7 +76,7 @@ def test_terms_that_share_a_paragraph_are_divided_unless_their_labels_recur(read
     shared = " ".join(f"**{name}**: {rule}" for name in NAMES[:4])
     book = Book(tmp_path / "canal.pdf")
     book.draw(column([Text("Barges", HEADING), prose(1), shared]))
-    found = {p.title: p for each in read_source(book.save()) for p in each.book.passages}
+    found = {p.title: p for each in read_source(book.save()) for p in each.book.printed}
     assert [found[name].body.text for name in NAMES[:4]] == [rule] * 4
     assert "Bilge" not in read(shared, "## Rafts", shared)
 
@@ -86,7 +86,7 @@ def test_a_run_in_keeps_the_labelled_lines_that_it_announces(tmp_path):
     page = [Text("Lock Wight", HEADING), prose(1), "**Weather.** It can call up these:"]
     book = Book(tmp_path / "canal.pdf")
     book.draw(column([*page, *(Text(line, space=8) for line in lines), Text(RULE, space=8)]))
-    found = {p.title: p for each in read_source(book.save()) for p in each.book.passages}
+    found = {p.title: p for each in read_source(book.save()) for p in each.book.printed}
     assert [line for line in lines if line in found["Weather"].body.text] == lines
     assert RULE in found["Lock Wight"].body.text
 

@@ -2,6 +2,7 @@ import pytest
 from reportlab.pdfbase.pdfmetrics import registerFont
 from reportlab.pdfbase.ttfonts import TTFont
 
+from glossary.model.book import without_table_rows
 from support import pdf_reading
 from support.pdfs import (
     BODY,
@@ -104,7 +105,11 @@ def test_a_heading_and_a_table_across_the_page_part_the_columns(book, read, coun
     book.draw(ORDERS[order](columns(*map(sections, lower), y=465)))
     passages = read(book)
     assert "| Skiff | 2 | 9 marks |" in passages.pop("Boats")["markdown"]
-    assert texts(passages) == [*rules(*upper), ("Life Ashore", ""), *rules(*lower)]
+    assert texts(without_table_rows(passages)) == [
+        *rules(*upper),
+        ("Life Ashore", ""),
+        *rules(*lower),
+    ]
 
 
 def moved(lines, x, y):
