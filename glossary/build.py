@@ -119,9 +119,10 @@ def _build(
     books: list[Book], previous: PreviousBuild, passes: Sequence[Callable[[BuildState], None]]
 ) -> Glossary:
     for book in books:
-        if book.is_overlay:
-            # A table in errata or house rules is one change, and not one for each row.
+        if book.layer != "rules":
+            # In other layers a table stands or falls whole, with the passage that holds it.
             book.passages = book.printed
+        if book.is_overlay:
             split_changes(book, books)
     tree = Tree(books)
     state = BuildState(Glossary(tree), previous, PassageLookup(tree))

@@ -152,3 +152,10 @@ def test_rows_that_disagree_stay_apart(things):
 
 def test_a_table_that_every_creature_has_gives_no_entries(things):
     assert things(*(table("Stat|Score", f"Might|{n}", f"Wits|{n}") for n in range(4))) == []
+
+
+@pytest.mark.parametrize("layer", ["errata", "house"])
+def test_only_a_book_of_rules_has_rows(binder, write, exported, layer):
+    binder.add(write("book.md", BOOK), game="Hunt", layer=layer)
+    assert "hunt/dirk" not in exported()
+    assert "Dirk" in exported()["hunt/arms"]["text"]

@@ -9,7 +9,7 @@ from support.samples import LANTERNS
 def test_add_ends_with_a_summary_and_the_next_command(run, write):
     result = run("add", write("core.md", LANTERNS), "--game", "Lanterns", "--db", "my rules.db")
     assert result.exit_code == 0
-    assert "my rules.db holds 1 game, 5 entries and 4 links" in result.stdout
+    assert "my rules.db holds 1 game, 7 entries and 6 links" in result.stdout
     assert result.stdout.splitlines()[-1] == "Next: rulebinder serve --open --db 'my rules.db'"
 
 
@@ -22,7 +22,7 @@ def test_list_and_remove(run, binder_path):
     assert "tides:sea" in run("list").stdout
     assert run("remove", "sea").exit_code == 0
     (game,) = json.loads(run("list", "--json").stdout)["games"]
-    assert (game["id"], game["entries"]) == ("lanterns", 5)
+    assert (game["id"], game["entries"]) == ("lanterns", 7)
 
 
 def test_the_environment_names_the_binder(run, binder_path):

@@ -108,9 +108,13 @@ def test_reread_needs_no_source_and_keeps_all_but_the_reading(
     assert exported() == before
     better_reader()
     (again,) = binder.reread()["books"]
-    assert again["changes"] == {"added": [], "removed": [], "changed": ["g/lantern"]}
+    assert again["changes"] == {
+        "added": [],
+        "removed": ["g/tin", "g/brass"],
+        "changed": ["g/lantern"],
+    }
     assert binder.history("g/lantern") == []
-    assert exported().keys() == before.keys()
+    assert exported().keys() == before.keys() - {"g/tin", "g/brass"}
 
 
 def test_reread_uses_the_encoding_and_the_layer_that_were_given(binder, binder_path, tmp_path, run):

@@ -47,7 +47,7 @@ def boxed_texts(path):
     [found] = read_source(path)
     with closing(pypdfium2.PdfDocument(path)) as pdf:
         on_page = cache(lambda number: characters(pdf[number - 1]))
-        return [(passage, text_inside(passage.boxes, on_page)) for passage in found.book.passages]
+        return [(passage, text_inside(passage.boxes, on_page)) for passage in found.book.printed]
 
 
 def text_inside(boxes, on_page):

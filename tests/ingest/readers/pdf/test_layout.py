@@ -2,7 +2,6 @@ import pytest
 from reportlab.pdfbase.pdfmetrics import registerFont
 from reportlab.pdfbase.ttfonts import TTFont
 
-from glossary.model.book import without_table_rows
 from support import pdf_reading
 from support.pdfs import (
     BODY,
@@ -105,11 +104,8 @@ def test_a_heading_and_a_table_across_the_page_part_the_columns(book, read, coun
     book.draw(ORDERS[order](columns(*map(sections, lower), y=465)))
     passages = read(book)
     assert "| Skiff | 2 | 9 marks |" in passages.pop("Boats")["markdown"]
-    assert texts(without_table_rows(passages)) == [
-        *rules(*upper),
-        ("Life Ashore", ""),
-        *rules(*lower),
-    ]
+    assert [passages.pop(boat)["kind"] for boat, *_ in cells[1:]] == ["table-row"] * 3
+    assert texts(passages) == [*rules(*upper), ("Life Ashore", ""), *rules(*lower)]
 
 
 def moved(lines, x, y):
