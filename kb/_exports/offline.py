@@ -49,13 +49,13 @@ def catalogue_pages(queries: Queries, front: GamePage) -> Iterator[CataloguePage
         yield CataloguePage.whole(around, queries.catalogue(ref["id"], CatalogueQuery()))
 
 
-def ranked_views(queries: Queries, game: Game) -> Iterator[tuple[EntryView, int]]:
+def ranked_views(queries: Queries, game: Game) -> Iterator[tuple[EntryView, float]]:
     """Each entry with its standing in search."""
     for entry_id, standing in queries.standings(game["id"]).items():
         yield queries.view(entry_id), standing
 
 
-def search_row(key: str, view: EntryView, standing: int, places: list[str]) -> list[object]:
+def search_row(key: str, view: EntryView, standing: float, places: list[str]) -> list[object]:
     """In the order that ranking.js reads. `key` is what the page's own source knows it by."""
     entry = view.entry
     where = entry["qualifier"] or (view.breadcrumbs[-1]["title"] if view.breadcrumbs else "")

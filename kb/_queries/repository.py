@@ -178,9 +178,10 @@ class Repository:
         total = self.rows("select count(*) from entries where game = ?", [game])[0][0]
         return self.refs("game = ? order by id limit ? offset ?", game, limit, offset), total
 
-    def standings(self, game: str) -> dict[str, int]:
-        """By id, in the books' order: 0 for a general rule, 1 if local, 2 for a mere heading."""
-        query = "select ref, iif(listed, local, 2) from entries where game = ? order by id"
+    def standings(self, game: str) -> dict[str, float]:
+        """By id, in the books' order: 0 for a rule, ½ for a row, 1 if local, 2 for a heading."""
+        standing = "iif(kind = 'table-row', 0.5, iif(listed, local, 2))"
+        query = f"select ref, {standing} from entries where game = ? order by id"
         return dict(self._conn.execute(query, [game]).fetchall())
 
     def catalogues(self, game: str) -> list[CatalogueRef]:

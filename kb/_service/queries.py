@@ -149,7 +149,7 @@ class Queries:
     def views(self, game: str) -> Iterator[EntryView]:
         return map(self.view, self.standings(game))
 
-    def standings(self, game: str) -> dict[str, int]:
+    def standings(self, game: str) -> dict[str, float]:
         """By id, in the books' order: 0 for a general rule, 1 if local, 2 for a mere heading."""
         return self._repo.standings(game)
 

@@ -120,7 +120,7 @@ def test_search_puts_the_meant_rule_first(visit):
         ("thiefs epee", "Thief’s Épée"),
         ("burning flasks", "Lantern"),
         ("numbs fingres", "Bitter Cold"),
-        ("brass", "Lantern"),
+        ("brass", "Brass"),
         ("in:beasts wasp", "Wasp"),
         ("目標値", "判定"),
         ("さいころ", "判定"),
