@@ -26,6 +26,7 @@ from kb._service import BinderFile
 
 if TYPE_CHECKING:
     from kb._service.dice import Chances, Rolled
+    from kb._service.random_tables import TableRolls
 
 StrPath = str | os.PathLike[str]
 
@@ -281,6 +282,21 @@ class Binder:
         with listen(host, port) as listener:
             url = own_url(*listener.getsockname()[:2])
             run(self.path, listener, options, lambda served: ready(url))
+
+    def roll_table(
+        self, name: str, *, game: str | None = None, seed: int | None = None
+    ) -> "TableRolls":
+        """Roll the random tables of an entry, or the one with this caption."""
+        from kb._service.random_tables import roll_tables
+
+        with self._file.queries() as queries:
+            return roll_tables(queries, name, game, seed)
+
+    def dice_check(self, game: str) -> str | None:
+        """The check that a game's dice follow, as `roll` and `odds` take it, if it has one."""
+        with self._file.queries() as queries:
+            check = queries.dice_checks().get(queries.game(game)["id"])
+        return check.game if check else None
 
     @staticmethod
     def roll(

@@ -2,9 +2,10 @@
 
 from dataclasses import fields
 
-from glossary.dice.expression import LARGEST_NUMBER, DiceError, parse
+from glossary.dice.expression import DiceError
 from glossary.dice.games import cool_name, cosmere, storypath
 from glossary.dice.model import Attempt, Check
+from glossary.dice.notation import LARGEST_NUMBER, parse
 from glossary.dice.plain import PLAIN
 from glossary.text.names import slugify
 
@@ -19,17 +20,27 @@ BOUNDS = {
     "determination": (0, 10),
 }
 DEFAULTS = {each.name: each.default for each in fields(Attempt)[1:]}
+# Words that a game's name may have or lack, and still be the same game.
+_GENERIC_WORDS = frozenset({"the", "rpg", "ttrpg", "roleplaying", "role", "playing", "game"})
+
+
+def _telling_words(name: str) -> list[str]:
+    return [word for word in slugify(name).split("-") if word not in _GENERIC_WORDS]
+
+
+def check_named(name: str) -> Check | None:
+    """By its game's id or name. "plain" names plain dice."""
+    wanted, known = _telling_words(name), CHECKS | {"plain": PLAIN}
+    return next((check for key, check in known.items() if _telling_words(key) == wanted), None)
 
 
 def check_of(game: str | None) -> Check:
-    if not game:
-        return PLAIN
-    if slugify(game) not in CHECKS:
-        raise DiceError(
-            f"There is no check for {game!r}. Choose from {', '.join(CHECKS)}, "
-            "or name no game for plain dice."
-        )
-    return CHECKS[slugify(game)]
+    if check := check_named(game or "plain"):
+        return check
+    raise DiceError(
+        f"There is no check for {game!r}. Choose from {', '.join(CHECKS)}, "
+        "or name no game for plain dice."
+    )
 
 
 def attempt_at(check: Check, dice: str, **options: int | bool | None) -> Attempt:

@@ -1,6 +1,6 @@
 """What a check is asked, and what it answers."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from fractions import Fraction
 from random import Random
@@ -74,7 +74,11 @@ class Odds:
 
 @dataclass(frozen=True, slots=True)
 class Check:
-    """A game's core check. `rules` names the entries that explain it, the main one first."""
+    """A game's core check. `rules` names the entries that explain it, the main one first.
+
+    `throws` gives some dice as the check throws them, and refuses those that do not fit it.
+    `naturals` says what a face of its d20 brings, whatever the total.
+    """
 
     game: str
     name: str
@@ -85,3 +89,5 @@ class Check:
     assumptions: tuple[str, ...]
     roll: Callable[[Attempt, Random], Roll]
     odds: Callable[[Attempt], Odds]
+    throws: Callable[[Expression], Expression]
+    naturals: Mapping[int, str] = field(default_factory=dict)

@@ -22,3 +22,5 @@ class Corrections:
     # In errata and house rules: what these passages do to the rule beneath.
     replaces: list[str] = field(default_factory=list)
     amends: list[str] = field(default_factory=list)
+    # The check that the game's dice follow.
+    check: str = ""

@@ -29,6 +29,7 @@ def visible_corrections(given: Corrections, visible: Tree) -> Corrections:
         link={name: links(name) for name in known(given.link)},
         replaces=known(given.replaces),
         amends=known(given.amends),
+        check=given.check,
     )
 
 

@@ -7,6 +7,7 @@ from dataclasses import dataclass, field, fields
 from difflib import get_close_matches
 from typing import Any, Self, get_args, get_origin
 
+from glossary.dice import CHECKS, check_named
 from glossary.errors import SourceError
 from glossary.model.corrections import Corrections
 from ingest.sources.encoding import check_encoding, decode
@@ -98,6 +99,9 @@ def _checked(table: dict[str, Any], name: str) -> dict[str, Any]:
             )
         if key == "encoding" and value:
             check_encoding(value, name)
+        if key == "check" and value and not check_named(value):
+            known = ", ".join([*CHECKS, "plain"])
+            raise SourceError(f"{name} names an unknown check, {value!r}. Use one of: {known}.")
         checked[key] = value.strip() if isinstance(value, str) else value
     return checked
 

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Literal, NamedTuple, TypedDict
 
+from glossary.dice.model import Check
 from glossary.model.body import Body
 from glossary.model.book import LAYER_LABELS, PageBox
 from glossary.model.ids import EntryId
@@ -61,6 +62,8 @@ class Section:
     nth: int = 1
     # Its entry's, where it is shown as that entry's own text.
     fields: Sequence[Field] = ()
+    # Its game's own check, which its dice follow.
+    check: Check | None = None
 
     @property
     def spot(self) -> str:

@@ -7,6 +7,8 @@ from functools import cached_property
 from pathlib import Path
 from typing import NamedTuple, cast
 
+from glossary.dice import check_named
+from glossary.dice.model import Check
 from glossary.errors import NotFound
 from glossary.model.book import OVERLAYS
 from glossary.model.fields import leading_number
@@ -117,6 +119,17 @@ class Repository:
         """By the id of a book, or of a game, which has the language of its first book."""
         books = dict(self._conn.execute("select id, language from books"))
         return {book["game"]: books[key] for key, book in reversed(self.books.items())} | books
+
+    @cached_property
+    def checks(self) -> dict[str, Check]:
+        """By game, if it has one: the last that its books' settings name, or else its name's."""
+        stated = self._conn.execute(
+            "select game, json_extract(corrections, '$.check') as name from books"
+            " where name is not null order by rowid"
+        )
+        names = [*((key, key) for key in self._game_names), *self._game_names.items(), *stated]
+        found = {game: check for game, name in names if (check := check_named(str(name)))}
+        return {game: check for game, check in found.items() if check.game}
 
     @cached_property
     def originals(self) -> dict[tuple[str, str], str]:
@@ -349,6 +362,7 @@ class Repository:
             **{key: row[key] for key in ("page", "printed_page", "position", "effect")},
             in_force=bool(row["in_force"]),
             language=self.languages[row["book"]],
+            check=self.checks.get(self.books[row["book"]]["game"]),
             nth=self.rows(
                 "select count(*) from passages where entry = ? and +book = ? and position <= ?",
                 [row["entry"], row["book"], row["position"]],

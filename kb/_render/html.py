@@ -1,11 +1,10 @@
 """Passages as HTML. Every character of a book is escaped here, and no markup is ever stored."""
 
-from collections import Counter
 from collections.abc import Callable, Iterator
 from html import escape
 from itertools import groupby, pairwise
 
-from glossary.dice.expression import parse
+from glossary.dice.tables import random_tables
 from glossary.model.body import Content, Paragraph, Table
 from glossary.model.book import OVERLAYS
 from glossary.model.pictures import caption_of
@@ -14,6 +13,7 @@ from glossary.text.list_markers import BULLET, DECIMAL
 from kb._model.pictures import Picture
 from kb._model.stats import holds_stats
 from kb._model.views import Section
+from kb._render.dice import dice_tag, head_cells, result_attributes
 from kb._render.inline import Span, events
 
 Href = Callable[[str], str]
@@ -117,24 +117,31 @@ class _SectionWriter:
         return f"{opening}{self._take_lead()}{self._inline()}</p>"
 
     def _table(self, table: Table) -> str:
-        rows = [[self._inline() for _ in row] for row in table.rows]
+        rollable = random_tables(table) if self._dice else []
+        heads, results = head_cells(rollable), result_attributes(rollable)
+        rows = [
+            [self._inline(heads.get((y, x))) for x in range(len(row))]
+            for y, row in enumerate(table.rows)
+        ]
         cut = _header_rows(rows) if table.header else 0
         head = "".join(_header(row, spans=at < cut - 1) for at, row in enumerate(rows[:cut]))
         head = f"<thead>{head}</thead>" if head else ""
-        body = "".join(
-            f"<tr>{''.join(f'<td>{cell}</td>' for cell in row)}</tr>" for row in rows[cut:]
-        )
+        cells = [
+            "".join(f"<td{results.get((y, x), '')}>{cell}</td>" for x, cell in enumerate(row))
+            for y, row in enumerate(rows)
+        ]
+        body = "".join(f"<tr>{row}</tr>" for row in cells[cut:])
         # The tab stop lets a keyboard scroll a wide table.
         stats = " stats" if holds_stats(table, self._section.fields) else ""
         scroller = f'<div class="table-scroll{stats}" tabindex="0">'
         return f"{scroller}<table>{head}<tbody>{body}</tbody></table></div>"
 
-    def _inline(self) -> str:
+    def _inline(self, rolls: int | None = None) -> str:
+        """If it heads a random table, its dice roll the one numbered `rolls`, and are no link."""
         offset, rich = next(self._pieces)
         html, image = [], None
-        for event in events(
-            rich, offset, self._section.links, dice=self._dice, images=self._images
-        ):
+        links = self._section.links if rolls is None else ()
+        for event in events(rich, offset, links, dice=self._dice, images=self._images):
             if event[0] == "text":
                 text = event[1]
                 html.append(_image(*image, text) if image else escape(text).replace("\n", "<br>"))
@@ -143,17 +150,17 @@ class _SectionWriter:
             elif event[1][0] == "image":
                 image = self._images[int(event[1][1])] if event[0] == "open" else None
             else:
-                html.append(self._tags(event[1])[event[0] == "close"])
+                html.append(self._tags(event[1], rolls)[event[0] == "close"])
         return "".join(html)
 
-    def _tags(self, span: Span) -> tuple[str, str]:
+    def _tags(self, span: Span, rolls: int | None) -> tuple[str, str]:
         style, target = span
         if style == "term":
             return f'<a class="term" href="{escape(self._href(target))}">', "</a>"
         if style == "link":
             return f'<a href="{escape(target)}" rel="nofollow noreferrer">', "</a>"
         if style == "dice":
-            return _dice_tag(target), "</span>"
+            return dice_tag(target, self._section, rolls), "</span>"
         return _TAGS[style]
 
 
@@ -174,18 +181,6 @@ def _image(picture: Picture, address: str, label: str) -> str:
     # A screen reader has just read the same words as the picture's.
     below = f'<span aria-hidden="true">{caption}</span>' if caption else ""
     return f'<span class="figure"><a href="{address}"><img {attributes}></a>{below}</span>'
-
-
-def _dice_tag(written: str) -> str:
-    """Holds all that a roll needs, so that the browser has no parser of its own."""
-    dice = parse(written)
-    groups = " ".join(
-        f"{die.name},{count},{die.faces[0]},{die.faces[-1]},{die.sign}"
-        for die, count in Counter(dice.dice).items()
-    )
-    modifier = f' data-modifier="{dice.modifier}"' if dice.modifier else ""
-    bounds = f"{dice.lowest} {dice.highest}"
-    return f'<span class="dice" data-dice="{groups}"{modifier} data-range="{bounds}">'
 
 
 def _header_rows(rows: list[list[str]]) -> int:

@@ -5,7 +5,7 @@ from collections.abc import Container, Iterator, Sequence
 from itertools import pairwise
 from typing import Literal, get_args
 
-from glossary.dice.expression import find_dice
+from glossary.dice.notation import find_dice
 from glossary.model.rich_text import Mark, Rich, Style
 from glossary.text.struck import TILDES, struck_ranges
 from kb._model.views import Anchor

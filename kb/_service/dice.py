@@ -33,13 +33,16 @@ class DiceQuestion(TypedDict):
 
 
 class Rolled(DiceQuestion):
-    """`lowest` and `highest` bound the expression as written, before a check's own rules."""
+    """`lowest` and `highest` bound the expression as written, before a check's own rules.
+
+    Exploding dice have no `highest`.
+    """
 
     dice: list[ThrownDie]
     modifier: int
     total: int
     lowest: int
-    highest: int
+    highest: int | None
     success: bool | None
     effect: int | None
     outcomes: list[RollOutcome]
@@ -130,8 +133,17 @@ def chances(check: Check, attempt: Attempt) -> Chances:
 
 
 def signed_face(die: ThrownDie) -> str:
-    """A subtracted die shows its minus. A Fudge die's face is a sign already."""
-    return str(die["value"]) if die["value"] < 0 and die["face"].isdigit() else die["face"]
+    """A subtracted die shows its minus, and a multiplied one its factor."""
+    face, value = die["face"], die["value"]
+    if not face.isdigit() or not int(face):
+        return face
+    factor = value // int(face)
+    return f"{face} × {factor}" if abs(factor) > 1 else str(value)
+
+
+def range_of(roll: Rolled) -> str:
+    highest = roll["highest"]
+    return f"{roll['lowest']} {'upwards' if highest is None else f'to {highest}'}"
 
 
 def percent(chance: float | Fraction) -> str:

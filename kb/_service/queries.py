@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Self
 from urllib.parse import quote, urlencode
 
+from glossary.dice.model import Check
 from glossary.errors import NotFound
 from kb import _search
 from kb._model.catalogues import CatalogueQuery, CatalogueRef, CatalogueTable
@@ -64,6 +65,10 @@ class Queries:
 
     def game(self, name: str) -> Game:
         return self._repo.game(name)
+
+    def dice_checks(self) -> dict[str, Check]:
+        """By id, the games that have a check of their own."""
+        return self._repo.checks
 
     def game_summaries(self) -> list[GameSummary]:
         return self._repo.game_summaries()

@@ -6,9 +6,8 @@ from pathlib import Path
 
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
-from glossary.dice import CHECKS
 from glossary.notes import DOUBT_TITLES, FINDING_TITLES
-from kb._service.dice import percent, signed_face
+from kb._service.dice import percent, range_of, signed_face
 from kb._site.dice import check_explained_by
 from kb._site.links import Links, marked, runs_of_titles
 from kb._site.pages import Page
@@ -40,11 +39,11 @@ def _environment() -> Environment:
     )
     environment.globals.update(marked=marked, runs_of_titles=runs_of_titles)
     environment.globals.update(
-        checks=CHECKS,
         doubt_titles=DOUBT_TITLES,
         finding_titles=FINDING_TITLES,
         check_explained_by=check_explained_by,
         percent=percent,
+        range_of=range_of,
         signed_face=signed_face,
     )
     return environment

@@ -2,13 +2,14 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from math import ceil
+from math import ceil, gcd
 from typing import NamedTuple
 
-from glossary.dice import BOUNDS, CHECKS, DEFAULTS
+from glossary.dice import BOUNDS, DEFAULTS
 from glossary.dice.model import Check
 from glossary.text.names import name_key
-from kb._model.records import Entry, EntryRef, Game
+from kb._model.records import EntryRef, Game
+from kb._model.views import EntryView
 from kb._service.dice import Chances
 from kb._site.pages import Page
 
@@ -50,11 +51,13 @@ class Chart:
 class DicePage(Page):
     """With no `chart`, the `form` was refused, and `data` says why.
 
+    `address` is the last part of its path: a game's id, a check's, or nothing for plain dice.
     `offered` are the binder's games that have a check, and `rules` this check's entries by name.
     """
 
     template = "dice.html"
     check: Check
+    address: str
     offered: list[tuple[Game, Check]]
     rules: dict[str, EntryRef]
     form: dict[str, str]
@@ -67,9 +70,11 @@ class DicePage(Page):
 def chart_of(odds: Chances) -> Chart:
     totals, against = odds["distribution"], odds["against"]
     low, high = totals[0]["total"], totals[-1]["total"]
-    slot, tallest = 100 / (high - low + 1), max(each["chance"] for each in totals)
+    # Multiplied dice reach only every so many totals.
+    stride = gcd(*(each["total"] - low for each in totals)) or 1
+    slot, tallest = 100 / ((high - low) / stride + 1), max(each["chance"] for each in totals)
     least_step = ceil((high - low + 1) / _MOST_TICKS)
-    step = next(n * 10**e for e in range(6) for n in (1, 2, 5) if n * 10**e >= least_step)
+    step = next(n * 10**e for e in range(9) for n in (1, 2, 5) if n * 10**e >= least_step)
     bars, at_least = [], 0.0
     for each in reversed(totals):
         total, chance = each["total"], each["chance"]
@@ -80,18 +85,20 @@ def chart_of(odds: Chances) -> Chart:
                 label=f"{total}+" if odds["open_ended"] and total == high else str(total),
                 chance=chance,
                 at_least=at_least,
-                middle=round((total - low + 0.5) * slot, 3),
+                middle=round(((total - low) / stride + 0.5) * slot, 3),
                 height=round(100 * chance / tallest, 2),
                 meets=against is not None and total >= against,
                 has_tick=total % step == 0,
             )
         )
-    threshold = (against - low) * slot if against is not None and low < against <= high else None
+    threshold = None
+    if against is not None and low < against <= high:
+        threshold = ceil((against - low) / stride) * slot
     return Chart(bars[::-1], round(min(slot * (0.84 if slot > 1 else 1), 14), 3), threshold)
 
 
-def check_explained_by(entry: Entry) -> Check | None:
-    check = CHECKS.get(entry["game"])
+def check_explained_by(view: EntryView) -> Check | None:
+    check, entry = view.home.check, view.entry
     names = {_singular(name) for name in (entry["title"], *entry["aliases"])}
     return check if check and not names.isdisjoint(map(_singular, check.rules)) else None
 

@@ -7,6 +7,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import ClassVar, Literal, Self, TypedDict
 
+from glossary.dice.model import Check
 from glossary.model.ids import BookId
 from kb._model import responses
 from kb._model.catalogues import CatalogueRef
@@ -81,6 +82,7 @@ class GamePage(Page):
     catalogues: list[CatalogueRef]
     letters: dict[str, list[EntryRef]]
     total: int
+    check: Check | None
     limit: int = NAMES_PER_PAGE
 
     @classmethod
@@ -90,6 +92,7 @@ class GamePage(Page):
             outlines=[queries.outline(book["id"]) for book in queries.books(game["id"])],
             catalogues=queries.catalogues(game["id"]),
             letters=letters,
+            check=queries.dice_checks().get(game["id"]),
             total=sum(map(len, letters.values())),
             **frame(queries, game, games),
         )

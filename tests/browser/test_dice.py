@@ -90,3 +90,55 @@ def test_dice_roll_in_an_export(browser, path, tmp_path, form):
         dice(page).click()
         expect_roll(page)
         expect(page.locator(".tray a")).to_have_count(0)
+
+
+def tap(page, written, *randoms):
+    """Rolls with these as the browser's next random numbers."""
+    page.evaluate("numbers => { Math.random = () => numbers.shift() }", list(randoms))
+    page.locator("main").get_by_role("button", name=written, exact=True).first.click()
+    return page.locator(".tray")
+
+
+def test_ordinary_dice_roll_as_they_are_written(visit):
+    page = visit("/caves/delving", PHONE)
+    for written, randoms, total, said in [
+        ("4d6kh3", (0.5, 0, 0.9, 0.2), "12", "Highest 6 · Lowest 1"),
+        ("1d4 × 10", (0.5,), "30", "Range 10 to 40"),
+        ("d66", (0.2, 0.9), "26", "Range 11 to 66"),
+        ("d2!", (0.9, 0.9, 0), "5", "Range 1 upwards"),
+        ("d6 + d8", (0.9, 0), "7", "Range 2 to 14"),
+    ]:
+        tray = tap(page, written, *randoms)
+        expect(tray.locator("strong")).to_have_text(total)
+        expect(tray).to_contain_text(said)
+
+
+def test_taps_and_their_odds_follow_the_games_check(visit):
+    expect(tap(visit("/cosmere/delving", PHONE), "1d20 + 1", 0.99)).to_contain_text("Opportunity")
+    page = visit("/deeps/delving", PHONE)
+    expect(tap(page, "d6 + d8", 0.9, 0.2, 0).locator("strong")).to_have_text("9")
+    page.get_by_role("link", name="Odds").click()
+    page.get_by_label("Difficulty Score").fill("10")
+    page.get_by_role("button", name="Show odds").click()
+    expect(page.locator("#odds .headline")).to_contain_text("38.5%")
+
+
+def test_show_odds_brings_them_into_view_on_a_phone(visit):
+    page = visit("/-/dice/cosmere-rpg", PHONE, java_script_enabled=False)
+    page.get_by_label("Difficulty Class").fill("15")
+    page.get_by_role("button", name="Show odds").click()
+    expect(page.locator("#odds .headline")).to_be_in_viewport(ratio=1)
+    expect(page.locator(".chart")).to_be_in_viewport(ratio=0.9)
+
+
+@at_both_widths
+def test_one_tap_rolls_a_table_and_marks_the_row(visit, width):
+    page = visit("/deeps/echoes", width)
+    expect(tap(page, "d100", 0.999, 0)).to_contain_text("Your own name")
+    expect(page.locator(".rolled")).to_have_text(["51–00", "Your own name"])
+    page.get_by_role("button", name="Roll again").click()
+    expect(page.locator(".rolled")).to_have_text(["01–50", "Dripping water"])
+    expect(page.locator(".tray")).to_contain_text("Dripping water")
+    page = visit("/caves/finds", width)
+    tap(page, "d66", 0.5, 0.9)
+    expect(page.locator(".rolled")).to_have_text(["41–46", "Glowgill"])

@@ -6,7 +6,7 @@ from random import Random
 import pytest
 
 from glossary.dice import CHECKS, attempt_at, check_of
-from glossary.dice.expression import find_dice
+from glossary.dice.notation import find_dice
 from kb import Binder
 
 COSMERE = "1d20+3 --against 15 --game cosmere-rpg"
@@ -77,6 +77,21 @@ def test_the_known_odds_are_those_of_the_answer_keys(corpus):
         ("4dF --against 4", "success", "1/81"),
         ("d% --against 91", "success", "1/10"),
         ("1d8 - 1d4 --against 7", "success", "1/32"),
+        ("4d6kh3 --against 18", "success", "7/432"),
+        ("4d6dl1 --against 18", "success", "7/432"),
+        ("2d20kl1 --against 11", "success", "1/4"),
+        ("2d6kh1 + 2d6kh1 --against 12", "success", "121/1296"),
+        ("1d20+1 --advantage --against 12", "success", "3/4"),
+        ("d20 --disadvantage --against 11", "success", "1/4"),
+        ("d20 --advantage --disadvantage --against 11", "success", "1/2"),
+        ("1d4 × 10 --against 21", "success", "1/2"),
+        ("(1d4 + 1) x 1,000 --against 5000", "success", "1/4"),
+        ("d6! --against 6", "success", "1/6"),
+        ("d6! --against 26", "success", "5/7776"),
+        ("d6! - 1d2 --against 6", "success", "11/72"),
+        ("d66 --against 17", "success", "5/6"),
+        ("d666 --against 661", "success", "1/36"),
+        ("1d20+3 --against 15 --game Cosmere --plot-die", "success", "1/2"),
         (f"{COSMERE} --advantage --disadvantage", "success", "9/20"),
         (f"{COSMERE} --advantage --advantage", "success", "279/400"),
         (f"{COSMERE} --plot-die --advantage --plot-die-first", "opportunity", "26/45"),
@@ -97,6 +112,10 @@ def test_odds_worked_out_by_hand(run, arguments, figure, value):
     ("game", "dice", "options"),
     [
         (None, "2d6 - 1d4 + 2dF", {"against": 5}),
+        (None, "4d6kh3 - 2d4kl1", {"against": 10}),
+        (None, "2d4! × 10 + 1", {"against": 70}),
+        (None, "d66", {"against": 40}),
+        (None, "d20 + 2", {"against": 15, "advantage": 1}),
         ("cosmere-rpg", "1d20+3", {"against": 15, "plot_die": True, "complication_range": 3}),
         ("cosmere-rpg", "1d20+1d4", {"against": 15, "plot_die": True, "advantage": 2}),
         ("cosmere-rpg", "1d20", {"against": 9, "plot_die": True, "disadvantage": 2}),
@@ -143,6 +162,11 @@ def test_a_seed_repeats_a_roll_and_no_binder_is_made(run, tmp_path):
         ("12", "not dice"),
         ("0d6", "not dice"),
         ("d1", "too few sides"),
+        ("2d6kh3", "must keep from 1 to 2"),
+        ("40d6kh3", "too many dice to keep"),
+        ("4d6!kh3", "cannot explode"),
+        ("d6 × 0", "not dice"),
+        ("2d6 --advantage", "need one d20"),
         ("1d20 --plot-die", "cosmere-rpg"),
         ("2d6 --game storypath", "one d20"),
         ("d6 --game chess", "no check for"),
@@ -162,6 +186,11 @@ def test_a_refusal_says_why(run, command, arguments, message):
         ("Deal 1d8 + 3 harm, or 2d6.", ["1d8 + 3", "2d6"]),
         ("Roll d% or 4dF, then (d6 + d8).", ["d%", "4dF", "d6 + d8"]),
         ("Between 1d4-1d6 rats, 2d6−1 bats.", ["1d4", "1d6", "2d6−1"]),
+        ("Roll 4d6kh3, 2d20kl1 or d66.", ["4d6kh3", "2d20kl1", "d66"]),
+        ("1d4 × 10 hours, 2d6x1,000 gp", ["1d4 × 10", "2d6x1,000"]),
+        ("It lasts (1d4 + 1) × 10 days.", ["(1d4 + 1) × 10"]),
+        ("Deal d6! harm, or 2d8!+1. Now roll a d4! Then d10!", ["d6!", "2d8!+1", "d4", "d10"]),
+        ("d6!", ["d6!"]),
         ("掷1d20决定", ["1d20"]),
         ("Pay 1d6 + 1,000 coins.", ["1d6"]),
         ("An odd6 word, a 3d view, 9999d9999 or 500d6.", []),
@@ -186,3 +215,10 @@ def test_the_rules_that_checks_name_are_in_the_starter_library(tmp_path):
 
 def test_a_subtracted_die_shows_its_sign(run):
     assert "d4: -" in run("roll", "d20-1d4", "--seed", "3").stdout
+
+
+def test_a_roll_shows_what_was_dropped_or_multiplied_and_its_range(run):
+    assert run("roll", "4d6kh3").stdout.count("(dropped)") == 1
+    assert " × 10\nTotal: " in run("roll", "1d4×10").stdout
+    assert "(from 1 upwards)" in run("roll", "d6!").stdout
+    assert Binder.odds("d6!")["mean"] == 4.2

@@ -22,8 +22,8 @@ ORDER = {
     "glossary": [
         "errors notes",
         "text",
-        "dice model",
-        "entries",
+        "model",
+        "dice entries",
         "catalogues layers linking",
         "lint",
         "build",

@@ -117,3 +117,18 @@ def test_bad_input_is_refused_and_the_form_kept(site, query, said, kept):
     assert reply.status_code == 400
     assert said in reply.text
     assert f'value="{kept}"' in reply.text
+
+
+@pytest.mark.parametrize(
+    ("game", "check"), [("deeps", "Action Checks"), ("cosmere", "Skill Test"), ("caves", None)]
+)
+def test_a_game_has_the_check_that_its_settings_or_its_name_give(site, game, check):
+    assert (f"{DICE}/{game}" in hrefs(site.get(f"/-/rules/{game}").text)) == bool(check)
+    page = site.get(f"{DICE}/{game}")
+    assert f"<h1>{check} " in page.text if check else page.status_code == 404
+
+
+def test_the_chart_of_multiplied_dice_has_no_empty_places(site):
+    html = site.get(f"{DICE}?dice=1d4x10&against=25").text
+    assert re.findall(r'<text x="(.*?)%"', html) == ["12.5", "37.5", "62.5", "87.5"]
+    assert 'class="threshold" x1="50.0%"' in html

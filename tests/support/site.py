@@ -79,11 +79,49 @@ def build_binder(folder: Path, name: str = "binder.db") -> Path:
     return folder / name
 
 
+CAVES = """\
+# Caves
+
+## Delving
+
+Roll 4d6kh3 for grit, 1d4 × 10 for rope, d66 for a name and 1d20 + 1 to climb.
+A fall deals d2! harm. Dig with d6 + d8.
+
+## Echoes
+
+| d100 | Echo |
+|---|---|
+| 01–50 | Dripping water |
+| 51–00 | Your own name |
+
+## Finds
+
+Search once in each chamber.
+
+**Table 2: Odd Fungi**
+
+| d66 | Fungus | d66 | Fungus |
+|---|---|---|---|
+| 11–16 | Inkcap | 41–46 | Glowgill |
+| 21–36 | Stonepuff | 51–66 | Weeper |
+"""
+
+
+def add_caves(binder, folder, game, settings=""):
+    (folder / game).mkdir()
+    (folder / game / "caves.md").write_text(CAVES, encoding="utf-8")
+    (folder / game / "rulebinder.toml").write_text(settings, encoding="utf-8")
+    binder.add(folder / game / "caves.md", game=game)
+
+
 def build_dice_binder(folder):
     (folder / "cliffs.md").write_text(textwrap.dedent(CLIFFS), encoding="utf-8")
     with Binder(folder / "binder.db") as binder:
         for game in ("Cosmere RPG", "Cliffs"):
             binder.add(folder / "cliffs.md", game=game)
+        add_caves(binder, folder, "Caves")
+        add_caves(binder, folder, "Cosmere")
+        add_caves(binder, folder, "Deeps", 'check = "cool-name-rpg"')
     return binder.path
 
 

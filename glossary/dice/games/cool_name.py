@@ -1,36 +1,38 @@
 """Cool Name RPG's Action Check."""
 
+from dataclasses import replace
 from fractions import Fraction
 from random import Random
 
 from glossary.dice import plain
-from glossary.dice.expression import DiceError
-from glossary.dice.model import Attempt, Check, Figure, Odds, Outcome, Roll, Thrown
+from glossary.dice.expression import DiceError, Expression
+from glossary.dice.model import Attempt, Check, Figure, Odds, Outcome, Roll
 
 # Open-ended dice have no highest total, so these keep their exact odds quick.
 _MOST_DICE, _MOST_SIDES, _HIGHEST_DIFFICULTY = 12, 20, 200
 
 
-def _check(attempt: Attempt) -> None:
-    dice = attempt.dice.dice
-    if len(dice) > _MOST_DICE or any(
-        die.sign < 0 or die.faces[0] != 1 or len(die.faces) > _MOST_SIDES for die in dice
+def _open_ended(dice: Expression) -> Expression:
+    if sum(term.number for term in dice.terms) > _MOST_DICE or any(
+        factor != 1 or keep or not die.is_ordinary or len(die.faces) > _MOST_SIDES
+        for die, _, factor, keep, _ in dice.terms
     ):
         raise DiceError(
-            f"“{attempt.dice}” cannot be Action Dice. Add up to {_MOST_DICE} dice of up to "
+            f"“{dice}” cannot be Action Dice. Add up to {_MOST_DICE} dice of up to "
             f"{_MOST_SIDES} sides, as in d6+d8."
         )
-    if (attempt.against or 0) - attempt.dice.modifier > _HIGHEST_DIFFICULTY:
+    return replace(dice, terms=tuple(term._replace(explodes=True) for term in dice.terms))
+
+
+def _action_dice(attempt: Attempt) -> Expression:
+    dice = _open_ended(attempt.dice)
+    if (attempt.against or 0) - dice.modifier > _HIGHEST_DIFFICULTY:
         raise DiceError(f"That Difficulty Score is too high. Keep it to {_HIGHEST_DIFFICULTY}.")
+    return dice
 
 
 def _roll(attempt: Attempt, random: Random) -> Roll:
-    _check(attempt)
-    dice: list[Thrown] = []
-    for die in attempt.dice.dice:
-        dice.append(plain.throw(die, random, "Action Dice"))
-        while dice[-1].value == die.faces[-1]:
-            dice.append(plain.throw(die, random, "Open Ended Rolls"))
+    dice = plain.throw_all(_action_dice(attempt), random, ("Action Dice", "Open Ended Rolls"))
     total = plain.total_of(dice, attempt.dice.modifier)
     if attempt.against is None or total < attempt.against:
         return Roll(dice, total, plain.meets(total, attempt.against))
@@ -39,19 +41,11 @@ def _roll(attempt: Attempt, random: Random) -> Roll:
 
 
 def _odds(attempt: Attempt) -> Odds:
-    _check(attempt)
-    dice, against = attempt.dice, attempt.against
-    # A die of n sides is thrown n / (n - 1) times on average.
-    sides = [len(die.faces) for die in dice.dice]
-    mean = dice.modifier + sum((Fraction(n * (n + 1), 2 * (n - 1)) for n in sides), Fraction())
-    shown = max(
-        round(mean) + 2 * max(sides) + 2 * len(sides),
-        (dice.modifier if against is None else against) + 3,
-    )
-    totals = dice.distribution(exploding_up_to=shown)
-    if against is None:
-        return Odds(totals, mean, None, open_ended=True)
-    success = plain.at_least(totals, against)
+    against = attempt.against
+    odds = plain.odds_of(_action_dice(attempt), against, beyond=3)
+    totals, mean, success = odds.totals, odds.mean, odds.success
+    if against is None or success is None:
+        return odds
     # The mean takes care of the endless tail: only the totals that fail need to be counted.
     shortfall = sum(
         (against - total) * chance for total, chance in totals.items() if total < against
@@ -69,7 +63,7 @@ def _odds(attempt: Attempt) -> Odds:
             False,
         ),
     ]
-    return Odds(totals, mean, success, figures, open_ended=True)
+    return replace(odds, figures=figures)
 
 
 CHECK = Check(
@@ -90,4 +84,5 @@ CHECK = Check(
     ),
     roll=_roll,
     odds=_odds,
+    throws=_open_ended,
 )

@@ -52,7 +52,7 @@ def _roll(attempt: Attempt, random: Random) -> Roll:
         if faces[0] != _BLANK:
             rule = "Complication" if faces[0].bonus else "Opportunity"
             outcomes.append(Outcome(rule.lower(), f"{rule} from the plot die", rule))
-    dice += (plain.throw(die, random) for die in extra.dice)
+    dice += plain.throw_all(extra, random)
     total = plain.total_of(dice, extra.modifier)
     return Roll(dice, total, plain.meets(total, attempt.against), outcomes)
 
@@ -110,4 +110,6 @@ CHECK = Check(
     ),
     roll=_roll,
     odds=_odds,
+    throws=plain.with_one_d20,
+    naturals={20: "Opportunity", 1: "Complication"},
 )

@@ -4,10 +4,10 @@ from fractions import Fraction
 from random import Random
 
 from glossary.dice import plain
-from glossary.dice.expression import Die, Expression
+from glossary.dice.expression import Die, Expression, Term
 from glossary.dice.model import Attempt, Check, Figure, Odds, Outcome, Roll
 
-_D6 = Die("d6", range(1, 7))
+_D6 = Die.of(6)
 _LEAN = "Advantage/Disadvantage"
 _CRITICALS = {
     20: Outcome("critical_success", "Critical Success", "Critical Success"),
@@ -15,14 +15,10 @@ _CRITICALS = {
 }
 
 
-def _lean(attempt: Attempt) -> int:
-    return bool(attempt.advantage) - bool(attempt.disadvantage)
-
-
 def _roll(attempt: Attempt, random: Random) -> Roll:
     extra = plain.without_d20(attempt.dice)
-    dice = plain.throw_d20(_lean(attempt), random, (_LEAN, _LEAN))
-    dice += (plain.throw(die, random) for die in extra.dice)
+    dice = plain.throw_d20(plain.lean_of(attempt), random, (_LEAN, _LEAN))
+    dice += plain.throw_all(extra, random)
     dice += (plain.throw(_D6, random, "Determination") for _ in range(attempt.determination))
     total = plain.total_of(dice, extra.modifier)
     if critical := _CRITICALS.get(dice[0].value):
@@ -34,8 +30,9 @@ def _roll(attempt: Attempt, random: Random) -> Roll:
 
 def _odds(attempt: Attempt) -> Odds:
     added = plain.without_d20(attempt.dice)
-    extra = Expression((*added.dice, *[_D6] * attempt.determination), added.modifier).distribution()
-    d20 = dict(plain.d20_faces(_lean(attempt)))
+    terms = (*added.terms, Term(_D6, attempt.determination))
+    extra = Expression(terms, added.modifier).distribution()
+    d20 = dict(plain.d20_faces(plain.lean_of(attempt)))
     success = None
     if (against := attempt.against) is not None:
         ordinary = (d20[face] * plain.at_least(extra, against - face) for face in range(2, 20))
@@ -66,4 +63,6 @@ CHECK = Check(
     ),
     roll=_roll,
     odds=_odds,
+    throws=plain.with_one_d20,
+    naturals={face: outcome.label for face, outcome in _CRITICALS.items()},
 )

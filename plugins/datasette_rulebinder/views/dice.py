@@ -7,7 +7,7 @@ from functools import partial
 
 from datasette_rulebinder.http.request import RequestParams
 from datasette_rulebinder.http.results import Later, Reply
-from glossary.dice import BOUNDS, CHECKS, DEFAULTS, attempt_at, check_of
+from glossary.dice import BOUNDS, DEFAULTS, attempt_at, check_of
 from glossary.dice.expression import DiceError
 from glossary.dice.model import Check
 from kb import NotFound, RulebinderError
@@ -31,15 +31,18 @@ class DiceReply(Chances):
 
 
 def dice(queries: Queries, params: RequestParams) -> Reply:
-    return _page(queries, params, check_of(None))
+    return _page(queries, params, check_of(None), "")
 
 
 def game_dice(queries: Queries, params: RequestParams) -> Reply:
+    """The address names a game of the binder, or else a check."""
+    name, checks = params.parts["check"], queries.dice_checks()
     try:
-        check = check_of(params.parts["check"])
+        check = checks.get(name) or check_of(name)
     except DiceError as error:
         raise NotFound(str(error)) from error
-    return _page(queries, params, check)
+    following = (game for game, its in checks.items() if its is check)
+    return _page(queries, params, check, name if name in checks else next(following, check.game))
 
 
 def is_roll(view: object, params: RequestParams) -> bool:
@@ -50,19 +53,24 @@ def _wants_roll(params: RequestParams) -> bool:
     return bool(params.text("seed")) or params.text("roll").lower() not in ("", *_NO)
 
 
-def _page(queries: Queries, params: RequestParams, check: Check) -> Later:
-    games = {game["id"]: game for game in queries.games()}
+def _page(queries: Queries, params: RequestParams, check: Check, address: str) -> Later:
+    games, checks = {game["id"]: game for game in queries.games()}, queries.dice_checks()
     rules = {
         name: found[0]
-        for name in (check.rules if check.game in games and not params.json else ())
-        if (found := queries.lookup(name, check.game)["entries"])
+        for name in (check.rules if address in checks and not params.json else ())
+        if (found := queries.lookup(name, address)["entries"])
     }
     form = {key: params.text(key)[:_LONGEST_KEPT] for key in ("against", *check.options)}
     form |= {key: "1" * (form[key].lower() in _YES) for key in form if key not in BOUNDS}
     form["dice"] = _written(check, params)[:_LONGEST_KEPT]
-    offered = [(games[key], each) for key, each in CHECKS.items() if key in games]
+    offered = [(games[key], each) for key, each in checks.items()]
     page = DicePage(
-        check=check, game=games.get(check.game), offered=offered, rules=rules, form=form
+        check=check,
+        address=address,
+        game=games.get(address),
+        offered=offered,
+        rules=rules,
+        form=form,
     )
     return Later(partial(_worked_out, page, params))
 

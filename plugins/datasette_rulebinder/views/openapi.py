@@ -16,6 +16,7 @@ from datasette_rulebinder.http.results import Data, Reply
 from datasette_rulebinder.views.dice import DiceReply
 from datasette_rulebinder.views.json_schema import Schema, schema_of
 from glossary.dice import BOUNDS, CHECKS
+from glossary.dice.plain import PLAIN
 from kb._exports import DOWNLOADS
 from kb._model.catalogues import BY_TAGS, BY_TITLE, CatalogueTable
 from kb._model.records import Report
@@ -181,7 +182,13 @@ _OPERATIONS = (
         "The book has moved, or a printed number was given.",
     ),
     _Operation("check", "/-/check.json", "What the books lack", Report, (_ONLY_GAME,)),
-    _Operation("dice", "/-/dice.json", "The odds of plain dice, and a roll", DiceReply, _DICE),
+    _Operation(
+        "dice",
+        "/-/dice.json",
+        "The odds of plain dice, and a roll",
+        DiceReply,
+        (*_DICE, *(_option(name, f"{LABELS[name]}, on a d20.") for name in PLAIN.options)),
+    ),
     _Operation(
         "gameDice",
         "/-/dice/{game}.json",
