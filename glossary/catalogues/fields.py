@@ -4,12 +4,12 @@ from collections import Counter
 from typing import NamedTuple
 
 from glossary.catalogues.amendments import amended
-from glossary.catalogues.labels import labelled_values
 from glossary.entries.table_rows import row_fields
 from glossary.model.book import TABLE_ROW, Entry, Passage
 from glossary.model.fields import Field
 from glossary.model.glossary import Glossary
 from glossary.model.tree import Tree
+from glossary.templates.labels import labelled_values
 
 # A label that this many passages have belongs to a template.
 _USES = 3
