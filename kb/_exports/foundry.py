@@ -22,7 +22,9 @@ _DEEPEST_LEVEL = 3
 _CREDITS = "Licence and credit"
 
 # These read only our own markup: a book's angle brackets are escaped.
-_ENTRY_LINK = re.compile(r'<a class="(term|run-in-title)" href="(\w{16})">(.*?)</a>', re.DOTALL)
+_ENTRY_LINK = re.compile(
+    r'<a class="(term|run-in-title)(?: common)?" href="(\w{16})">(.*?)</a>', re.DOTALL
+)
 _RUN_IN_LABEL = re.compile(r'<span class="label">([^<]*)</span>')
 _TAG = re.compile(r"(<[^>]*>)")
 _EMPHASISED = re.compile(r"((?:<\w+>)*)[^<]*((?:</\w+>)*)")

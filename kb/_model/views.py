@@ -26,11 +26,15 @@ class Piece(NamedTuple):
 
 
 class Anchor(NamedTuple):
-    """A link on `body.text[start:end]`, to the entry with the id `to`."""
+    """A link on `body.text[start:end]`, to the entry with the id `to`.
+
+    It is `common` if so much of the game links there that it would hide the other links.
+    """
 
     start: int
     end: int
     to: str
+    common: bool = False
 
 
 @dataclass(frozen=True, slots=True)

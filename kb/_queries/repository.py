@@ -28,6 +28,8 @@ from kb._storage.body_json import load_body, load_boxes
 from kb._storage.originals import original_path
 
 REF_COLUMNS = "e.ref, e.game, e.title, e.qualifier, e.layer, e.summary"
+# A term is common once this share of a game's entries link to it, if that is this many.
+_COMMON_SHARE, _FEWEST_COMMON = 0.04, 20
 
 
 def entry_ref(row: sqlite3.Row) -> EntryRef:
@@ -63,6 +65,7 @@ class Repository:
         """`binder` is the file beside which the originals are, even if `conn` reads a copy."""
         self._conn, self._binder = conn, binder
         self._lineages: dict[int, list[sqlite3.Row]] = {}
+        self._sizes: dict[str, int] = {}
 
     def rows(self, sql: str, parameters: Sequence[object] = ()) -> list[sqlite3.Row]:
         cursor = self._conn.cursor()
@@ -296,11 +299,22 @@ class Repository:
 
     def _anchors(self, passage: sqlite3.Row) -> list[Anchor]:
         links = self._conn.execute(
-            "select start, l.text, ref from links l join entries e on e.id = l.target"
-            " where passage = ? order by start",
+            "select start, l.text, ref, game, mentions"
+            " from links l join entries e on e.id = l.target where passage = ? order by start",
             [passage["id"]],
         )
-        return [Anchor(start, start + len(text), ref) for start, text, ref in links]
+        return [
+            Anchor(start, start + len(text), ref, self._is_common(game, mentions))
+            for start, text, ref, game, mentions in links
+        ]
+
+    def _is_common(self, game: str, mentions: int) -> bool:
+        if mentions < _FEWEST_COMMON:
+            return False
+        if game not in self._sizes:
+            count = "select count(*) from entries where game = ?"
+            self._sizes[game] = self.rows(count, [game])[0][0]
+        return mentions >= _COMMON_SHARE * self._sizes[game]
 
     def _passage(self, row: sqlite3.Row) -> Passage:
         ancestors, body = self.lineage(row["parent"]), load_body(row["text"], row["layout"])
@@ -323,7 +337,8 @@ class Repository:
             "markdown": body_markdown(body),
             "text": body.readable,
             "links": [
-                {"to": to, "text": row["text"][start:end]} for start, end, to in self._anchors(row)
+                {"to": link.to, "text": row["text"][link.start : link.end]}
+                for link in self._anchors(row)
             ],
         }
 

@@ -1,6 +1,7 @@
 """The attributes from which dice.js rolls, so that the browser has no parser of its own."""
 
 import json
+import re
 from contextlib import suppress
 from html import escape
 from itertools import chain
@@ -12,6 +13,7 @@ from kb._model.views import Section
 
 # A row and a column.
 Cell = tuple[int, int]
+_DIE_AND_WORD = re.compile(r"[dD]\d+ [^\W\d]")
 
 
 def dice_tag(written: str, section: Section, table: int | None) -> str:
@@ -32,6 +34,16 @@ def dice_tag(written: str, section: Section, table: int | None) -> str:
     }
     attributes = "".join(f' data-{key}="{escape(value)}"' for key, value in data.items() if value)
     return f'<span class="dice"{attributes}>'
+
+
+def names_with_dice(section: Section) -> list[str]:
+    """Such as "d20 test": its own title, or a term that it links at the first mention only."""
+    linked = (section.body.text[link.start : link.end] for link in section.links)
+    return [
+        name.lower().removesuffix("s")
+        for name in (section.title, *linked)
+        if _DIE_AND_WORD.match(name)
+    ]
 
 
 def _group(term: Term) -> str:

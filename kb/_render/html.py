@@ -13,7 +13,7 @@ from glossary.text.list_markers import BULLET, DECIMAL
 from kb._model.pictures import Picture
 from kb._model.stats import holds_stats
 from kb._model.views import Section
-from kb._render.dice import dice_tag, head_cells, result_attributes
+from kb._render.dice import dice_tag, head_cells, names_with_dice, result_attributes
 from kb._render.inline import Span, events
 
 Href = Callable[[str], str]
@@ -54,6 +54,8 @@ class _SectionWriter:
         self._dice, self._src = dice, src
         self._images = {each.start: (each, at) for each in section.pictures if (at := src(each))}
         self._section, self._href, self._ids, self._lead = section, href, ids, lead
+        self._common = {link.to for link in section.links if link.common}
+        self._names = names_with_dice(section) if dice else []
         # Blocks are written in order, so each piece of text is simply the next.
         self._pieces = iter(section.body.pieces)
 
@@ -141,7 +143,8 @@ class _SectionWriter:
         offset, rich = next(self._pieces)
         html, image = [], None
         links = self._section.links if rolls is None else ()
-        for event in events(rich, offset, links, dice=self._dice, images=self._images):
+        names = self._names if rolls is None else ()
+        for event in events(rich, offset, links, dice=self._dice, names=names, images=self._images):
             if event[0] == "text":
                 text = event[1]
                 html.append(_image(*image, text) if image else escape(text).replace("\n", "<br>"))
@@ -156,7 +159,8 @@ class _SectionWriter:
     def _tags(self, span: Span, rolls: int | None) -> tuple[str, str]:
         style, target = span
         if style == "term":
-            return f'<a class="term" href="{escape(self._href(target))}">', "</a>"
+            common = " common" if target in self._common else ""
+            return f'<a class="term{common}" href="{escape(self._href(target))}">', "</a>"
         if style == "link":
             return f'<a href="{escape(target)}" rel="nofollow noreferrer">', "</a>"
         if style == "dice":

@@ -30,11 +30,13 @@ def events(
     links: Sequence[Anchor] = (),
     *,
     dice: bool = False,
+    names: Sequence[str] = (),
     images: Container[int] = (),
 ) -> Iterator[Event]:
     """Text, between the opening and closing of spans. `offset` places `rich` among the `links`.
 
     A picture whose mark starts at one of `images` is an "image" span, which nothing divides.
+    Dice that open one of the `names` are words, and no span.
     """
     length = len(rich.text)
     ranges = [
@@ -54,7 +56,11 @@ def events(
         ranges += [(start, end, ("struck", "")), (*inner, ("struck", ""))]
         tildes.update(range(start, inner[0]), range(inner[1], end))
     if dice:
-        ranges += _dice(rich.text, ranges)
+        ranges += [
+            (start, end, span)
+            for start, end, span in _dice(rich.text, ranges)
+            if not any(rich.text[start : start + len(name)].lower() == name for name in names)
+        ]
     for mark in rich.marks:
         if mark.style == "picture" and offset + mark.start in images:
             ranges = [each for each in _outside(ranges, mark) if each[0] < each[1]]

@@ -1,3 +1,5 @@
+import re
+
 import pytest
 from sqlite_utils import Database
 
@@ -5,10 +7,10 @@ from kb._render.html import section_html
 from kb._service import Queries
 
 
-def rendered(binder, entry_id):
+def rendered(binder, entry_id, **options):
     with Database(binder.path) as db:
         (section,) = Queries(db.conn).view(entry_id).sections
-    return section_html(section, lambda entry: f"/{entry}")
+    return section_html(section, lambda entry: f"/{entry}", **options)
 
 
 @pytest.mark.parametrize(
@@ -45,6 +47,22 @@ def test_structure_survives_the_binder(binder, write, markdown, html):
     binder.add(write("b.md", f"# Rule\n\n{markdown}\n"), game="G")
     assert binder.entry("g/rule")["passages"][0]["markdown"] == markdown
     assert rendered(binder, "g/rule") == html
+
+
+def test_a_die_in_the_name_of_a_rule_is_not_rolled(binder, write):
+    text = """
+        # D12 Trials
+
+        A D12 Trial settles a doubt. Throw a d12 for it.
+
+        # Leap
+
+        Leaps are D12 Trials. Fail the D12 Trial and fall 2d6 paces.
+        """
+    binder.add(write("b.md", text), game="G")
+    trial, leap = (rendered(binder, f"g/{slug}", dice=True) for slug in ("d12-trials", "leap"))
+    assert '<a class="term" href="/g/d12-trials">D12 Trials</a>' in leap
+    assert re.findall(r'class="dice"[^>]*>(\w+)', trial + leap) == ["d12", "2d6"]
 
 
 def test_a_link_spans_the_emphasis_inside_it(binder, write):
