@@ -2,8 +2,9 @@
 
 from collections import defaultdict
 
-from glossary.entries.local_passages import local_passages
-from glossary.entries.namesakes import NamesakeGrouper, is_in_glossary
+from glossary.entries.definitions import definition_first
+from glossary.entries.local_passages import Scopes, find_scopes
+from glossary.entries.namesakes import NamesakeGrouper
 from glossary.entries.passage_lookup import PassageLookup
 from glossary.model.book import Book, Entry, MergeReason, Passage
 from glossary.model.glossary import BookNotes
@@ -19,7 +20,7 @@ def merge(tree: Tree, lookup: PassageLookup, notes: BookNotes) -> list[Entry]:
     """Each passage outside errata, house rules and table rows in one entry, in the books' order."""
     numbered = {tree.book_of[passage] for passage in tree if _is_clause(passage)}
     keys = {passage: _key(passage, tree.book_of[passage] in numbered) for passage in tree}
-    local = local_passages(tree)
+    scopes = find_scopes(tree)
     # A unit is a passage, its root, with those beneath that repeat its title. They stay together.
     root_of: dict[Passage, Passage] = {}
     units: dict[Passage, list[Passage]] = defaultdict(list)
@@ -30,10 +31,10 @@ def merge(tree: Tree, lookup: PassageLookup, notes: BookNotes) -> list[Entry]:
 
     namesakes: dict[tuple[str, ...], list[Passage]] = defaultdict(list)
     for root in units:
-        owners = [keys[owner] for owner in root.ancestors()] if root in local else []
+        owners = [keys[owner] for owner in root.ancestors()] if root in scopes.local else []
         namesakes[keys[root], *owners[:_OWNERS_IN_NAME]].append(root)
 
-    grouper = NamesakeGrouper(tree, keys, local, units)
+    grouper = NamesakeGrouper(tree, keys, scopes, units)
     groups: list[list[Passage]] = []
     reasons = dict.fromkeys(root_of, MergeReason.REPEATS_PARENT)
     for roots in namesakes.values():
@@ -57,7 +58,7 @@ def merge(tree: Tree, lookup: PassageLookup, notes: BookNotes) -> list[Entry]:
     ]
     groups = _corrected(groups, splits, merges, reasons)
     groups.sort(key=lambda group: min(tree.order[root] for root in group))
-    return [_entry([units[root] for root in group], tree, local, reasons) for group in groups]
+    return [_entry([units[root] for root in group], tree, scopes, reasons) for group in groups]
 
 
 def _is_clause(passage: Passage) -> bool:
@@ -105,19 +106,9 @@ def _corrected(
 
 
 def _entry(
-    units: list[list[Passage]], tree: Tree, local: set[Passage], reasons: dict[Passage, MergeReason]
+    units: list[list[Passage]], tree: Tree, scopes: Scopes, reasons: dict[Passage, MergeReason]
 ) -> Entry:
-    # Where a book has both a long section and a short one, a run-in is a passing mention.
-    sections = sum(unit[0].kind == "heading" for unit in units)
-
-    def shortest_definition(unit: list[Passage]) -> tuple[bool, bool, bool, int, int]:
-        length = sum(len(tree.whole_text(passage)) for passage in unit)
-        has_text = any(passage.body.text for passage in unit)
-        in_passing = unit[0].kind == "run-in" and sections > 1 and not is_in_glossary(unit[0])
-        return not has_text, unit[0].kind != "row", in_passing, length, tree.order[unit[0]]
-
-    ordered = sorted(units, key=shortest_definition) if len(units) > 1 else units
-    passages = [passage for unit in ordered for passage in unit]
+    passages = [passage for unit in definition_first(units, tree) for passage in unit]
     # A bare heading displaces nothing.
     with_text = [passage for passage in passages if tree.whole_text(passage)] or passages
     top = max(map(tree.layer, with_text))
@@ -125,8 +116,9 @@ def _entry(
     return Entry(
         passages=in_force,
         covered=[passage for passage in passages if tree.layer(passage) < top],
-        local=units[0][0] in local,
-        owner=next((each for each in units[0][0].ancestors() if each not in local), None),
+        local=units[0][0] in scopes.local,
+        specific=all(scopes.is_specific(unit[0]) for unit in units),
+        owner=next((each for each in units[0][0].ancestors() if each not in scopes.local), None),
         listed=any(passage.body.text or passage.kind != "heading" for passage in in_force),
         reasons={passage: reasons[passage] for passage in passages},
     )

@@ -1,8 +1,9 @@
 """Which passages of one name define the same rule."""
 
-import re
 from itertools import combinations
 
+from glossary.entries.definitions import is_in_glossary, subjects
+from glossary.entries.local_passages import Scopes
 from glossary.entries.similarity import PassageSimilarity
 from glossary.model.book import MergeReason, Passage
 from glossary.model.tree import Tree
@@ -12,8 +13,10 @@ from glossary.text.questions import is_question
 # The similarity from which two passages of one title are one rule. A glossary row is written to
 # restate a rule that stands elsewhere. A run-in often only applies one, in much the same words.
 _SAME_RULE = {"row": 0.08, "run-in": 0.22, "heading": 0.13}
-# A creature or an item's feature often borrows a rule's name and words, so it must nearly quote it.
+# A spell or a class's feature often borrows a rule's name and words, so it must nearly quote it.
 _SAME_RULE_AS_SPECIFIC = 0.5
+# A glossary file may well list spells and creatures too, in fewer words.
+_SAME_THING_AS_ROW = 0.3
 # A summary is worded afresh, so its name has to do most of the work.
 _SAME_RULE_REWORDED = 0.04
 # A heading with this many children lists things, such as spells, and does not explain rules.
@@ -24,7 +27,6 @@ _PARALLEL_HEADINGS, _PARALLEL_SHARE = 3, 0.2
 _MOST_COMPARED = 40
 # Likewise for the passages that repeat a title beneath it.
 _MOST_COMPARED_IN_UNIT = 3
-_GLOSSARY = re.compile(r"glos+ar|definition|\bterms\b", re.IGNORECASE)
 
 
 class NamesakeGrouper:
@@ -34,10 +36,11 @@ class NamesakeGrouper:
         self,
         tree: Tree,
         keys: dict[Passage, str],
-        local: set[Passage],
+        scopes: Scopes,
         units: dict[Passage, list[Passage]],
     ) -> None:
-        self._tree, self._keys, self._local, self._units = tree, keys, local, units
+        self._tree, self._keys, self._units = tree, keys, units
+        self._members, self._local, self._thing_of = scopes
         self._similarity = PassageSimilarity(tree)
 
     def group(self, roots: list[Passage]) -> tuple[list[list[Passage]], dict[Passage, MergeReason]]:
@@ -99,6 +102,11 @@ class NamesakeGrouper:
             return MergeReason.SIDE_BY_SIDE if differ else None
         if one in self._local:
             return MergeReason.LOCAL
+        things = {self._thing_of.get(each) for each in (one, other)}
+        if len(things) == 2 and not things & {None, one, other}:
+            return MergeReason.DIFFERENT_THINGS
+        if {one, other} <= self._members and tree.whole_text(one) != tree.whole_text(other):
+            return MergeReason.DIFFERENT_THINGS
         if kind == "run-in":
             return MergeReason.BOTH_RUN_INS
         if kind and self._are_parallel(one.parent, other.parent):
@@ -129,13 +137,21 @@ class NamesakeGrouper:
             one_in_each = len(set(map(self._tree.layer, roots))) == len(roots)
             return 0 if one_in_each else _SAME_RULE_REWORDED, MergeReason.SUMMARY_OF_RULE
         pair = (one, other)
-        if any(map(self._is_specific, pair)):
-            return _SAME_RULE_AS_SPECIFIC, MergeReason.SIMILAR_TEXT
+        is_listed = any(map(is_in_glossary, pair))
+        if any(self._is_specific(each, is_listed=is_listed) for each in pair):
+            is_restated = "row" in (one.kind, other.kind)
+            least = _SAME_THING_AS_ROW if is_restated else _SAME_RULE_AS_SPECIFIC
+            return least, MergeReason.SIMILAR_TEXT
         for term, rule in (pair, pair[::-1]):
             # A book's own list of terms needs no similarity to a section of that name.
             if is_in_glossary(term) and term.kind == "run-in" and self._is_section(rule, term):
                 return 0, MergeReason.GLOSSARY_TERM
-        kinds = ("row",) if any(map(is_in_glossary, pair)) else (one.kind, other.kind)
+        kinds = ("row",) if is_listed else (one.kind, other.kind)
+        if "row" not in kinds:
+            ours, theirs = (subjects(each, self._tree) for each in pair)
+            if ours and theirs and not ours & theirs:
+                # A spell's duration is not a potion's.
+                return _SAME_RULE_AS_SPECIFIC, MergeReason.SIMILAR_TEXT
         kind = next(kind for kind in _SAME_RULE if kind in kinds)
         return _SAME_RULE[kind], MergeReason.SIMILAR_TEXT
 
@@ -146,9 +162,16 @@ class NamesakeGrouper:
     def _is_in_catalogue(self, passage: Passage) -> bool:
         return bool(passage.parent and len(self._tree.children(passage.parent)) >= _CATALOGUE)
 
-    def _is_specific(self, passage: Passage) -> bool:
-        """A creature with its stat block, or one feature of one item in a long catalogue."""
+    def _is_specific(self, passage: Passage, *, is_listed: bool) -> bool:
+        """A thing that follows a template, a part of one, or a feature of a long list's item.
+
+        Sections that only share subheadings may be general rules: a glossary `is_listed` those.
+        """
         tree, parent = self._tree, passage.parent
+        for each in self._units[passage]:
+            thing = self._thing_of.get(each)
+            if thing in self._members or (thing and thing is not each and not is_listed):
+                return True
         if passage.kind == "run-in":
             return bool(parent and self._is_in_catalogue(parent))
         parts = [child for each in self._units[passage] for child in tree.children(each)]
@@ -160,7 +183,3 @@ class NamesakeGrouper:
         if self._tree.book_of[one] is self._tree.book_of[other]:
             return one.parent is other.parent
         return self._keys[one.parent] == self._keys[other.parent]
-
-
-def is_in_glossary(passage: Passage) -> bool:
-    return bool(passage.parent and _GLOSSARY.search(passage.parent.title))

@@ -144,11 +144,11 @@ def _qualified_slug(base: str, entry: Entry) -> str:
     return f"{base}-{slugify(entry.qualifier)}".rstrip("-")
 
 
-def generality(entry: Entry) -> tuple[bool, bool, bool, int, int]:
+def generality(entry: Entry) -> tuple[int, ...]:
     """Sorts the general rule before the special cases of the same name."""
     passages = without_table_rows(entry.printed or entry.passages)
     kinds = min((("row", "heading", "run-in").index(each.kind) for each in passages), default=0)
-    return entry.local, entry.is_table_row, not entry.listed, kinds, -len(passages)
+    return entry.local, entry.is_table_row, not entry.listed, kinds, entry.specific, -len(passages)
 
 
 def _choices(wanted: str, qualifier: str) -> Iterator[str]:

@@ -55,6 +55,7 @@ class MergeReason(StrEnum):
     LOCAL = auto()  # It is a slot in a template, and belongs to its parent alone.
     DIFFERENT_TAGS = auto()  # The titles have different tags, like "(Spell)" and "(Action)".
     SIDE_BY_SIDE = auto()  # One heading or one file lists both, with different texts.
+    DIFFERENT_THINGS = auto()  # Each is a part of its own class, creature or spell.
     BOTH_RUN_INS = auto()  # Both are run-ins of one book, each part of its own section.
     PARALLEL_SECTIONS = auto()  # Their parents have much the same headings beneath them.
     COUSINS = auto()  # They are the same heading for two subjects of one chapter.
@@ -210,8 +211,9 @@ class Entry:
     """One rule. `passages` are those in force, short definition first.
 
     `covered` holds those that a higher layer displaces. `qualifier` tells it from its namesakes.
-    A `local` entry only means something within its `owner`, like one monster's attack. An entry
-    that is not `listed` only holds other passages.
+    A `local` entry only means something within its `owner`, like one monster's attack. A
+    `specific` one is a spell, a class or the like, or a part of one, and so no general rule. An
+    entry that is not `listed` only holds other passages.
 
     Under errata or house rules, `printed` keeps the passages that were in force without them.
     It is `withdrawn` if it was a run-in of a rule that they replace.
@@ -225,6 +227,7 @@ class Entry:
     qualifier: str = ""
     aliases: list[str] = field(default_factory=list)
     local: bool = False
+    specific: bool = False
     owner: Passage | None = field(default=None, repr=False)
     listed: bool = True
     printed: list[Passage] = field(default_factory=list)

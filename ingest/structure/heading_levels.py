@@ -26,19 +26,23 @@ def repaired_levels(headings: list[Heading], has_text: list[bool]) -> list[float
     keys = [" ".join(words(heading.title)) for heading in headings]
     runs: dict[float, list[str]] = {}  # the titles so far at each open level
     for index, heading in enumerate(headings):
-        below = levels[index + 1] if index + 1 < len(levels) else 0
+        # The parts of a stat block may intrude one after another.
+        near = range(index + 1, min(index + 1 + _MOST_INSIDE, len(levels)))
+        after = next((i for i in near if levels[i] != levels[index]), None)
+        below = 0 if after is None else levels[after]
         run = runs.get(below, [])[-_LONG_RUN:]
-        intrudes = below > levels[index] and has_text[index] and _is_long_alphabet(run)
-        if intrudes and not _LETTER.search(heading.title):
-            end = index + 1 + _MOST_INSIDE + _RESUMED_RUN
-            following = range(index + 1, min(end, len(levels)))
+        intrudes = below > levels[index] and _is_long_alphabet(run)
+        if after and intrudes and has_text[after - 1] and not _LETTER.search(heading.title):
+            following = range(after, min(after + _MOST_INSIDE + _RESUMED_RUN, len(levels)))
             inside = _resumes_after(
                 run[-1], [keys[i] if levels[i] == below else None for i in following]
             )
             if inside is not None:
-                in_order = not inside and _is_between(run[-1], keys[index], keys[index + 1])
-                levels[index] = below if in_order else below + _INTRUDER_DEPTH
-                levels[index + 1 : index + 1 + inside] = [below + _INSIDE_DEPTH] * inside
+                in_order = not inside and _is_between(run[-1], keys[index], keys[after])
+                for intruder in range(index, after):
+                    is_item = in_order and intruder == index
+                    levels[intruder] = below if is_item else below + _INTRUDER_DEPTH
+                levels[after : after + inside] = [below + _INSIDE_DEPTH] * inside
         runs = {level: titles for level, titles in runs.items() if level <= levels[index]}
         runs.setdefault(levels[index], []).append(keys[index])
     return levels
