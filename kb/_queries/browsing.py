@@ -43,13 +43,16 @@ def neighbours(repo: Repository, view: EntryView) -> tuple[EntryRef | None, Entr
 def in_other_games(repo: Repository, entry: str) -> list[EntryRef]:
     """From each other game, the general rule that shares a name with this one.
 
-    The name must be the title of one of the two: equal abbreviations are mostly chance.
+    The name must be the title of one of the two: equal abbreviations are mostly chance. A spell
+    or a creature is matched only with another such thing, and a part of one with nothing.
     """
     rows = repo.rows(
         "select e.game, e.id from entries own join names mine on mine.entry = own.id"
         " join names theirs on theirs.key = mine.key join entries e on e.id = theirs.entry"
         " where own.ref = ? and own.listed and not own.local and e.listed and not e.local"
         " and e.game != own.game and (mine.is_title or theirs.is_title)"
+        " and own.specific = e.specific"
+        " and (not e.specific or e.catalogue is not null and own.catalogue is not null)"
         " order by e.game, mine.is_title + theirs.is_title desc, length(e.ref), e.id",
         [entry],
     )

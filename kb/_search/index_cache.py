@@ -62,7 +62,7 @@ class GameIndex:
             " from entries join names on entry = id"
             " where game = ?"
             " order by local, kind = 'table-row', not listed, not is_title, kind = 'run-in',"
-            " mentions desc, id",
+            " specific, mentions desc, id",
             [game],
         ):
             self.names[key].append(number)

@@ -108,6 +108,7 @@ def _second_format(db: Database) -> None:
     db.create_table("retired_ids", dict.fromkeys(retired, str), pk=retired, not_null=retired)
     for column in ("book_title", "title", "body", "layout"):
         db.table("revisions").add_column(column, str)
+    db.table("entries").add_column("specific", int, not_null_default=0)
     _add_catalogues(db)
 
 

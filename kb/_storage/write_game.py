@@ -141,12 +141,13 @@ class _GameWriter:
                 *(parent and self._entry_ids[parent], home.kind, _json(home.path)),
                 *(entry.listed, entry.local, mentions[entry], glossary.layer(entry)),
                 entry.catalogue and f"{game}/{entry.catalogue.slug}",
+                entry.specific or entry.is_table_row,
             )
 
         columns = "id ref title qualifier summary text game book parent kind path"
         self._insert(
             "entries",
-            f"{columns} listed local mentions layer catalogue",
+            f"{columns} listed local mentions layer catalogue specific",
             map(row, glossary.entries),
         )
 

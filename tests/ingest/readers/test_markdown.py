@@ -123,6 +123,7 @@ def test_tangles_are_refused(source):
     ("intruder", "later", "path"),
     [
         ("## Sea Serpent\nBig.\n### Traits\n### Actions", "Line Mast Net", ["Gear"]),
+        ("## Traits\nBig.\n## Actions\nIt bites.", "Line Mast Net", ["Gear"]),
         ("## Ladder\nClimb it.", "Line Mast Net", ["Gear"]),
         ("## Gear L-Z\nMore.", "Line Mast Net", ["Gear L-Z"]),
         ("## Cargo\nStow it.", "Ale Coal Salt Tar Wool", ["Cargo"]),
