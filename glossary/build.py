@@ -9,6 +9,7 @@ from glossary.catalogues.name_lists import assign_list_tags
 from glossary.catalogues.row_entries import add_rows, catalogue_rows
 from glossary.catalogues.tags import assign_tags
 from glossary.entries.aliases import find_aliases
+from glossary.entries.inner_terms import find_inner_terms
 from glossary.entries.merge import merge
 from glossary.entries.passage_lookup import PassageLookup
 from glossary.entries.previous_build import PreviousBuild, match_previous_passages
@@ -93,6 +94,10 @@ def find_catalogues(state: BuildState) -> None:
     assign_list_tags(state.glossary)
 
 
+def assign_inner_terms(state: BuildState) -> None:
+    find_inner_terms(state.glossary)
+
+
 PASSES: tuple[Callable[[BuildState], None], ...] = (
     merge_passages,
     add_table_rows,
@@ -103,6 +108,7 @@ PASSES: tuple[Callable[[BuildState], None], ...] = (
     link_passages,
     assign_parents,
     find_catalogues,
+    assign_inner_terms,
 )
 
 

@@ -15,6 +15,7 @@ from kb._model.records import (
     Game,
     GameSummary,
     Hit,
+    ListedFinding,
     Lookup,
     Report,
     Reread,
@@ -239,6 +240,18 @@ class Binder:
         """What the books lack, and what was left out of them."""
         with self._file.queries() as queries:
             return queries.check(game)
+
+    def dismiss(self, *findings: str, game: str | None = None) -> list[ListedFinding]:
+        """Stop reporting findings, each named by its id or by the name that it is about."""
+        from kb._service import commands
+
+        return commands.dismiss(self._file, findings, game)
+
+    def restore(self, *findings: str, game: str | None = None) -> list[ListedFinding]:
+        """Report dismissed findings again."""
+        from kb._service import commands
+
+        return commands.dismiss(self._file, findings, game, restore=True)
 
     def export(
         self,

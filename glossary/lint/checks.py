@@ -8,10 +8,11 @@ from typing import Any
 
 from rapidfuzz import fuzz, process
 
+from glossary.lint.findings import Finding, located, with_dismissals
 from glossary.lint.undefined_terms import undefined_terms
-from glossary.model.book import Book, Entry, Passage, without_table_rows
+from glossary.model.book import TABLE_ROW, Entry, Passage, without_table_rows
 from glossary.model.glossary import Glossary
-from glossary.notes import Note, make_note
+from glossary.notes import Note, Severity, make_note, severity_of
 from glossary.text.names import bare_title, name_key, rule_key
 
 _FIGURE = re.compile(r"\d+")
@@ -31,37 +32,47 @@ _NEAR_SPELLING, _SHARED_WORD = 75, 55
 _SHORTEST_SHARED_WORD, _WORD_START = 4, 5
 
 
-def findings(glossary: Glossary, game_name: str) -> Iterator[tuple[Book, Note]]:
-    for passage, note in (
+def findings(glossary: Glossary, game_name: str) -> list[Finding]:
+    """Those of the checks here, and those that were noted as the books were read and built."""
+    tree = glossary.tree
+    checked = (
         *_undefined_terms(glossary, game_name),
         *_dangling_references(glossary),
         *_contradictions(glossary),
         *_defined_twice(glossary),
-    ):
-        yield glossary.tree.book_of[passage], note
+    )
+    found = [Finding(tree.book_of[places[0]], note, places) for places, note in checked]
+    noted = [*glossary.notes, *((book, note) for book in tree.books for note in book.notes)]
+    found += located([each for each in noted if severity_of(each[1].code) is Severity.FINDING])
+    return with_dismissals(found, tree.books)
 
 
-_Finding = tuple[Passage, Note]
+_Finding = tuple[list[Passage], Note]
 
 
-def _finding(key: str, passage: Passage, **details: Any) -> _Finding:
-    place = (passage.file, passage.line, passage.page)
-    return passage, make_note(key, *place, printed_page=passage.printed_page, **details)
+def _finding(key: str, passages: list[Passage], **details: Any) -> _Finding:
+    first = passages[0]
+    place = (first.file, first.line, first.page)
+    return passages, make_note(key, *place, printed_page=first.printed_page, **details)
 
 
 def _undefined_terms(glossary: Glossary, game_name: str) -> Iterator[_Finding]:
     for term, places in undefined_terms(glossary, game_name):
-        yield _finding("undefined-term", places[0], term=term, count=len(places))
+        yield _finding("undefined-term", places, term=term, count=len(places))
 
 
 def _dangling_references(glossary: Glossary) -> Iterator[_Finding]:
     titles = list(dict.fromkeys(entry.title for entry in glossary.entries if not entry.local))
     keys = [name_key(bare_title(title)) for title in titles]
-    places: dict[str, list[Passage]] = defaultdict(list)
+    inner = {rule_key(term) for entry in glossary.entries for term in entry.inner_terms}
+    spellings: dict[str, str] = {}
+    places: dict[str, dict[Passage, None]] = defaultdict(dict)
     for passage, name in glossary.dangling:
-        if passage in glossary.entry_of[passage].passages:
-            places[name].append(passage)
-    ranked = sorted(places.items(), key=lambda place: -len(place[1]))
+        # A table's row repeats words of the passage that holds the table.
+        is_printed = passage.kind != TABLE_ROW and passage in glossary.entry_of[passage].passages
+        if is_printed and rule_key(name) not in inner:
+            places[spellings.setdefault(name_key(name), name)][passage] = None
+    ranked = sorted(((name, [*at]) for name, at in places.items()), key=lambda each: -len(each[1]))
     for at, (name, passages) in enumerate(ranked):
         near = (
             process.extract(
@@ -77,7 +88,7 @@ def _dangling_references(glossary: Glossary) -> Iterator[_Finding]:
         others = f" and {len(passages) - 1} more" if passages[1:] else ""
         yield _finding(
             "dangling-reference.near" if near else "dangling-reference",
-            passages[0],
+            passages,
             name=name,
             citers=passages[0].title + others,
             nearest=", ".join(titles[index] for _, _, index in near),
@@ -120,7 +131,8 @@ def _defined_twice(glossary: Glossary) -> Iterator[_Finding]:
     ):
         places = "; ".join(_place(entry.home) for entry in others[:_MOST_LISTED])
         places += "; …" * (len(others) > _MOST_LISTED)
-        yield _finding("defined-twice", first.home, title=first.title, places=places)
+        homes = [entry.home for entry in (first, *others)]
+        yield _finding("defined-twice", homes, title=first.title, places=places)
 
 
 def _contradictions(glossary: Glossary) -> Iterator[_Finding]:
@@ -133,7 +145,9 @@ def _contradictions(glossary: Glossary) -> Iterator[_Finding]:
             texts = one.body.text[:_COMPARED_LENGTH], other.body.text[:_COMPARED_LENGTH]
             ours, theirs = (set(_FIGURE.findall(text)) for text in texts)
             if ours - theirs and theirs - ours and fuzz.ratio(*texts) >= _SAME_WORDING:
-                yield _finding("defined-twice.figures", one, title=one.title, place=_place(other))
+                yield _finding(
+                    "defined-twice.figures", [one, other], title=one.title, place=_place(other)
+                )
 
 
 def _place(passage: Passage) -> str:

@@ -213,7 +213,8 @@ class Entry:
     `covered` holds those that a higher layer displaces. `qualifier` tells it from its namesakes.
     A `local` entry only means something within its `owner`, like one monster's attack. A
     `specific` one is a spell, a class or the like, or a part of one, and so no general rule. An
-    entry that is not `listed` only holds other passages.
+    entry that is not `listed` only holds other passages. `inner_terms` are defined in its text:
+    they find it as aliases do, but are not other names for the whole rule.
 
     Under errata or house rules, `printed` keeps the passages that were in force without them.
     It is `withdrawn` if it was a run-in of a rule that they replace.
@@ -226,6 +227,7 @@ class Entry:
     slug: str = ""
     qualifier: str = ""
     aliases: list[str] = field(default_factory=list)
+    inner_terms: list[str] = field(default_factory=list)
     local: bool = False
     specific: bool = False
     owner: Passage | None = field(default=None, repr=False)

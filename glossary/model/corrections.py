@@ -22,5 +22,7 @@ class Corrections:
     # In errata and house rules: what these passages do to the rule beneath.
     replaces: list[str] = field(default_factory=list)
     amends: list[str] = field(default_factory=list)
+    # The findings of `check` to leave unreported, by id or by the name that they are about.
+    dismiss: list[str] = field(default_factory=list)
     # The check that the game's dice follow.
     check: str = ""

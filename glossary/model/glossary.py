@@ -1,6 +1,7 @@
 """What is built from a game's books."""
 
 from dataclasses import dataclass, field
+from typing import NamedTuple
 
 from glossary.model.book import Book, Dangling, Entry, Layer, Link, Passage
 from glossary.model.tree import Tree
@@ -9,11 +10,26 @@ from glossary.notes import Note
 BookNotes = list[tuple[Book, Note]]
 
 
+class TermUse(NamedTuple):
+    """It `is_marked` if the writer chose a capital or emphasis for it, in a sentence."""
+
+    passage: Passage
+    start: int
+    end: int
+    is_marked: bool
+    style: str
+
+    @property
+    def term(self) -> str:
+        return self.passage.body.text[self.start : self.end]
+
+
 @dataclass(slots=True)
 class Glossary:
     """It starts as a tree of passages, and the passes of `glossary.build` fill in the rest.
 
-    `redirects` are the former slugs that now lead to an entry with another.
+    `redirects` are the former slugs that now lead to an entry with another. `undefined` has the
+    uses of whatever is written like a term, and is no entry's name or inner term.
     """
 
     tree: Tree
@@ -24,6 +40,7 @@ class Glossary:
     redirects: dict[str, Entry] = field(default_factory=dict)
     notes: BookNotes = field(default_factory=list)
     dangling: list[Dangling] = field(default_factory=list)
+    undefined: dict[str, list[TermUse]] = field(default_factory=dict)
 
     def add(self, entry: Entry) -> None:
         self.entries.append(entry)

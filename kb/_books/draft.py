@@ -18,7 +18,7 @@ from glossary.model.ids import BookId
 from kb._model.records import Game
 from kb._queries.repository import Repository
 from kb._search.embeddings.sync import Embedder
-from kb._storage import moves, revisions
+from kb._storage import findings, moves, revisions
 from kb._storage.load_game import load_game
 from kb._storage.originals import Staging, referenced, sweep
 from kb._storage.retired_ids import retire_ids
@@ -134,6 +134,7 @@ def _prepare_vectors(conn: sqlite3.Connection, draft: Draft, embedder: Embedder)
 def _write(db: Database, draft: Draft, embedder: Embedder) -> None:
     for move in draft.moves:
         moves.record(db.conn, move)
+        findings.copy_dismissals(db.conn, move.old.game, move.new.game)
     for game_id, each in draft.games.items():
         delete_game(db, game_id)
         if each.books:
@@ -145,5 +146,6 @@ def _write(db: Database, draft: Draft, embedder: Embedder) -> None:
         retire_ids(db.conn, game_id, each.previous)
     revisions.forget_orphans(db.conn)
     moves.prune(db.conn)
+    findings.forget_orphans(db.conn)
     if any(each.stored.keys() - each.books.keys() for each in draft.games.values()):
         purge_indexes(db)

@@ -11,7 +11,7 @@ from glossary.subset.overlays import Sight
 from kb._model.selection import Selection
 from kb._queries.repository import Repository
 from kb._search.embeddings.sync import Embedder
-from kb._storage import copies
+from kb._storage import copies, findings
 from kb._storage.load_game import load_game
 from kb._storage.transaction import writing
 from kb._storage.vectors import load_vectors
@@ -43,10 +43,12 @@ def write_subset(conn: sqlite3.Connection, selection: Selection, path: Path) -> 
         addresses.update(str(BookId(game_id, book.slug)) for book in subset.glossary.tree.books)
         addresses.update(str(EntryId(game_id, entry.slug)) for entry in subset.glossary.entries)
     moves = [m for m in copies.moves(conn) if m["new"] in addresses and not secrets.in_(m["old"])]
+    dismissed = {each.game["id"]: findings.dismissed(conn, each.game["id"]) for each in games}
     embedder.embed()
     with writing(path) as db:
         for built in games:
             write_game(db, built, embedder.vectors(built.game["id"]))
+            findings.mark_dismissed(db.conn, built.game["id"], dismissed[built.game["id"]])
         copies.insert(db.conn, "revisions", revisions)
         copies.insert(db.conn, "moves", moves)
 

@@ -9,32 +9,70 @@ import click
 from glossary.notes import DOUBT_TITLES, FINDING_TITLES
 from kb._cli.options import db_option, game_option, json_option, own_binder
 from kb._cli.terminal import counted, note_place, say, say_json, wrapped
-from kb._model.records import DoubtFinding, Finding
+from kb._model.records import DoubtFinding, Finding, ListedFinding, Report
 
-_DOUBTS_SHOWN = 30
+_DOUBTS_SHOWN, _PLACES_SHOWN = 30, 4
 
 
 @click.command()
 @game_option
 @json_option
 @click.option("--strict", is_flag=True, help="Exit with status 1 if there are findings.")
+@click.option(
+    "--dismiss", metavar="FINDING", multiple=True, help="Stop reporting it. Give its id or name."
+)
+@click.option("--restore", metavar="FINDING", multiple=True, help="Report it again.")
+@click.option("--dismissed", is_flag=True, help="List the dismissed findings instead.")
 @db_option
-def check(game: str | None, as_json: bool, strict: bool, db: Path | None) -> None:
+def check(
+    game: str | None,
+    as_json: bool,
+    strict: bool,
+    dismiss: tuple[str, ...],
+    restore: tuple[str, ...],
+    dismissed: bool,
+    db: Path | None,
+) -> None:
     """List what may be misread, what the books lack, and what was left out of them."""
+    if sum(map(bool, (dismiss, restore, dismissed, strict))) > 1:
+        raise click.UsageError("Give only one of --dismiss, --restore, --dismissed and --strict.")
     with own_binder(db) as binder:
+        if dismiss or restore:
+            changed = (binder.dismiss if dismiss else binder.restore)(*dismiss, *restore, game=game)
+            _print_changed(changed, "Dismissed" if dismiss else "Restored", as_json)
+            return
         report = binder.check(game=game)
     if as_json:
-        say_json(report)
+        say_json(report["dismissed"] if dismissed else report)
+    elif dismissed:
+        _print_findings(report["dismissed"])
+        say(f"{counted(len(report['dismissed']), 'finding')} dismissed.")
     else:
-        _print_doubts(report["doubts"])
-        _print_findings(report["findings"])
-        _print_left_out(report["left_out"])
-        more = f" ({report['more']:,} more will show once these are mended)" * bool(report["more"])
-        left_out = counted(len(report["left_out"]), "piece")
-        doubts = f"{counted(len(report['doubts']), 'doubt')}; " * bool(report["doubts"])
-        say(f"{doubts}{counted(len(report['findings']), 'finding')}{more}; {left_out} left out.")
+        _print_report(report)
     if strict and report["findings"]:
         raise SystemExit(1)
+
+
+def _print_changed(findings: list[ListedFinding], verb: str, as_json: bool) -> None:
+    if as_json:
+        say_json(findings)
+        return
+    for each in findings:
+        say(wrapped(f"{verb} {each['id']} in {each['game']}: {each['message']}", "", "  "))
+
+
+def _print_report(report: Report) -> None:
+    _print_doubts(report["doubts"])
+    _print_findings(report["findings"])
+    _print_left_out(report["left_out"])
+    doubts = f"{counted(len(report['doubts']), 'doubt')}; " * bool(report["doubts"])
+    more = f" ({report['more']:,} more will show once these are mended)" * bool(report["more"])
+    dismissed = f"{len(report['dismissed']):,} dismissed; " * bool(report["dismissed"])
+    left_out = counted(len(report["left_out"]), "piece")
+    findings = counted(len(report["findings"]), "finding")
+    if report["findings"]:
+        say(f"To set one aside: rulebinder check --dismiss {report['findings'][0]['id']}", dim=True)
+    say(f"{doubts}{findings}{more}; {dismissed}{left_out} left out.")
 
 
 def _print_doubts(doubts: list[DoubtFinding]) -> None:
@@ -48,15 +86,22 @@ def _print_doubts(doubts: list[DoubtFinding]) -> None:
         say(wrapped(notes[0]["remedy"], "  ") + "\n", dim=True)
 
 
-def _print_findings(findings: list[Finding]) -> None:
+def _print_findings(findings: list[ListedFinding]) -> None:
     for (game, code), group in groupby(findings, lambda each: (each["game"], each["code"])):
-        say(f"{game}: {FINDING_TITLES[code]}", bold=True)
+        say(f"{game}: {FINDING_TITLES.get(code, code)}", bold=True)
         notes = list(group)
         remedies = list(dict.fromkeys(note["remedy"] for note in notes))
         for note in notes:
             own = f" {note['remedy']}" * (len(remedies) > 1)
             say(wrapped(f"{note_place(note)}: {note['message']}{own}", "  ", "      "))
+            say(wrapped(f"{note['id']}{_entries(note)}", "      ", "      "), dim=True)
         say(wrapped(remedies[0], "  ") + "\n" if len(remedies) == 1 else "", dim=True)
+
+
+def _entries(finding: ListedFinding) -> str:
+    shown = [place["entry"] for place in finding["places"][:_PLACES_SHOWN]]
+    rest = finding["count"] - len(shown)
+    return f", in {', '.join(shown)}" * bool(shown) + f" and {rest:,} more" * bool(rest)
 
 
 def _print_left_out(notes: list[Finding]) -> None:

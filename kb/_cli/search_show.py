@@ -51,7 +51,7 @@ def search(
             if results["corrected"]:
                 tell(f"Showing results for “{results['corrected']}”.")
             if results["undefined"]:
-                tell(f"No entry defines “{results['query']}”. These use it:")
+                tell(f"No entry is named “{results['query']}”. These use it:")
             for hit in results["hits"]:
                 say(_label(hit), bold=True)
                 say("  " + " › ".join([hit["game"], *hit["path"]]) + f"  [{hit['id']}]", dim=True)

@@ -59,7 +59,7 @@ def search_row(key: str, view: EntryView, standing: float, places: list[str]) ->
     """In the order that ranking.js reads. `key` is what the page's own source knows it by."""
     entry = view.entry
     where = entry["qualifier"] or (view.breadcrumbs[-1]["title"] if view.breadcrumbs else "")
-    names = [*entry["aliases"], *citations(entry["title"])]
+    names = [*entry["aliases"], *entry["defines"], *citations(entry["title"])]
     fields = [[each["name"], each["value"], each["number"]] for each in entry["fields"]]
     facts = [fields, " ".join(entry["tags"]), places]
     return [key, entry["game"], entry["title"], where, names, standing, *facts]

@@ -108,6 +108,7 @@ class Entry(TypedDict):
     qualifier: str
     layer: str
     aliases: list[str]
+    defines: list[str]
     summary: str
     text: str
     parent: str | None
@@ -162,7 +163,7 @@ class FilteredList(TypedDict):
 
 
 class Results(TypedDict):
-    """`undefined` says that the hits use the query as a term, and that no entry defines it.
+    """`undefined` says that the hits use the query as a term, and that no entry has that name.
 
     `suggestions` are near names, given when there is no hit.
     """
@@ -205,6 +206,28 @@ class DoubtFinding(Finding):
     spot: str
 
 
+class FindingPlace(TypedDict):
+    """A passage that a finding is about. `spot` is its name in links, and `url` shows it."""
+
+    entry: str
+    title: str
+    book: str
+    spot: str
+    url: str
+    file: str
+    line: int | None
+    page: int | None
+    printed_page: str | None
+
+
+class ListedFinding(Finding):
+    """`id` names it within its game. `places` are the first of the `count` that it is about."""
+
+    id: str
+    count: int
+    places: list[FindingPlace]
+
+
 class Verdict(TypedDict):
     """`grade` is good, fair or poor. `doubted` counts the passages that have a doubt."""
 
@@ -217,11 +240,13 @@ class Report(TypedDict):
     """`doubts` are by game and cause. `findings` are for someone to mend.
 
     `more` counts the findings beyond the list. `left_out` is what the readers set aside on purpose.
+    `dismissed` are the findings that the owner has set aside.
     """
 
     doubts: list[DoubtFinding]
-    findings: list[Finding]
+    findings: list[ListedFinding]
     more: int
+    dismissed: list[ListedFinding]
     left_out: list[Finding]
 
 

@@ -239,6 +239,7 @@ class Repository:
             return [value for (value,) in self._conn.execute(sql, [number])]
 
         passages, fields = self.passages_of(row), self._fields(row["id"])
+        aliases = "select alias from aliases where entry = ?"
         parent = column("select ref from entries where id = ?", row["parent"])
         return {
             "id": row["ref"],
@@ -247,7 +248,8 @@ class Repository:
             "title": row["title"],
             "qualifier": row["qualifier"],
             "layer": row["layer"],
-            "aliases": column("select alias from aliases where entry = ? order by id", row["id"]),
+            "aliases": column(f"{aliases} and not is_inner order by id", row["id"]),
+            "defines": column(f"{aliases} and is_inner order by id", row["id"]),
             "summary": row["summary"],
             "text": text_with_parts(self.rows, row) if fields else row["text"],
             "parent": parent[0] if parent else None,

@@ -5,9 +5,11 @@ from itertools import islice
 from urllib.parse import urlencode
 
 from glossary.errors import RulebinderError
+from glossary.lint.findings import finding_key
 from glossary.text.names import UNSPACED, WORD, bare_title, fold, name_key
 from kb._model.records import EntryRef, FilteredList, Hit, Lookup, Results
 from kb._model.urls import ROOT, citation_path, entry_path, spot
+from kb._queries.check import is_dismissed
 from kb._queries.repository import Repository, storable
 from kb._search import sql
 from kb._search.field_filters import place_keys
@@ -156,13 +158,17 @@ def _corrected(repo: Repository, best: GameHits, query: str) -> str | None:
 
 
 def _is_used_as_a_term(conn: sqlite3.Connection, number: int, query: str) -> bool:
-    """Whether the entry writes the words with capitals in mid-sentence, as a rule's name."""
+    """Whether the entry writes the words with capitals in mid-sentence, as a rule's name.
+
+    An owner who has dismissed the finding on a term has said that no definition is missing.
+    """
     words = query.split()
     if len(words) > _MAX_TERM_WORDS:
         return False
     text = sql.texts(conn, [number])[number]
     at = text.find(" " + " ".join(word.capitalize() for word in words))
-    return at > 0 and text[at - 1] not in ".!?\n" and words[0][0].isalpha()
+    is_term = at > 0 and text[at - 1] not in ".!?\n" and words[0][0].isalpha()
+    return is_term and not is_dismissed(conn, number, finding_key("undefined-term", query))
 
 
 def _suggestions(repo: Repository, indexes: list[GameIndex], name: str) -> list[EntryRef]:

@@ -10,13 +10,14 @@ from glossary.model.ids import BookId, EntryId
 from ingest.gc_tuning import relaxed_gc
 from ingest.options import Options, Progress
 from kb._books.add_remove import add_books, remove_book
+from kb._books.dismiss import set_dismissed
 from kb._books.edit import BookEdit, edit_book, rename_game
 from kb._books.house import make_ruling, withdraw_ruling
 from kb._books.options import READING_OPTIONS, read_as_before
 from kb._books.placement import Destination
 from kb._books.reread import reread_books, why_unreadable
 from kb._books.starter import starter_books
-from kb._model.records import Added, Book, Edited, Game, Reread, Ruling
+from kb._model.records import Added, Book, Edited, Game, ListedFinding, Reread, Ruling
 from kb._queries.repository import storable
 from kb._search.embeddings.model_files import obtain
 from kb._search.embeddings.sync import Embedder
@@ -27,6 +28,7 @@ __all__ = [
     "Destination",
     "add",
     "add_starter",
+    "dismiss",
     "edit",
     "embedder",
     "remove",
@@ -109,6 +111,17 @@ def rename(binder: BinderFile, game: str, name: str) -> Game:
     with binder.queries() as queries:
         game = queries.game(game)["id"]
     return rename_game(binder.path, game, _name(name, "A game's name") or "")
+
+
+def dismiss(
+    binder: BinderFile, names: Sequence[str], game: str | None, *, restore: bool = False
+) -> list[ListedFinding]:
+    if not names:
+        raise RulebinderError("Name a finding, by its id or by the name that it is about.")
+    with binder.queries() as queries:
+        games = [queries.game(game)] if game else queries.games()
+    ids = [each["id"] for each in games]
+    return set_dismissed(binder.path, ids, [storable(name) for name in names], not restore)
 
 
 def _book_id(binder: BinderFile, name: str) -> BookId:

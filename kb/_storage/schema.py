@@ -110,6 +110,7 @@ def _second_format(db: Database) -> None:
         db.table("revisions").add_column(column, str)
     db.table("entries").add_column("specific", int, not_null_default=0)
     _add_catalogues(db)
+    _add_findings(db)
 
 
 def _add_catalogues(db: Database) -> None:
@@ -127,6 +128,31 @@ def _add_catalogues(db: Database) -> None:
     db.table("fields").create_index(["key", "number"])
     db.execute('alter table entries add column "catalogue" TEXT references "catalogues"("id")')
     db.table("entries").create_index(["catalogue"])
+
+
+def _add_findings(db: Database) -> None:
+    db.table("aliases").add_column("is_inner", int, not_null_default=0)
+    required = dict.fromkeys(
+        ("book", "ref", "key", "code", "message", "remedy", "file", "text"), str
+    )
+    optional = {"line": int, "page": int, "printed_page": str, "dismissed": str}
+    db.create_table(
+        "findings",
+        {"id": int} | required | optional,
+        pk="id",
+        not_null=list(required),
+        foreign_keys=[("book", "books", "id")],
+    ).create_index(["book"])
+    db.table("findings").create_index(["key"])
+    places = {"id": int, "finding": int, "passage": int}
+    keys = [("finding", "findings", "id"), ("passage", "passages", "id")]
+    db.create_table("finding_places", places, pk="id", not_null=list(places), foreign_keys=keys)
+    for column, _, _ in keys:
+        db.table("finding_places").create_index([column])
+    dismissals = ("game", "key")
+    db.create_table(
+        "dismissals", dict.fromkeys(dismissals, str), pk=dismissals, not_null=dismissals
+    )
 
 
 MIGRATIONS: tuple[Callable[[Database], None], ...] = (_first_format, _second_format)

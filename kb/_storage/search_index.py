@@ -47,6 +47,16 @@ def name_rows(ids: dict[Entry, int]) -> Iterator[tuple[str, int, bool]]:
             yield key, number, key in titles
 
 
+def write_inner_terms(conn: sqlite3.Connection, ids: dict[Entry, int]) -> None:
+    """They are looked up as aliases are, but add nothing to an entry's rank for other queries."""
+    terms = [(number, term) for entry, number in ids.items() for term in entry.inner_terms]
+    conn.executemany("insert into aliases (entry, alias, is_inner) values (?, ?, 1)", terms)
+    conn.executemany(
+        "insert or ignore into names (entry, key, is_title) values (?, ?, 0)",
+        ((number, name_key(term)) for number, term in terms),
+    )
+
+
 def write_index(
     conn: sqlite3.Connection,
     game: str,

@@ -10,6 +10,7 @@ from sqlite_utils import Database
 
 from glossary.errors import BinderError
 from kb._storage.connection import connect, damaged, explained, stored_version, temporary_copy
+from kb._storage.first_format import add_findings
 from kb._storage.integrity import has_broken_pages
 from kb._storage.schema import migrate
 
@@ -76,6 +77,8 @@ def _check_and_migrate(db: Database, name: object) -> None:
     if version and has_broken_pages(conn):
         raise damaged(name, "broken pages")
     migrate(db, version)
+    if version == 1:
+        add_findings(conn)
 
 
 def _identity(path: Path) -> int | None:

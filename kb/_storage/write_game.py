@@ -16,8 +16,9 @@ from glossary.model.ids import BookId, EntryId
 from glossary.text.sentences import summarize
 from kb._model.records import Game
 from kb._storage.body_json import dump_layout
+from kb._storage.findings import write_findings
 from kb._storage.load_game import BOOK_COLUMNS, NOTE_COLUMNS
-from kb._storage.search_index import name_rows, write_index
+from kb._storage.search_index import name_rows, write_index, write_inner_terms
 from kb._storage.tables import TABLES
 from kb._storage.vectors import GameVectors, write_vectors
 
@@ -70,6 +71,8 @@ class _GameWriter:
         self._write_passages()
         aliases = ((ids[entry], alias) for entry in ids for alias in entry.aliases)
         self._insert("aliases", "entry alias", aliases)
+        write_inner_terms(self._db.conn, ids)
+        write_findings(self._db.conn, self._game, glossary, self._passage_ids)
         links = (
             (self._passage_ids[passage], ids[target], passage.body.text[start:end], start)
             for passage, start, end, target, _ in glossary.links

@@ -152,3 +152,30 @@ def test_parts_of_names_and_pointers_to_places_are_no_findings(binder, write):
         """
     binder.add(write("core.md", text), game="G")
     assert binder.check()["findings"] == []
+
+
+def test_terms_in_formulas_count_and_proper_names_do_not(binder, write):
+    text = """
+        # Guard
+
+        It equals 10 + Poise + Wits. A Marrish trader may lend you a shield.
+
+        # Nerve
+
+        It equals 8 + Wits + Poise, as in adventures like Cold Harbour.
+
+        # Trade
+
+        Haggle with a Marrish pedlar, such as the one in Cold Harbour.
+
+        # Bog Captain
+
+        If the Captain is hurt, it flees.
+
+        ## Rally
+
+        Allies near the Captain are bold.
+        """
+    binder.add(write("core.md", text), game="G")
+    found = [each["id"] for each in binder.check()["findings"]]
+    assert found == ["undefined-term/poise", "undefined-term/wits"]

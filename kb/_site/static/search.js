@@ -81,7 +81,7 @@
       return `Nothing found for “${query}”. ${hits.length ? "Did you mean:" : "Try fewer or other words."}`;
     }
     if (results.corrected) return `Showing results for “${results.corrected}”`;
-    if (results.undefined) return `“${query}” is used, but no entry defines it`;
+    if (results.undefined) return `“${query}” is used, but no entry has that name`;
     return results.more ? `Best ${hits.length} results` : `${hits.length} result${hits.length > 1 ? "s" : ""}`;
   }
 
