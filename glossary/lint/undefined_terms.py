@@ -31,38 +31,62 @@ class UndefinedTerm(NamedTuple):
 
 def undefined_terms(glossary: Glossary, game_name: str) -> list[UndefinedTerm]:
     """Words that keep getting a capital or italics, as a rule's name does. Most used first."""
-    tree = glossary.tree
-    titles = KnownNames([game_name, *game_name.split(), *(book.title for book in tree.books)])
-    inner = (term for entry in glossary.entries for term in entry.inner_terms)
-    tags = {tag for entry in glossary.entries for tag in entry.tags}
-    known = KnownNames([*names_of(glossary.entries), *inner, *tags])
-    repeated = {key: uses for key, uses in glossary.undefined.items() if len(uses) > 1}
-    everyday = {use.term.lower() for uses in repeated.values() for use in uses}
-    written = lower_case_counts(everyday, tree)
+    tree, entries = glossary.tree, glossary.entries
+    known = KnownNames(
+        [
+            *(game_name, *game_name.split(), *(book.title for book in tree.books)),
+            *names_of(entries),
+            *{name for entry in entries for name in (*entry.inner_terms, *entry.tags)},
+        ]
+    )
+    repeated = {
+        key: uses for key, uses in glossary.undefined.items() if uses[1:] and key not in known.keys
+    }
+    written = lower_case_counts({use.term.lower() for at in repeated.values() for use in at}, tree)
     found = {}
     for key, every in repeated.items():
         uses = [use for use in every if not known.hold(use.passage.body.text, use.start, use.end)]
+        uses = [use for use in uses if not _is_short_for_title(key, use)]
         marked = [use for use in uses if use.is_marked and use.style != "bold"]
-        telling = [use for use in marked if not _is_short_for_title(key, use.passage)]
-        is_known = key in titles.keys or key in known.keys
-        if is_known or len({use.passage for use in telling}) < _FEWEST_PASSAGES:
+        if len({use.passage for use in marked}) < _FEWEST_PASSAGES:
             continue
         term = min((use.term for use in marked), key=lambda each: (len(each), each))
         lower, language = written[term.lower()], tree.book_of[marked[0].passage].language
-        leaning = sum(_leaning(use, known, language) for use in telling)
-        if leaning < 0 or lower > _EVERYDAY_RATIO * len(marked):
-            continue
-        # At the start of a sentence or a cell, the capital may be the everyday word's.
-        counted = uses if lower <= len(marked) else marked
-        if not _inflects_name(key, known, language):
+        if not (
+            lower > _EVERYDAY_RATIO * len(marked)
+            or (term.islower() and _only_gives_weight(marked, language))
+            or (not term.islower() and _is_proper_name(key, uses, known, language))
+            or _inflects_name(key, known, language)
+        ):
+            # At the start of a sentence or a cell, the capital may be the everyday word's.
+            counted = uses if lower <= len(marked) else marked
             found[key] = UndefinedTerm(term, list(dict.fromkeys(use.passage for use in counted)))
     simple = (each for key, each in found.items() if not _is_compound(key, known, found))
     return sorted(simple, key=lambda each: -len(each.places))
 
 
-def _is_short_for_title(key: str, passage: Passage) -> bool:
+def _is_short_for_title(key: str, use: TermUse) -> bool:
     """Under "Pirate Captain", "the Captain" is that creature."""
-    return any(f" {key} " in f" {rule_key(title)} " for title in (*passage.path, passage.title))
+    passage = use.passage
+    return passage.body.text.endswith(("the ", "The "), 0, use.start) and any(
+        f" {key} " in f" {rule_key(title)} " for title in (*passage.path, passage.title)
+    )
+
+
+def _only_gives_weight(uses: list[TermUse], language: str) -> bool:
+    """Italics mostly on a word that qualifies the next, as in "*two* dice"."""
+    following = (_NEXT_WORD.match(use.passage.body.text, use.end) for use in uses)
+    words = [fold(found[1]) for found in following if found and found[1]]
+    return 2 * sum(word not in function_words(language) for word in words) > len(uses)
+
+
+def _is_proper_name(key: str, uses: list[TermUse], known: KnownNames, language: str) -> bool:
+    """The uses in mid-sentence decide, and the others break a tie."""
+    leanings = [(use.is_marked, _leaning(use, known, language)) for use in uses]
+    marked = sum(leaning for is_marked, leaning in leanings if is_marked)
+    # "The Luck Chart" is of the game if Luck is.
+    marked += 2 * (" " in key and not known.keys.isdisjoint(key.split()))
+    return (marked or sum(leaning for _, leaning in leanings)) < 0
 
 
 def _inflects_name(key: str, known: KnownNames, language: str) -> bool:

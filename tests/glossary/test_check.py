@@ -111,7 +111,7 @@ def test_gaps_in_lists_italics_and_see_also_and_rules_that_disagree(binder, writ
         """
     binder.add(write("b.md", text), game="G")
     named = [re.search("“(.*?)”", each["message"])[1] for each in binder.check()["findings"]]
-    assert named == ["dazed", "Strike", "Nothingness", "Cover"]
+    assert named == ["Strike", "dazed", "Nothingness", "Cover"]
 
 
 @pytest.mark.parametrize(
