@@ -84,6 +84,7 @@ def test_the_export_has_the_documented_shape(run, binder_path):
         "qualifier": "",
         "layer": "rules",
         "aliases": [],
+        "defines": [],
         "summary": "Lose your next move.",
         "text": "Lose your next move.",
         "parent": "lanterns/mishaps",
