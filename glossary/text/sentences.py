@@ -23,6 +23,8 @@ SENTENCE_BREAK = re.compile(r"(?<=[.!?])\s+|(?<=[。！？])|\n+")
 _BREAK_IN_WRAPPED_TEXT = re.compile(r"(?<=[.!?])\s+")
 # For quoting to a reader, who would notice a break inside "e.g. a sword".
 _BREAK_BEFORE_CAPITAL = re.compile(r"(?<=[.!?])\s+(?=[^\sa-z])|[\n。]")
+# For marking a sentence within its line. It opens with the stop, which makes it quick to find.
+SENTENCE_GAP = re.compile(r"[.!?。！？](?:[)”\"]? +(?=[^ a-z(])|(?<![.!?]))")
 # A summary keeps the closing quote or bracket, and does not stop at a list item's line break.
 _SUMMARY_END = re.compile(r"[.!?][)”\"]?(?=\s)|。")
 _PARAGRAPH_END = re.compile(r"(?<=[.!?。)”\"])\n\n")

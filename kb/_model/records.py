@@ -136,6 +136,9 @@ class EntryRef(TypedDict):
 class Hit(TypedDict):
     """`snippet` is plain text; `marks` are the ranges of it that match the query.
 
+    `answer` is the sentence or the table row that the snippet was chosen for, as it stands in the
+    entry's text. It is null when the snippet is just the opening.
+
     If the rule is in a PDF, `page_url` is the address of the `page` on which it starts.
     """
 
@@ -147,6 +150,7 @@ class Hit(TypedDict):
     path: list[str]
     snippet: str
     marks: list[list[int]]
+    answer: str | None
     url: str
     page: int | None
     printed_page: str | None

@@ -1,6 +1,7 @@
 """Search and lookup: the one behind the command line, the Python API and the pages."""
 
 import sqlite3
+from functools import partial
 from itertools import islice
 from urllib.parse import urlencode
 
@@ -12,12 +13,13 @@ from kb._model.urls import ROOT, citation_path, entry_path, spot
 from kb._queries.check import is_dismissed
 from kb._queries.repository import Repository, storable
 from kb._search import sql
+from kb._search.answer import Sought
 from kb._search.field_filters import place_keys
 from kb._search.index_cache import GameIndex, game_indexes
 from kb._search.list_request import requested_list
 from kb._search.name_match import MatchKind, matching_names, similar_names
 from kb._search.ranking import GameHits, in_order, rank
-from kb._search.snippets import snippet
+from kb._search.snippets import Snippet, snippet
 
 MAX_QUERY = 500
 _SUGGESTIONS = 5
@@ -112,14 +114,19 @@ def _hits(conn: sqlite3.Connection, page: list[tuple[int, GameHits]]) -> list[Hi
     rows = sql.hit_rows(conn, (number for number, _ in page))
     printed = sql.page_rows(conn, rows)
     games = {each.index.game: each for _, each in page}
-    spellings = {game: _spellings(each) for game, each in games.items()}
-    return [
-        _hit(rows[number], printed.get(number), spellings[each.index.game]) for number, each in page
-    ]
+    sought = {game: _sought(each) for game, each in games.items()}
+    named = {number for each in games.values() for number in _named(each)}
+
+    def shown(number: int, row: sql.HitRow) -> Snippet:
+        if not row.in_force:
+            return Snippet(_WITHDRAWN, [], None)
+        has_headers = partial(sql.tables_have_headers, conn, number)
+        return snippet(row.text, row.title, sought[row.game], has_headers, named=number in named)
+
+    return [_hit(rows[n], printed.get(n), shown(n, rows[n])) for n, _ in page]
 
 
-def _hit(row: sql.HitRow, at: sql.PageRow | None, spellings: list[list[str]]) -> Hit:
-    shown, marks = snippet(row.text, spellings) if row.in_force else (_WITHDRAWN, [])
+def _hit(row: sql.HitRow, at: sql.PageRow | None, shown: Snippet) -> Hit:
     return Hit(
         id=row.ref,
         game=row.game,
@@ -127,8 +134,9 @@ def _hit(row: sql.HitRow, at: sql.PageRow | None, spellings: list[list[str]]) ->
         qualifier=row.qualifier,
         layer=row.layer,
         path=row.path,
-        snippet=shown,
-        marks=marks,
+        snippet=shown.text,
+        marks=shown.marks,
+        answer=shown.answer,
         url=entry_path(row.ref),
         page=at.page if at else None,
         printed_page=at.printed_page if at else None,
@@ -136,15 +144,22 @@ def _hit(row: sql.HitRow, at: sql.PageRow | None, spellings: list[list[str]]) ->
     )
 
 
-def _spellings(hits: GameHits) -> list[list[str]]:
-    """For each of the query's terms, the words to mark in a snippet."""
+def _sought(hits: GameHits) -> list[Sought]:
+    """The words that choose a snippet, and are marked in it. A phrase's words share its weight."""
+    weights: dict[str, float] = {}
+    for term in hits.terms.terms:
+        for stem in term.stems if term.retrieves else ():
+            parts = [stem.replace(" ", "")] if UNSPACED.match(stem) else stem.split()
+            parts = [part for part in parts if part not in hits.index.stopwords] or parts
+            for part in parts:
+                weights[part] = max(weights.get(part, 0), term.weight / len(parts))
+    return sorted(((w, hits.index.spellings(stem)) for stem, w in weights.items()), reverse=True)
 
-    def spelt(stem: str) -> list[str]:
-        if UNSPACED.match(stem):
-            return [stem.replace(" ", "")]
-        return [word for part in stem.split() for word in hits.index.spellings(part)]
 
-    return [[w for stem in t.stems for w in spelt(stem)] for t in hits.terms.terms if t.retrieves]
+def _named(hits: GameHits) -> list[int]:
+    """The entries whose name or alias is the whole query."""
+    keys = hits.name_matches[0].keys if hits.match_kind >= MatchKind.VARIANT else ()
+    return [number for key in keys for number in hits.index.names[key]]
 
 
 def _corrected(repo: Repository, best: GameHits, query: str) -> str | None:

@@ -1,37 +1,81 @@
-"""The part of an entry that shows why it was found."""
+"""The part of an entry that answers a query, as a line of plain text."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Sequence
+from typing import NamedTuple
 
 from glossary.text.list_markers import opens_with_amount
-from glossary.text.names import UNSPACED
 from glossary.text.struck import excerpt
+from kb._search.answer import Sought, Span, answer_span, find_word, header_of, lowered
 
-# In characters: about two lines of a list of hits, and the context before the first match.
+# In characters: about two lines of a list of hits.
 _LENGTH = 220
-_LEAD_IN = 50
-# A match that starts later than this might be cut off.
-_LAST_START = _LENGTH - 20
+# A sentence of up to this length is shown whole. A longer one starts `_LEAD_IN` before a match.
+_MAX_SENTENCE, _LEAD_IN = 300, 50
+_BETWEEN_CELLS = " · "
 
 
-def snippet(text: str, terms: list[list[str]]) -> tuple[str, list[list[int]]]:
-    """Plain text, and the ranges of it that match. Each term is its spellings, in lower case."""
-    start = _best_start(_lowered(text), terms) if len(text) > _LENGTH else 0
-    end = start + _LENGTH
-    if end < len(text):
-        end = max(text.rfind(" ", end - _LEAD_IN, end), 0) or end
-    first, *others = excerpt(text, start, end).replace("\t", " · ").split("\n")
-    shown = " ".join([_with_bullet(first, ""), *(_with_bullet(line, "• ") for line in others)])
-    shown = "…" * bool(start) + " ".join(shown.split()) + "…" * (end < len(text))
-    lowered = _lowered(shown)
-    marks: list[list[int]] = []
-    for at, stop in sorted(
-        span for term in terms for word in term for span in _found(lowered, word)
-    ):
-        if marks and at <= marks[-1][1]:
-            marks[-1][1] = max(marks[-1][1], stop)
-        else:
-            marks.append([at, stop])
-    return shown, marks
+class Snippet(NamedTuple):
+    """`marks` are the ranges of `text` that match. `answer` is as the entry's text has it."""
+
+    text: str
+    marks: list[list[int]]
+    answer: str | None
+
+
+def snippet(
+    text: str,
+    title: str,
+    sought: Sequence[Sought],
+    has_headers: Callable[[], bool] = lambda: True,
+    *,
+    named: bool = False,
+) -> Snippet:
+    """An entry that the query has `named` shows its opening, which is usually the definition."""
+    lower = lowered(text[:_LENGTH] if named else text) if sought else ""
+    present: list[Sought] = []
+    words: list[str] = []
+    for weight, spellings in sought:
+        if found := [word for word in spellings if word in lower]:
+            present.append((weight, found))
+            words += found
+    span = answer_span(text, lower, title, present) if present and not named else None
+    if span is None:
+        shown = _stretch(text, 0, _word_end(text, _LENGTH))
+    elif header := header_of(text, span):
+        names = text[slice(*header)].split("\t") if has_headers() else []
+        shown = _row(text[slice(*span)].split("\t"), names, words)
+    else:
+        shown = _stretch(text, *_around_sentence(text, span, words))
+    return Snippet(shown, _marks(lowered(shown), words), span and excerpt(text, *span))
+
+
+def _around_sentence(text: str, span: Span, words: list[str]) -> Span:
+    """The sentence, and what fits of those after it, which often give the figure."""
+    start, end = span
+    if end - start > _MAX_SENTENCE:
+        marks = _marks(lowered(text[start:end]), words)
+        first = start + marks[0][0] if marks else start
+        if first - start > _MAX_SENTENCE - _LENGTH:
+            start = text.find(" ", first - _LEAD_IN, first) + 1 or first - _LEAD_IN
+        return start, _word_end(text, start + _MAX_SENTENCE)
+    return start, max(end, _word_end(text, start + _LENGTH))
+
+
+def _word_end(text: str, limit: int) -> int:
+    if limit >= len(text):
+        return len(text)
+    return max(text.rfind(" ", limit - _LEAD_IN, limit), 0) or limit
+
+
+def _stretch(text: str, start: int, end: int) -> str:
+    shown = excerpt(text, start, end).replace("\t", _BETWEEN_CELLS)
+    if "- " in shown:
+        first, *others = shown.split("\n")
+        shown = " ".join([_with_bullet(first, ""), *(_with_bullet(line, "• ") for line in others)])
+    shown = shown.replace("\n\n", " ").replace("\n", " ")
+    if "  " in shown or not shown.isprintable():
+        shown = " ".join(shown.split())
+    return "…" * bool(start) + shown + "…" * (end < len(text) and not shown.endswith("."))
 
 
 def _with_bullet(line: str, bullet: str) -> str:
@@ -40,35 +84,30 @@ def _with_bullet(line: str, bullet: str) -> str:
     return bullet + line[2:] if is_item else line
 
 
-def _lowered(text: str) -> str:
-    """Of the same length, which a dotted capital I would spoil."""
-    return text.replace("İ", "i").lower()
+def _row(cells: list[str], names: list[str], words: list[str]) -> str:
+    """Each cell after its header. A long row keeps its first cell and those that match."""
+    # A blank header is under one that spans columns, so the first row does not name each cell.
+    if len(names) != len(cells) or not all(names[1:]):
+        names = [""] * len(cells)
+    pairs = zip(names, cells, strict=True)
+    pieces = [f"{name}: {cell}" if name else cell for name, cell in pairs if cell]
+    shown = _BETWEEN_CELLS.join(pieces)
+    if len(shown) > _MAX_SENTENCE:
+        kept = [each for each in pieces[1:] if _marks(lowered(each), words)]
+        shown = _BETWEEN_CELLS.join([pieces[0], *(kept or pieces[1:])])
+    return _stretch(shown, 0, _word_end(shown, _MAX_SENTENCE))
 
 
-def _found(text: str, word: str) -> Iterator[tuple[int, int]]:
-    at = text.find(word)
-    while at >= 0:
-        end = at + len(word)
-        is_whole = not (text[at - 1 : at].isalnum() or text[end : end + 1].isalnum())
-        if is_whole or UNSPACED.match(word):
-            yield at, end
-        at = text.find(word, end)
-
-
-def _best_start(text: str, terms: list[list[str]]) -> int:
-    """Where the most terms stand together. The opening wins ties, being usually the definition."""
-    firsts = []
-    for term in terms:
-        places = [
-            span[0] for word in term if word in text and (span := next(_found(text, word), None))
-        ]
-        if places:
-            firsts.append(min(places))
-    if not firsts or max(firsts) < _LAST_START:
-        return 0
-    starts = [0, *(max(0, place - _LEAD_IN) for place in firsts)]
-    start = max(starts, key=lambda at: sum(at <= place < at + _LAST_START for place in firsts))
-    if not start:
-        return 0
-    sentence = max(text.rfind(mark, start, start + _LEAD_IN) for mark in (". ", "\n"))
-    return sentence + 1 if sentence >= 0 else text.find(" ", start, start + _LEAD_IN) + 1 or start
+def _marks(lower: str, words: list[str]) -> list[list[int]]:
+    marks: list[list[int]] = []
+    found = []
+    for word in words:
+        stop = 0
+        while word in lower[stop:] and (at := find_word(lower, word, stop)) >= 0:
+            found.append((at, stop := at + len(word)))
+    for at, stop in sorted(found):
+        if marks and at <= marks[-1][1]:
+            marks[-1][1] = max(marks[-1][1], stop)
+        else:
+            marks.append([at, stop])
+    return marks

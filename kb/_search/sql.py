@@ -5,9 +5,12 @@ import sqlite3
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
+from kb._storage.body_json import HEADERLESS
 from kb._storage.search_index import BREAK
 
 _ANY_OF = "in (select value from json_each(?1))"
+# It takes half the time of `json.loads`, which first looks for white space.
+_decode = json.JSONDecoder().raw_decode
 
 
 class HitRow(NamedTuple):
@@ -29,7 +32,7 @@ def hit_rows(conn: sqlite3.Connection, numbers: Iterable[int]) -> dict[int, HitR
         [_array(numbers)],
     )
     return {
-        number: HitRow(ref, game, title, qualifier, layer, json.loads(path), text, bool(in_force))
+        number: HitRow(ref, game, title, qualifier, layer, _decode(path)[0], text, bool(in_force))
         for number, ref, game, title, qualifier, layer, path, text, in_force in rows
     }
 
@@ -52,6 +55,20 @@ def page_rows(conn: sqlite3.Connection, numbers: Iterable[int]) -> dict[int, Pag
         [_array(numbers)],
     )
     return {number: PageRow(*row) for number, *row in rows}
+
+
+def tables_have_headers(conn: sqlite3.Connection, number: int) -> bool:
+    """Whether all the tables of an entry and its run-ins do, which plain text does not tell."""
+    passages = conn.execute("select id, layout from passages where entry = ?", [number]).fetchall()
+    # It grows as it is read. A run-in always comes after its parent.
+    for passage, layout in passages:
+        if HEADERLESS in layout:
+            return False
+        passages += conn.execute(
+            "select id, layout from passages where parent = ?1 and +id > ?1 and +kind = 'run-in'",
+            [passage],
+        )
+    return True
 
 
 def texts(conn: sqlite3.Connection, numbers: Iterable[int]) -> dict[int, str]:

@@ -7,6 +7,9 @@ from glossary.model.body import Body, Content, Paragraph, Table
 from glossary.model.book import PageBox
 from glossary.model.rich_text import Mark, Rich
 
+# What stands in a layout that has a table with no header row.
+HEADERLESS = '"header":false'
+
 
 def dump_layout(body: Body) -> str:
     ranges = ([start, start + len(rich.text), *rich.marks] for start, rich in body.pieces)

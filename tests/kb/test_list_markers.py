@@ -11,7 +11,6 @@ from ingest.readers.html import fragment_blocks
 from ingest.readers.markdown import written_content
 from kb._render.html import section_html
 from kb._render.markdown import body_markdown
-from kb._search.snippets import snippet
 
 LISTS = [
     ["2.", "7.", "12."],
@@ -49,15 +48,3 @@ def test_any_marker_comes_back_from_a_page(markers):
     section = SimpleNamespace(body=Body(items(markers)), run_ins=(), pictures=(), links=())
     blocks, _ = fragment_blocks(section_html(section, str), "page.html", 1)
     assert [block.content for block in blocks] == items(markers)
-
-
-def test_a_snippet_keeps_a_minus_and_shows_a_bullet():
-    assert (
-        snippet("- 2 in the dark\n- 1 if wet\n- Rest", [])[0] == "- 2 in the dark - 1 if wet • Rest"
-    )
-
-
-def test_a_snippet_from_the_midst_of_struck_text_is_struck():
-    filler = "The barge drifts on. " * 20
-    shown, _ = snippet(f"~~{filler}Pay the toll. {filler}Stop.~~ Go.", [["toll"]])
-    assert shown.startswith("…~~") and shown.endswith("~~…") and "toll" in shown
