@@ -27,6 +27,7 @@ from ingest.sources.own_exports import is_json_export, own_output
 from ingest.structure.boilerplate import without_boilerplate
 from ingest.structure.boxes import add_boxes
 from ingest.structure.doubts import add_doubts
+from ingest.structure.floating_tables import with_tables_placed
 from ingest.structure.icons import mark_icons
 from ingest.structure.numbered_rules import with_clauses
 from ingest.structure.outline import outline
@@ -144,6 +145,11 @@ def find_doubts(draft: Draft) -> None:
     add_doubts(draft.book.passages, draft.book.language)
 
 
+def place_tables(draft: Draft) -> None:
+    """This comes after the passes that need the text in its printed order."""
+    draft.book.passages = with_tables_placed(draft.book.passages, draft.book.language)
+
+
 def add_table_rows(draft: Draft) -> None:
     """This comes last, since the other passes are about the text as it is printed."""
     draft.book.passages += row_passages(draft.book.passages)
@@ -165,6 +171,7 @@ PASSES: tuple[Callable[[Draft], None], ...] = (
     collect_notes,
     set_language,
     find_doubts,
+    place_tables,
     add_table_rows,
 )
 
