@@ -6,7 +6,8 @@ from dataclasses import dataclass, field
 from glossary.catalogues.fields import assign_fields
 from glossary.catalogues.grouping import assign_catalogues
 from glossary.catalogues.name_lists import assign_list_tags
-from glossary.catalogues.row_entries import add_rows, catalogue_rows
+from glossary.catalogues.row_entries import add_rows
+from glossary.catalogues.tables import catalogue_rows
 from glossary.catalogues.tags import assign_tags
 from glossary.entries.aliases import find_aliases
 from glossary.entries.inner_terms import find_inner_terms

@@ -1,15 +1,19 @@
 """An entry's fields: the labelled values whose labels its game prints again and again."""
 
 from collections import Counter
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from glossary.catalogues.amendments import amended
 from glossary.entries.table_rows import row_fields
+from glossary.model.body import Content, Paragraph
 from glossary.model.book import TABLE_ROW, Entry, Passage
 from glossary.model.fields import Field
 from glossary.model.glossary import Glossary
 from glossary.model.tree import Tree
 from glossary.templates.labels import labelled_values
+from glossary.text.names import name_key, singular
+from glossary.text.sentences import ends_sentence
 
 # A label that this many passages have belongs to a template.
 _USES = 3
@@ -17,6 +21,11 @@ _USES = 3
 _LONE_BLOCK = 4
 # A stat is a figure or a few words. An option or a note is a sentence.
 _TERSE_WORDS = 8
+_LABEL_WORDS = 4
+# A share of the things that have one template.
+_RARE = 0.1
+
+Printed = dict[Passage, dict[str, Field]]
 
 
 class _Labels(NamedTuple):
@@ -28,6 +37,7 @@ class _Labels(NamedTuple):
 
 def assign_fields(glossary: Glossary) -> None:
     printed = {passage: _stated_once(passage) for passage in glossary.tree}
+    printed = _without_strays(_respelled(printed))
     uses = Counter(key for fields in printed.values() for key in fields)
     every = (field for fields in printed.values() for field in fields.values())
     terse = Counter(field.key for field in every if len(field.value.split()) <= _TERSE_WORDS)
@@ -40,7 +50,70 @@ def assign_fields(glossary: Glossary) -> None:
             entry.fields = list(_in_force(entry, printed, labels, glossary.tree).values())
 
 
-def _is_part(entry: Entry, printed: dict[Passage, dict[str, Field]]) -> bool:
+def _respelled(printed: Printed) -> Printed:
+    """A few spells print `Component`, and belong in the column of `Components` all the same."""
+    every = (own for passage, own in printed.items() if passage.kind != TABLE_ROW)
+    uses = Counter(field.name for own in every for field in own.values())
+    usual = {_stem(name): name for name, _ in reversed(uses.most_common())}
+
+    def respelled(field: Field) -> Field:
+        # Bold type may stop a word short, as in `**Armor** Class 14`.
+        word, _, rest = field.value.partition(" ")
+        if rest and uses[field.name] < _RARE * uses[f"{field.name} {word}"]:
+            return Field(f"{field.name} {word}", rest)
+        name = usual[_stem(field.name)]
+        return field._replace(name=name) if uses[field.name] < _RARE * uses[name] else field
+
+    return {
+        passage: {field.key: field for field in map(respelled, own.values())}
+        if passage.kind != TABLE_ROW
+        else own
+        for passage, own in printed.items()
+    }
+
+
+def _stem(label: str) -> tuple[str, ...]:
+    return tuple(map(singular, name_key(label).split()))
+
+
+def _without_strays(printed: Printed) -> Printed:
+    """Past the stats, a label that few things of the kind have is part of the text.
+
+    It opens a sentence, or belongs to a creature that the thing summons.
+    """
+    kinds = Counter(next(iter(own)) for own in printed.values() if own)
+    uses = Counter((next(iter(own)), key) for own in printed.values() for key in own)
+    kept = dict(printed)
+    for passage, own in printed.items():
+        kind = next(iter(own), "")
+        rare = {key for key in own if uses[kind, key] < _RARE * kinds[kind]}
+        if rare and passage.kind != TABLE_ROW:
+            blocks = _stats(passage, own.keys() - rare)
+            stats = {field.key for field in labelled_values(blocks)}
+            kept[passage] = {key: own[key] for key in own if key not in rare or key in stats}
+    return kept
+
+
+def _stats(passage: Passage, usual: set[str]) -> Sequence[Content]:
+    """Its blocks, up to the first prose that follows the last of the usual labels."""
+    blocks = passage.body.blocks
+    keys = ({_stem(field.name) for field in labelled_values([block])} for block in blocks)
+    stems = set(map(_stem, usual))
+    last = max((at for at, own in enumerate(keys) if own & stems), default=0)
+    prose = (at for at, block in enumerate(blocks) if at > last and _is_prose(block))
+    return blocks[: next(prose, None)]
+
+
+def _is_prose(block: Content) -> bool:
+    """A list of speeds may be long and end in `ft.`, but much of it is figures."""
+    text = block.rich.text.partition("\n")[0] if isinstance(block, Paragraph) else ""
+    words = text.split()
+    is_wordy = sum(word.isalpha() for word in words) > _TERSE_WORDS
+    is_labelled = any(word.endswith(":") for word in words[:_LABEL_WORDS])
+    return is_wordy and not is_labelled and (ends_sentence(text) or text.endswith(":"))
+
+
+def _is_part(entry: Entry, printed: Printed) -> bool:
     """Whether it is a piece of a stat block, like an attack, and no thing of its own."""
     home = entry.home
     if home.kind == "row" or len(printed[home]) >= _LONE_BLOCK:
@@ -71,9 +144,7 @@ def _are_stats(own: dict[str, Field], labels: _Labels, entry: Entry) -> bool:
     return len(own) >= _LONE_BLOCK and 2 * terse > len(own)
 
 
-def _in_force(
-    entry: Entry, printed: dict[Passage, dict[str, Field]], labels: _Labels, tree: Tree
-) -> dict[str, Field]:
+def _in_force(entry: Entry, printed: Printed, labels: _Labels, tree: Tree) -> dict[str, Field]:
     """Errata and house rules that restate a field change it."""
     fields: dict[str, Field] = {}
     for passage in (each for each in entry.passages if each.effect != "amends"):

@@ -1,6 +1,7 @@
 """Catalogues: entries with much the same fields, named from the headings above them."""
 
 from collections import Counter, defaultdict
+from collections.abc import Iterable
 from itertools import count
 
 from glossary.catalogues.titles import catalogue_title
@@ -26,10 +27,7 @@ def assign_catalogues(glossary: Glossary) -> None:
         own = {field.key for entry in members for field in entry.fields}
         # Groups with one name and a label in common are variants of one template.
         variants = (each for each in labels if each.title == title and labels[each] & own)
-        base = slugify(title) or "catalogue"
-        slugs = (f"{base}-{number}" if number > 1 else base for number in count(1))
-        taken = {each.slug for each in labels}
-        catalogue = next(variants, Catalogue(next(s for s in slugs if s not in taken), title))
+        catalogue = next(variants, None) or new_catalogue(title, labels)
         labels.setdefault(catalogue, own)
         for entry in members:
             entry.catalogue = catalogue
@@ -40,6 +38,12 @@ def assign_catalogues(glossary: Glossary) -> None:
     _join_siblings(glossary.entries)
     for members in filter(_is_catalogue, _only_tagged(glossary.entries, glossary.tree)):
         add(members)
+
+
+def new_catalogue(title: str, others: Iterable[Catalogue]) -> Catalogue:
+    base, taken = slugify(title) or "catalogue", {each.slug for each in others}
+    slugs = (f"{base}-{number}" if number > 1 else base for number in count(1))
+    return Catalogue(next(slug for slug in slugs if slug not in taken), title)
 
 
 def _alike(entries: list[Entry]) -> list[list[Entry]]:

@@ -3,10 +3,12 @@
 import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator
+from itertools import pairwise
 
-from glossary.catalogues.titles import without_layout
+from glossary.catalogues.titles import RANK, is_rank, without_layout
 from glossary.model.body import Content, Table
 from glossary.model.book import Entry, Passage
+from glossary.model.captions import caption_before, table_name
 from glossary.model.fields import Catalogue
 from glossary.model.glossary import Glossary
 from glossary.text.language import function_words
@@ -19,8 +21,6 @@ _MOST = 0.7
 _INDEX = 0.8
 _LONGEST_NAME = 60
 _LONGEST_TAG_WORDS = 4
-# `Level 3` and `3rd Level` only divide a list, and may be the reader's level, not the thing's.
-_RANK = re.compile(r"\d+[^\W\d]+[ -]\w+|(?:\w+ )?\d\S*")
 # `Spells by School` says how the lists are sorted, and nothing of what is in one.
 _SORTED_BY = re.compile(r"\b(?:by|nach|par|per|por)\b", re.IGNORECASE)
 
@@ -84,28 +84,54 @@ def _in_line(line: str, members: Members) -> list[str]:
 def _is_titled_as_list(passage: Passage, catalogue: Catalogue, listed: list[Entry]) -> bool:
     """Unless a heading other than the things' own names the catalogue, they are only examples."""
     own = {above for entry in listed for above in entry.home.ancestors()}
-    kind = set(rule_key(catalogue.title).split())
     headings = (each for each in (passage, *passage.ancestors()) if each not in own)
-    return passage not in own and any(kind <= set(rule_key(h.title).split()) for h in headings)
+    return passage not in own and any(_names_kind(each.title, catalogue) for each in headings)
+
+
+def _names_kind(title: str, catalogue: Catalogue) -> bool:
+    """`Spell Lists` and `Spells of the Sea` are about spells, unlike `Spell Research`."""
+    is_last = f" {rule_key(without_layout(bare_title(title)))}".endswith(
+        f" {rule_key(catalogue.title)}"
+    )
+    return is_last or set(name_key(catalogue.title).split()) <= set(name_key(title).split())
 
 
 def _tags(passage: Passage, catalogue: Catalogue, glossary: Glossary) -> list[str]:
     """From the list's heading, and from the one above if the list is a part of that."""
     kind = set(rule_key(catalogue.title).split())
     common = function_words(glossary.tree.book_of[passage].language)
-    tags = [_distinction(passage.title, kind, common)]
-    if (parent := passage.parent) and parent not in glossary.tree.book_titles:
-        is_rank = _RANK.fullmatch(passage.title)
-        if is_rank or kind <= set(rule_key(parent.title).split()):
+    above = [each for each in passage.ancestors() if each not in glossary.tree.book_titles]
+    blocks = passage.body.blocks
+    captions = [text for at in range(len(blocks)) if (text := caption_before(blocks, at))]
+    is_captioned = len(captions) == 1 and _names_kind(captions[0], catalogue)
+    tags = [_distinction(table_name(captions[0]) if is_captioned else passage.title, kind, common)]
+    for parent in above[:1]:
+        if is_rank(passage.title) or kind <= set(rule_key(parent.title).split()):
             tags.append(_distinction(parent.title, kind, common))
-    return [tag for tag in tags if tag]
+    # What a list belongs to says more than its heading does: `Moon Order` for `Order Charms`.
+    titles = (each.title.rpartition(": ")[2] for each in above[:2])
+    owners = [title for title in titles if kind.isdisjoint(rule_key(title).split())]
+    found = [_owner(tag, owners, common, glossary) or tag for tag in tags if tag]
+    words = {word for tag in tags[:1] for word in tag.split()}
+    return [tag for at, tag in enumerate(found) if not (at and set(tag.split()) < words)]
+
+
+def _owner(tag: str, owners: list[str], common: frozenset[str], glossary: Glossary) -> str:
+    words = set(rule_key(tag).split()) - common
+    owner = next((each for each in owners if words & set(rule_key(each).split())), "")
+    if not owner or any(name_key(each.title) == name_key(tag) for each in glossary.tree):
+        return ""
+    return _distinction(owner, set(), common)
 
 
 def _distinction(title: str, kind: set[str], common: frozenset[str]) -> str:
     """`Wizard` for `Level 3 Wizard Spells`."""
     if _SORTED_BY.search(title):
         return ""
-    plain = _RANK.sub("", without_layout(bare_title(title)))
+    plain = RANK.sub("", without_layout(bare_title(title)))
+    # In `Choose a Charm`, the other words say what to do, and not which charms these are.
+    if any(a.lower() in common and rule_key(b) in kind for a, b in pairwise(plain.split()[1:])):
+        return ""
     words = [word for word in plain.split() if rule_key(word) not in kind]
     telling = [at for at, word in enumerate(words) if word.lower() not in common]
     if not telling or len(words) > _LONGEST_TAG_WORDS:

@@ -1,23 +1,19 @@
-"""Table rows into entries, and each table into a catalogue."""
+"""Table rows into entries: their own, or those that describe the same things."""
 
 from collections import Counter, defaultdict
-from itertools import count
+from itertools import islice
 
-from glossary.entries.table_rows import MOST, row_fields, title_row
-from glossary.model.body import Paragraph, Table
+from glossary.entries.table_rows import MOST, row_fields
 from glossary.model.book import TABLE_ROW, Entry, MergeReason, Passage
-from glossary.model.fields import Catalogue
 from glossary.model.glossary import Glossary
 from glossary.model.tree import Tree
-from glossary.text.names import bare_title, name_key, rule_key, slugify
+from glossary.templates.descriptors import descriptors
+from glossary.text.names import name_key, rule_key
 
 # One name in common between a table and a section may be chance.
 _FEWEST_SHARED = 2
 # A name with more meanings than this says nothing of which is meant.
 _MOST_NAMESAKES = 12
-# Fewer rows are read at a glance, and need no page to sort them.
-_FEWEST_MEMBERS = 4
-_LONGEST_CAPTION = 60
 
 
 def add_rows(glossary: Glossary) -> None:
@@ -74,13 +70,16 @@ def _described(
         parent for found in candidates.values() for parent in {e.home.parent for e in found}
     )
     above = set(rows[0].ancestors()) - tree.book_titles
+    # A potion's table of giants says what the potion does, and nothing of the giants.
+    is_of_a_thing = any(descriptors(each, tree) for each in islice(rows[0].ancestors(), 2))
 
     def evidence(entry: Entry) -> tuple[int, int]:
         siblings = shared[entry.home.parent]
         nearness = len(above.intersection([entry.home, *entry.home.ancestors()]))
         in_section = nearness > 1 or rows[0].parent in (entry.home, entry.home.parent)
         in_company = siblings >= _FEWEST_SHARED and (nearness or siblings >= MOST * len(rows))
-        return (siblings, nearness) if in_section or in_company else (0, 0)
+        fits = not is_of_a_thing or rows[0].parent in (entry.home, entry.home.parent)
+        return (siblings, nearness) if fits and (in_section or in_company) else (0, 0)
 
     described = {}
     for row, found in candidates.items():
@@ -96,46 +95,9 @@ def _agrees(row: Passage, entry: Entry) -> bool:
     if entry.is_table_row and name_key(entry.title) != name_key(row.title):
         return False
     own = {field.key: field.value for field in row_fields(row)}
-    others = (field for other in _rows_of(entry) for field in row_fields(other))
+    others = (field for other in rows_of(entry) for field in row_fields(other))
     return all(own.get(field.key, field.value) == field.value for field in others)
 
 
-def _rows_of(entry: Entry) -> list[Passage]:
+def rows_of(entry: Entry) -> list[Passage]:
     return [passage for passage in entry.passages if passage.kind == TABLE_ROW]
-
-
-def catalogue_rows(glossary: Glossary) -> None:
-    """An entry that has a template of its own, like a spell in a list, stays in its catalogue."""
-    members: dict[str, list[Entry]] = defaultdict(list)
-    for entry in glossary.entries:
-        if rows := _rows_of(entry):
-            columns = {field.key for row in rows for field in row_fields(row)}
-            own = {field.key for field in entry.fields}
-            if entry.is_table_row or not entry.catalogue or own <= columns:
-                entry.catalogue = None
-                members[_table_title(rows[0])].append(entry)
-    taken = {entry.catalogue.slug for entry in glossary.entries if entry.catalogue}
-    for title, entries in members.items():
-        if len(entries) >= _FEWEST_MEMBERS:
-            base = slugify(title) or "catalogue"
-            slugs = (f"{base}-{number}" if number > 1 else base for number in count(1))
-            catalogue = Catalogue(next(slug for slug in slugs if slug not in taken), title)
-            taken.add(catalogue.slug)
-            for entry in entries:
-                entry.catalogue = catalogue
-
-
-def _table_title(row: Passage) -> str:
-    """Its caption, or else the heading that it stands under."""
-    blocks = row.parent.body.blocks if row.parent else ()
-    for table in blocks[row.anchor : row.anchor + 1]:
-        if isinstance(table, Table) and (title := title_row(table)):
-            return title
-    for before in blocks[: row.anchor][-1:]:
-        if isinstance(before, Paragraph) and 0 < len(text := before.rich.text) <= _LONGEST_CAPTION:
-            is_bold = any(mark[:3] == (0, len(text), "bold") for mark in before.rich.marks)
-            if before.kind == "caption" or is_bold:
-                # As in `Table: Weapons` and `Table 4-2: Weapons`.
-                return text.partition(": ")[2] or text.rstrip(":")
-    headings = (each for each in row.ancestors() if each.kind == "heading")
-    return bare_title(next(headings, row.parent or row).title)

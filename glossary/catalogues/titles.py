@@ -16,14 +16,23 @@ _FAR_MORE = 4
 # Words that say how a chapter is laid out, and not what is in it.
 _LAYOUT = re.compile(
     r"^(?:the )?(?:list|catalog(?:ue)?|descriptions?) of (?:the )?|^appendix [\w-]+ ?[:.–—] "
-    r"| \(?A ?(?:[-–—]|to) ?Z\)?$| (?P<after_noun>descriptions?|list(?:ing)?s?|reference)$",
+    r"| \(?A ?(?:[-–—]|to) ?Z\)?$| (?P<after_noun>descriptions?|list(?:ing)?s?|reference|tables?)$",
     re.IGNORECASE,
 )
+# `Level 3` and `3rd Level` only divide a list, and may be the reader's level, not the thing's.
+RANK = re.compile(r"\d+[^\W\d]+[ -]\w+|(?:\w+ )?\d\S*")
 _FILE_NUMBER = re.compile(r"^[\d\W]+")
 
 
 def catalogue_title(homes: list[Passage], tree: Tree) -> str:
-    title = _shared_plural(homes, tree) or _heading_over(homes, tree) or _container(homes, tree)
+    title = _shared_plural(homes, tree) or _heading_over(homes, tree)
+    title = title or _heading_over(_introductions(homes, tree), tree) or _container(homes, tree)
+    return plain_title(title, tree)
+
+
+def plain_title(title: str, tree: Tree) -> str:
+    """`Spells` for `Spell Descriptions`."""
+    title = title.rstrip(":")
     plain = without_layout(title)
     if not any(found["after_noun"] for found in _LAYOUT.finditer(title)):
         return plain
@@ -31,7 +40,14 @@ def catalogue_title(homes: list[Passage], tree: Tree) -> str:
     *before, noun = plain.split()
     headings = (word for passage in tree for word in WORD.findall(passage.title))
     plural = next((w for w in headings if _is_plural(w) and rule_key(w) == rule_key(noun)), "")
-    return _capitalised(" ".join([*before, plural])) if plural else title
+    if not plural:
+        return title
+    plural = plural.upper() if noun.isupper() else noun[0] + plural[1:].lower()
+    return _capitalised(" ".join([*before, plural]))
+
+
+def is_rank(title: str) -> bool:
+    return bool(RANK.fullmatch(title))
 
 
 def without_layout(title: str) -> str:
@@ -54,7 +70,18 @@ def _shared_plural(homes: list[Passage], tree: Tree) -> str:
     return next((_capitalised(w) for w, count in uses.items() if count >= _NEARLY * len(homes)), "")
 
 
+def _introductions(homes: list[Passage], tree: Tree) -> list[Passage]:
+    """Things may fill chapters of their own, which another chapter introduces by name."""
+    parents = {home.parent for home in homes if home.parent}
+    names = {rule_key(parent.title) for parent in parents}
+    found = [p for p in tree.book_of[homes[0]].printed if rule_key(p.title) in names]
+    found = [each for each in found if each not in parents]
+    return found if len(found) > 1 and 2 * len(found) >= len(parents) else []
+
+
 def _heading_over(homes: list[Passage], tree: Tree) -> str:
+    if not homes:
+        return ""
     over: Counter[str] = Counter()
     for home in homes:
         above = (each for each in home.ancestors() if each not in tree.book_titles)

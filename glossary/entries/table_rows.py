@@ -3,6 +3,7 @@
 import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator
+from statistics import mean
 from typing import NamedTuple
 
 from glossary.entries.local_passages import chapters
@@ -11,7 +12,7 @@ from glossary.model.book import TABLE_ROW, Book, Passage
 from glossary.model.fields import Field
 from glossary.model.rich_text import Mark, Rich, joined
 from glossary.model.tree import Tree
-from glossary.text.names import WORD, bare_title, name_key, rule_key
+from glossary.text.names import bare_title, name_key, rule_key
 from glossary.text.sentences import ends_sentence
 
 # What holds for this share of a table's rows is true of the table.
@@ -23,13 +24,18 @@ _LONGEST_NAME = 60
 _FEWEST_ROWS = 2
 # A column that a book prints this often is part of a template.
 _TEMPLATE_USES = 4
-_FOOTNOTE_MARKS = " *†‡¹²³"
+# With no header, fewer names and figures may be one thing's stats.
+_FEWEST_OF_PRICE_LIST = 6
+_FOOTNOTE_MARKS = " *†‡⁰¹²³⁴⁵⁶⁷⁸⁹"
 # What a cell holds when it has no value.
 _BLANKS = " -–—−"
 _AFTER_LABEL = ": "
 # A name may follow an amount, as in `20 arrows`.
 _NAME_START = re.compile(r"(?:\d+ )?[\"“'‘«]?[^\W\d_]")
 _DIGIT = re.compile(r"\d")
+_FIGURE = re.compile(r"[$£€]?\d")
+# A header that is a figure is a row that was taken for one, or a point on a scale.
+_LABEL = re.compile(r"\W*(?:[^\W\d]|\d+(?:st|nd|rd|th)\b|\d*d\d)")
 
 
 class Row(NamedTuple):
@@ -50,6 +56,7 @@ def row_passages(passages: list[Passage]) -> list[Passage]:
     ]
     uses = Counter(tuple(row.name for row in rows) for _, _, rows in tables)
     layouts = Counter(rows[0].values[0][0] for _, _, rows in tables)
+    names = Counter(row.name for _, _, rows in tables for row in rows)
     chapter_of = chapters(Tree([Book("", "", passages)]))
     sections: dict[str, set[Passage]] = defaultdict(set)
     for passage in (each for each in passages if each.kind == "heading"):
@@ -64,6 +71,9 @@ def row_passages(passages: list[Passage]) -> list[Passage]:
     found: dict[tuple[str, str], Passage] = {}
     for parent, at, rows in tables:
         is_template = uses[tuple(row.name for row in rows)] >= _TEMPLATE_USES
+        if not rows[0].values[0][0]:
+            # The labels of a stat block come back in the next, though some may be left out.
+            is_template |= sum(names[row.name] > 1 for row in rows) >= MOST * len(rows)
         if not (is_template or is_list_of_references(rows, chapter_of[parent])):
             for row in rows:
                 passage = _passage(row, parent, at)
@@ -74,12 +84,15 @@ def row_passages(passages: list[Passage]) -> list[Passage]:
 def row_fields(row: Passage) -> Iterator[Field]:
     for _, line in row.body.pieces:
         name, _, value = line.text.partition(_AFTER_LABEL)
-        if (field := Field(name, " ".join(value.split()))).key and field.value:
+        is_labelled = any(mark.style == "bold" for mark in line.marks)
+        if is_labelled and (field := Field(name, " ".join(value.split()))).key and field.value:
             yield field
 
 
 def named_rows(table: Table) -> list[Row]:
     """None, unless the first column is one of names, and not of rolls, levels or sentences."""
+    if listed := _price_list(table):
+        return listed
     if not (table.header and table.rows and table.rows[0]):
         return []
     header, *body = table.rows[bool(title_row(table)) :]
@@ -93,10 +106,28 @@ def named_rows(table: Table) -> list[Row]:
             values = [
                 (header, cell)
                 for header, cell in zip(headers[1:width], cells[start + 1 :], strict=False)
-                if uses[header] == 1 and WORD.search(header) and cell.text.strip(_BLANKS)
+                if uses[header] == 1 and _LABEL.match(header) and cell.text.strip(_BLANKS)
             ]
             if values and (name := _plain(cells[start])) and name != headers[0]:
                 rows.append(Row(name, cells[start], values))
+    return _of_things(rows)
+
+
+def _price_list(table: Table) -> list[Row]:
+    """Names beside figures, with no header. The book gives the figures no label, so nor do we."""
+    if len(table.rows) < _FEWEST_OF_PRICE_LIST or any(len(row) != 2 for row in table.rows):
+        return []
+    figures = [bool(_FIGURE.match(cell.text)) for _, cell in table.rows]
+    has_header = not figures[0] or _LABEL.match(table.rows[0][1].text)
+    # Under one letter of an index, the figures are pages.
+    initials = Counter(name.text[:1].casefold() for name, _ in table.rows)
+    if has_header or max(initials.values()) >= MOST * len(figures) or mean(figures) < MOST:
+        return []
+    rows = (Row(_plain(name), name, [("", value)]) for name, value in table.rows)
+    return _of_things([row for row in rows if row.values[0][1].text.strip(_BLANKS)])
+
+
+def _of_things(rows: list[Row]) -> list[Row]:
     # A name that heads several rows only groups them.
     names = Counter(row.name for row in rows)
     named = [row for row in rows if names[row.name] == 1 and _is_name(row.name)]
@@ -135,7 +166,8 @@ def _is_name(text: str) -> bool:
 
 def _passage(row: Row, parent: Passage, at: int) -> Passage:
     def line(header: str, cell: Rich) -> Paragraph:
-        label = Rich(header + _AFTER_LABEL, (Mark(0, len(header) + 1, "bold"),))
+        bold = Mark(0, len(header) + 1, "bold")
+        label = Rich(header + _AFTER_LABEL, (bold,)) if header else Rich("")
         marks = tuple(mark for mark in cell.marks if mark.style not in ("bold", "picture"))
         return Paragraph(joined([label, Rich(cell.text, marks).stripped()]))
 

@@ -11,15 +11,18 @@ from glossary.text.language import function_words
 from glossary.text.sentences import ends_sentence
 
 _LONGEST_LINE = 120
-# A number stays with the word before it, as in `Level 2`.
-_TAG = re.compile(r"[^\W\d_][\w'’-]* \d+(?![\w-])|\w[\w'’-]*")
+# A number stays with the word before it, as in `Level 2`. `Very rare` is not `rare`.
+_TAG = re.compile(
+    r"[^\W\d_][\w'’-]* \d+(?:–\d+)?(?![\w-])|(?i:very |not )?\w[\w'’-]*",
+)
 _LABELLED_ASIDE = re.compile(r" \([^():]*:[^()]*\)$")
 
 
 def descriptors(passage: Passage, tree: Tree, *, has_fields: bool = False) -> list[str]:
     common = function_words(tree.book_of[passage].language)
     line = next(_descriptor_line(passage, has_fields=has_fields), "")
-    return list(dict.fromkeys(word for word in _TAG.findall(line) if word.lower() not in common))
+    words = (word for word in _TAG.findall(line) if not word.isdigit())
+    return list(dict.fromkeys(word for word in words if word.lower() not in common))
 
 
 def _descriptor_line(passage: Passage, *, has_fields: bool) -> Iterator[str]:

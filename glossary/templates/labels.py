@@ -103,7 +103,9 @@ def _packed(text: str) -> list[tuple[str, str]]:
 def _values_first(text: str, items: list[str]) -> list[tuple[str, str]]:
     """`6 HP, 1 Armor`, or without commas, `Spear (d6) 6 HP 1 Armor`."""
     matches = list(filter(None, map(_VALUE_FIRST.fullmatch, items)))
-    if len(matches) > 1 and _VALUE_FIRST.fullmatch(items[0]):
+    # One descriptor may come first, as in `Small, 2 HP, 3 Armor`.
+    first = items[len(items) > 1 and items[0].isalpha() and not ends_sentence(text)]
+    if len(matches) > 1 and _VALUE_FIRST.fullmatch(first):
         return [(each["name"], each["value"]) for each in matches]
     run = _UNSEPARATED.search(text)
     # After a bare word, each number may as well belong to the word before it.

@@ -398,19 +398,21 @@ class Repository:
         return self._binder and original_path(self._binder, self.originals.get((book, file)))
 
     def backlinks(self, ref: str, limit: int, offset: int = 0) -> Backlinks:
-        """The entries that mention one, general rules first."""
+        """The entries that mention one, general rules first, and without its own parts."""
         mentions = (
             "from links l join passages p on p.id = l.passage join entries e on e.id = p.entry"
-            " where l.target = ? and p.in_force"
+            " where l.target = ? and p.in_force and e.id not in (with recursive parts(id) as"
+            " (select ? union select c.id from entries c join parts on c.parent = parts.id"
+            " where c.local) select id from parts)"
         )
         target = self.entry_row(ref)["id"]
         rows = self.rows(
             f"select {REF_COLUMNS}, p.text, l.start, min(p.rank) {mentions} group by e.id"
             " order by e.local, e.title collate nocase, e.id limit ? offset ?",
-            [target, limit, min(offset, 1 << 31)],
+            [target, target, limit, min(offset, 1 << 31)],
         )
         page: list[Backlink] = [
             {**entry_ref(row), "sentence": sentence_at(row["text"], row["start"])} for row in rows
         ]
-        total = self.rows(f"select count(distinct e.id) {mentions}", [target])[0][0]
+        total = self.rows(f"select count(distinct e.id) {mentions}", [target, target])[0][0]
         return Backlinks(page, total)

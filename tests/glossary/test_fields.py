@@ -1,5 +1,7 @@
 """Fields, tags and catalogues, from small invented books."""
 
+import re
+
 import pytest
 
 BEASTS = {"Marsh Eel": 3, "Bog Hare": 5, "Reed Owl": 7, "Peat Hound": 9}
@@ -250,3 +252,76 @@ def test_a_replaced_rule_has_the_new_fields_and_stays_in_its_catalogue(read):
     gust = read(text, "house.md", layer="house")["gust"]
     assert fields(gust) == {"Reach": "90 paces"}
     assert gust["catalogue"] == "g/charms"
+
+
+MANY = [
+    f"{first}{last}" for first in ("Ash", "Elm", "Oak") for last in ("fall", "rise", "ward", "wink")
+]
+
+
+def test_a_long_first_value_does_not_hide_the_stats(read):
+    value = "Anyone whom you can see who is carrying a lamp or a torch at the time"
+    block = f"*Circle 1 Weaving*\n\n**Reach:** {value}\\\n**Lasts:** 2 hours\n\nIt goes out."
+    entries = read(f"{CHARM_BOOK}## Snuff\n\n{block}")
+    assert fields(entries["snuff"]) == {"Circle": "1", "Reach": value, "Lasts": "2 hours"}
+
+
+@pytest.mark.parametrize(
+    "stats",
+    [
+        "**Reach:** 5 paces\n\n**Last:** 2 hours",
+        "**Reach:** 5 paces\n\n**Lasts:** 2 hours\n\n"
+        "**Spend a Token** to put out every lamp that you can see from here.",
+        "**Reach:** 5 paces\n\n**Lasts:** 2 hours\n\n"
+        "You call up a moth, which has these stats until it flies away.\n\n**Guard:** 3",
+    ],
+)
+def test_a_slip_or_a_label_in_the_text_makes_no_field_of_its_own(read, stats):
+    entries = read(f"{PLAY}# Charms\n\n{charms(MANY)}## Snuff\n\n*Circle 1 Weaving*\n\n{stats}")
+    assert fields(entries["snuff"]) == {"Circle": "1", "Reach": "5 paces", "Lasts": "2 hours"}
+
+
+def test_a_descriptor_may_open_a_packed_line(read):
+    entries = read(f"{PLAY}# Beasts\n\n{beasts('Small, {n} Guard, {m} Grit')}")
+    assert fields(entries["bog-hare"]) == {"Guard": "5", "Grit": "15"}
+
+
+def test_a_tag_keeps_the_words_that_belong_together(read):
+    names = [*MANY, *(f"Great {name}" for name in MANY)]
+    kinds = ["Ring, very old", "Cloak, old", "Ring, new"] * 8
+    relics = (
+        f"## {name}\n\n*{kind} (needs waking)*\n\nIt hums.\n\n"
+        for name, kind in zip(names, kinds, strict=True)
+    )
+    entries = read(f"{PLAY}# Relics\n\n{''.join(relics)}")
+    assert entries["ashfall"]["tags"] == ["Ring", "very old", "needs waking"]
+
+
+@pytest.mark.parametrize(
+    ("headings", "tags"),
+    [
+        ("# Orders\n\n## Order of the Moon\n\nWe wait.\n\n### Order Charms", ["Order of the Moon"]),
+        ("# Beginning\n\n## Pick a Charm", []),
+        ("# Charm Research\n\n## Costs", []),
+    ],
+)
+def test_a_list_is_tagged_with_whose_it_is(read, headings, tags):
+    entries = read(f"{CHARM_BOOK}{headings}\n\n- Ember\n- Gust\n- Pebble\n")
+    assert entries["gust"]["tags"] == ["Circle 3", "Weaving", "Common", *tags]
+
+
+def test_things_in_chapters_of_their_own_are_named_from_where_those_are_introduced(read):
+    block = "**Guard:** {n}\n\n**Grit:** {m}"
+    intro = "# Beasts\n\n## Fens\n\nThey are wet.\n\n## Moors\n\nThey are bare.\n\n"
+    moors = re.sub("## ", "## Moor ", beasts(block))
+    entries = read(f"{PLAY}{intro}# Fens\n\n{beasts(block)}# Moors\n\n{moors}")
+    assert catalogues(entries) == {"g/beasts"}
+
+
+def test_a_table_within_a_thing_is_no_catalogue_and_says_nothing_of_other_things(read):
+    table = "| Beast | Cost | Days | Risk |\n|---|---|---|---|\n"
+    table += "".join(f"| {name} | {n} | {n} | low |\n" for name, n in BEASTS.items())
+    bestiary = beasts("**Guard:** {n}\n\n**Grit:** {m}")
+    entries = read(f"{CHARM_BOOK}{table}\n# Beasts\n\n{bestiary}")
+    assert fields(entries["bog-hare"]) == {"Guard": "5", "Grit": "15"}
+    assert catalogues(entries) == {"g/charms", "g/beasts"}

@@ -159,3 +159,44 @@ def test_only_a_book_of_rules_has_rows(binder, write, exported, layer):
     binder.add(write("book.md", BOOK), game="Hunt", layer=layer)
     assert "hunt/dirk" not in exported()
     assert "Dirk" in exported()["hunt/arms"]["text"]
+
+
+GOODS = ["Awl", "Bell", "Chalk", "Dice cup", "Flint", "Gimlet", "Hook", "Ink"]
+
+
+@pytest.fixture
+def catalogued(binder, write, exported):
+    def read(text):
+        binder.add(write("book.md", f"# Play\n\nTake turns.\n\n# Goods\n\n{text}"), game="Hunt")
+        return {e["title"]: e for e in exported().values() if e["catalogue"]}
+
+    return read
+
+
+def goods(header, names=GOODS):
+    rows = (f"| {name} | {n} |" for n, name in enumerate(names, 1))
+    return "\n".join([header, "|---|---|", *rows]) + "\n\n"
+
+
+@pytest.mark.parametrize(("header", "more"), [("| | |", []), ("| Jug | 9 |", ["Jug"])])
+def test_a_price_list_without_a_header_gives_things_without_fields(catalogued, header, more):
+    found = catalogued(goods(header))
+    assert sorted(found) == [*GOODS, *more]
+    assert (found["Chalk"]["text"], found["Chalk"]["fields"]) == ("3", [])
+
+
+def test_a_letter_of_an_index_is_no_price_list(catalogued):
+    assert not catalogued(goods("| | |", [f"W{name.lower()}" for name in GOODS]))
+
+
+def test_a_short_table_is_a_catalogue_only_beside_a_long_one_with_its_columns(catalogued):
+    pets = goods("| Name | Price |", ["Cat", "Dog", "Jay", "Pig"])
+    signs = goods("| Sign | Luck |", ["Fair", "Foul", "Mixed", "Blank"])
+    found = catalogued(f"{goods('| Name | Price |')}## Pets\n\n{pets}## Signs\n\n{signs}")
+    assert {each["catalogue"] for each in found.values()} == {"hunt/goods", "hunt/pets"}
+
+
+def test_tables_under_ranks_are_one_catalogue(catalogued):
+    tiers = (goods("| Name | Price² |", names) for names in (GOODS[:4], GOODS[4:]))
+    found = catalogued("".join(f"## Tier {n}\n\n{each}" for n, each in enumerate(tiers, 1)))
+    assert [each["catalogue"] for each in found.values()] == ["hunt/goods"] * 8

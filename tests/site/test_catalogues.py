@@ -153,3 +153,18 @@ def test_the_one_file_has_the_table_and_no_dead_link(binder, tmp_path):
     targets = {unquote(link[1:]) for link in hrefs(html) if link.startswith("#")}
     assert shown(html) == "ABCDEM"
     assert f"-/catalogue/{ID}" in targets <= set(re.findall(r' id="([^"]+)"', html))
+
+
+def test_a_creature_is_not_mentioned_in_its_own_attacks(tmp_path):
+    names = ["Bog Ox", "Cliff Goat", "Dune Crane", "Elk King", "Ash Wren", "Fen Boar"]
+    creatures = (
+        f"## {name}\n\n**Guard:** {n}\n\n### Actions\n\n**Charge.** The {name} runs at a foe.\n\n"
+        for n, name in enumerate(names)
+    )
+    source = tmp_path / "wilds.md"
+    source.write_text(f"# Carts\n\nA cart needs a Bog Ox.\n\n# Creatures\n\n{''.join(creatures)}")
+    with Binder(tmp_path / "binder.db") as binder:
+        binder.add(source, game="Wilds")
+        page = Site([binder.path]).get("/-/rules/wilds/bog-ox.json").json()
+    assert [each["title"] for each in page["backlinks"]] == ["Carts"]
+    assert page["backlinks_total"] == 1

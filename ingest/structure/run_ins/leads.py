@@ -98,12 +98,18 @@ def emphasis_end(rich: Rich, styles: tuple[Style, ...] = ("bold", "italic")) -> 
 
 
 def _is_row_of_stats(rest: Rich) -> bool:
-    """Whether a bare value is followed by the next label, as in `Wits **Weight:** 2 lb.`"""
+    """Whether a bare value is followed by the next label, as in `Wits **Weight:** 2 lb.`
+
+    A value that has a line to itself may be of any length.
+    """
     label = min((mark for mark in rest.marks if mark.style == "bold"), default=None)
     if not label or ":" not in rest.text[label.end - 1 : label.end + 1]:
         return False
-    value = rest.text[: label.start].strip()
-    return 0 < len(value.split()) < _PHRASE_WORDS and not ends_sentence(value)
+    before = rest.text[: label.start]
+    value = before.strip()
+    is_line = before.endswith("\n") and "\n" not in value and not leads_in(value)
+    is_value = is_line or 0 < len(value.split()) < _PHRASE_WORDS
+    return is_value and not ends_sentence(value)
 
 
 def is_prose(text: str) -> bool:
