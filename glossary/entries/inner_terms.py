@@ -178,6 +178,7 @@ def _in_rows(table: Table, passage: Passage) -> Iterator[_Definition]:
 
 
 def _is_mostly_near(uses: list[TermUse], passage: Passage) -> bool:
-    section = passage.parent or passage
-    near = sum(use.passage is section or section in use.passage.ancestors() for use in uses)
-    return 2 * near > len(uses)
+    """Whether its section has the middle half of the uses, which are in reading order."""
+    section, quarter = passage.parent or passage, len(uses) // 4
+    ends = (uses[at].passage for at in (quarter, -1 - quarter))
+    return bool(uses) and all(each is section or section in each.ancestors() for each in ends)

@@ -115,12 +115,14 @@ def _defined_twice(glossary: Glossary) -> Iterator[_Finding]:
         is_rule = entry.listed and not (entry.local or entry.is_table_row)
         if is_rule and rule_key(entry.title) not in intended:
             namesakes[rule_key(entry.title)].append(entry)
-    # A run-in under one heading and another under the next are each their heading's own.
+    # A run-in or a class's feature under one heading and another under the next are each their
+    # heading's own, and a spell may have the name of a general rule.
     groups = [
         [
             e
             for e in group
-            if e.home.kind != "run-in" or sum(o.home.parent is e.home.parent for o in group) > 1
+            if not (e.specific or e.home.kind == "run-in")
+            or sum(o.home.parent is e.home.parent for o in group) > 1
         ]
         for group in namesakes.values()
         if 1 < len(group) <= _MOST_NAMESAKES

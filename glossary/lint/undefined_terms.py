@@ -14,12 +14,15 @@ _BEFORE_VALUE = re.compile(r"(?:\b[Yy]our|[\d+×=]) $")
 _AFTER_VALUE = re.compile(r" [(\[]?[-+×\d]")
 _BEFORE_STATE = re.compile(r"\b(?:is|are|be|becomes?|while|can|you) $")
 _BEFORE_NAME = re.compile(r"\b(?:[Ii]n|[Oo]n|of|across|from|by|like|such as)(?: the)? $")
+_MID_LINE = re.compile(r"[\w,;] |.[(\[]")
 _ARTICLE = re.compile(r"\b(?:[Aa]n?|[Tt]he) $")
 _NEXT_WORD = re.compile(r" ([^\W\d_]+)|['’]s\b")
 # A capital in a single passage is more often a name in an example than a term.
 _FEWEST_PASSAGES = 2
 # A word is an everyday one if it is this much commoner in lower case.
 _EVERYDAY_RATIO = 4
+# It is a value in stat blocks if it is this much commoner outside sentences.
+_VALUE_RATIO = 10
 # In characters: room for the words before a term.
 _WORD_REACH = 16
 
@@ -54,15 +57,21 @@ def undefined_terms(glossary: Glossary, game_name: str) -> list[UndefinedTerm]:
         lower, language = written[term.lower()], tree.book_of[marked[0].passage].language
         if not (
             lower > _EVERYDAY_RATIO * len(marked)
+            or len(uses) > _VALUE_RATIO * len(marked)
             or (term.islower() and _only_gives_weight(marked, language))
             or (not term.islower() and _is_proper_name(key, uses, known, language))
             or _inflects_name(key, known, language)
         ):
             # At the start of a sentence or a cell, the capital may be the everyday word's.
-            counted = uses if lower <= len(marked) else marked
+            counted = uses if lower <= len(marked) else filter(_is_mid_sentence, uses)
             found[key] = UndefinedTerm(term, list(dict.fromkeys(use.passage for use in counted)))
     simple = (each for key, each in found.items() if not _is_compound(key, known, found))
     return sorted(simple, key=lambda each: -len(each.places))
+
+
+def _is_mid_sentence(use: TermUse) -> bool:
+    before = use.passage.body.text[max(0, use.start - 2) : use.start]
+    return use.is_marked or bool(_MID_LINE.fullmatch(before))
 
 
 def _is_short_for_title(key: str, use: TermUse) -> bool:

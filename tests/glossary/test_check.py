@@ -179,3 +179,10 @@ def test_terms_in_formulas_count_and_proper_names_do_not(binder, write):
     binder.add(write("core.md", text), game="G")
     found = [each["id"] for each in binder.check()["findings"]]
     assert found == ["undefined-term/poise", "undefined-term/wits"]
+
+
+def test_a_name_is_cited_once_in_a_passage_however_it_is_spelt(binder, write):
+    text = '# Mud\n\nSee "Sieges", and see "sieges".\n\n# Nets\n\nSee "SIEGES".\n'
+    binder.add(write("core.md", text), game="G")
+    (finding,) = binder.check()["findings"]
+    assert [place["entry"] for place in finding["places"]] == ["g/mud", "g/nets"]
