@@ -12,7 +12,6 @@ from glossary.model.fields import Field
 from glossary.model.glossary import Glossary
 from glossary.model.tree import Tree
 from glossary.templates.labels import labelled_values
-from glossary.text.names import name_key, singular
 from glossary.text.sentences import ends_sentence
 
 # A label that this many passages have belongs to a template.
@@ -37,7 +36,7 @@ class _Labels(NamedTuple):
 
 def assign_fields(glossary: Glossary) -> None:
     printed = {passage: _stated_once(passage) for passage in glossary.tree}
-    printed = _without_strays(_respelled(printed))
+    printed = _without_strays(_with_whole_labels(printed))
     uses = Counter(key for fields in printed.values() for key in fields)
     every = (field for fields in printed.values() for field in fields.values())
     terse = Counter(field.key for field in every if len(field.value.split()) <= _TERSE_WORDS)
@@ -50,30 +49,19 @@ def assign_fields(glossary: Glossary) -> None:
             entry.fields = list(_in_force(entry, printed, labels, glossary.tree).values())
 
 
-def _respelled(printed: Printed) -> Printed:
-    """A few spells print `Component`, and belong in the column of `Components` all the same."""
-    every = (own for passage, own in printed.items() if passage.kind != TABLE_ROW)
-    uses = Counter(field.name for own in every for field in own.values())
-    usual = {_stem(name): name for name, _ in reversed(uses.most_common())}
+def _with_whole_labels(printed: Printed) -> Printed:
+    """Bold type may stop a word short, as in `**Armor** Class 14`."""
+    uses = Counter(field.name for own in printed.values() for field in own.values())
 
-    def respelled(field: Field) -> Field:
-        # Bold type may stop a word short, as in `**Armor** Class 14`.
+    def whole(field: Field) -> Field:
         word, _, rest = field.value.partition(" ")
-        if rest and uses[field.name] < _RARE * uses[f"{field.name} {word}"]:
-            return Field(f"{field.name} {word}", rest)
-        name = usual[_stem(field.name)]
-        return field._replace(name=name) if uses[field.name] < _RARE * uses[name] else field
+        longer = Field(f"{field.name} {word}", rest)
+        return longer if rest and uses[field.name] < _RARE * uses[longer.name] else field
 
     return {
-        passage: {field.key: field for field in map(respelled, own.values())}
-        if passage.kind != TABLE_ROW
-        else own
+        passage: {field.key: field for field in map(whole, own.values())}
         for passage, own in printed.items()
     }
-
-
-def _stem(label: str) -> tuple[str, ...]:
-    return tuple(map(singular, name_key(label).split()))
 
 
 def _without_strays(printed: Printed) -> Printed:
@@ -97,9 +85,8 @@ def _without_strays(printed: Printed) -> Printed:
 def _stats(passage: Passage, usual: set[str]) -> Sequence[Content]:
     """Its blocks, up to the first prose that follows the last of the usual labels."""
     blocks = passage.body.blocks
-    keys = ({_stem(field.name) for field in labelled_values([block])} for block in blocks)
-    stems = set(map(_stem, usual))
-    last = max((at for at, own in enumerate(keys) if own & stems), default=0)
+    keys = ({field.key for field in labelled_values([block])} for block in blocks)
+    last = max((at for at, own in enumerate(keys) if own & usual), default=0)
     prose = (at for at, block in enumerate(blocks) if at > last and _is_prose(block))
     return blocks[: next(prose, None)]
 

@@ -269,14 +269,13 @@ def test_a_long_first_value_does_not_hide_the_stats(read):
 @pytest.mark.parametrize(
     "stats",
     [
-        "**Reach:** 5 paces\n\n**Last:** 2 hours",
         "**Reach:** 5 paces\n\n**Lasts:** 2 hours\n\n"
         "**Spend a Token** to put out every lamp that you can see from here.",
         "**Reach:** 5 paces\n\n**Lasts:** 2 hours\n\n"
         "You call up a moth, which has these stats until it flies away.\n\n**Guard:** 3",
     ],
 )
-def test_a_slip_or_a_label_in_the_text_makes_no_field_of_its_own(read, stats):
+def test_a_label_in_the_text_makes_no_field_of_its_own(read, stats):
     entries = read(f"{PLAY}# Charms\n\n{charms(MANY)}## Snuff\n\n*Circle 1 Weaving*\n\n{stats}")
     assert fields(entries["snuff"]) == {"Circle": "1", "Reach": "5 paces", "Lasts": "2 hours"}
 
@@ -325,3 +324,11 @@ def test_a_table_within_a_thing_is_no_catalogue_and_says_nothing_of_other_things
     entries = read(f"{CHARM_BOOK}{table}\n# Beasts\n\n{bestiary}")
     assert fields(entries["bog-hare"]) == {"Guard": "5", "Grit": "15"}
     assert catalogues(entries) == {"g/charms", "g/beasts"}
+
+
+def test_a_label_whose_bold_type_stops_short_is_read_whole(read):
+    blocks = (f"## {name}\n\n**Guard Rating** {n}\n\n**Grit** 2\n\n" for n, name in enumerate(MANY))
+    entries = read(
+        f"{PLAY}# Beasts\n\n{''.join(blocks)}## Newt\n\n**Guard** Rating 7\n\n**Grit** 1"
+    )
+    assert fields(entries["newt"]) == {"Guard Rating": "7", "Grit": "1"}
