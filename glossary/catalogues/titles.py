@@ -61,13 +61,10 @@ def _shared_plural(homes: list[Passage], tree: Tree) -> str:
     if max(Counter(parents).values()) >= _NEARLY * len(homes):
         return ""
     common = function_words(tree.book_of[homes[0]].language)
-    uses = Counter(
-        word
-        for title in parents
-        for word in dict.fromkeys(WORD.findall(title.lower()))
-        if _is_plural(word) and word not in common
-    )
-    return next((_capitalised(w) for w, count in uses.items() if count >= _NEARLY * len(homes)), "")
+    words = dict.fromkeys(word for title in parents for word in WORD.findall(title.lower()))
+    uses = Counter(word for title in parents for word in set(rule_key(title).split()))
+    plurals = (word for word in words if _is_plural(word) and word not in common)
+    return next((_capitalised(w) for w in plurals if uses[rule_key(w)] >= _NEARLY * len(homes)), "")
 
 
 def _introductions(homes: list[Passage], tree: Tree) -> list[Passage]:

@@ -1,4 +1,4 @@
-"""Random tables: those with dice at the head of a column, and the totals beneath them."""
+"""Random tables: those with a column of totals, under their dice or under no other word."""
 
 import re
 from collections.abc import Iterator
@@ -7,7 +7,7 @@ from itertools import chain, pairwise
 from typing import NamedTuple
 
 from glossary.dice.expression import Expression
-from glossary.dice.notation import find_dice
+from glossary.dice.notation import find_dice, parse
 from glossary.model.body import Table
 
 # A title may stand in a row of its own, above the row that names the dice.
@@ -21,6 +21,11 @@ _OPEN = re.compile(rf"\D*?({_NUMBER})\D*")
 _FOOTNOTE_MARKS = " .*†‡"
 # Beyond any total, and still exact in JavaScript.
 _ENDLESS = 10**9
+
+_ROLL = re.compile(r"#?|roll|die|dice|wurf|tirada|jet", re.IGNORECASE)
+# By their lowest and highest totals.
+_USUAL_DICE = {(1, sides): f"d{sides}" for sides in (4, 6, 8, 10, 12, 20, 100)}
+_USUAL_DICE |= {(2, 12): "2d6", (3, 18): "3d6", (11, 66): "d66"}
 
 Span = tuple[int, int]
 
@@ -38,11 +43,15 @@ class Result(NamedTuple):
 
 @dataclass(frozen=True, slots=True)
 class RandomTable:
-    """`head` is the row that names the dice, above the first column of each result."""
+    """`head` is the row that names the dice, above the first column of each result.
+
+    If only the totals show which dice they are, `head` is None and `implied` names them.
+    """
 
     dice: Expression
-    head: int
+    head: int | None
     results: tuple[Result, ...]
+    implied: str = ""
 
 
 def random_tables(table: Table) -> list[RandomTable]:
@@ -57,7 +66,49 @@ def random_tables(table: Table) -> list[RandomTable]:
                 found.append(part)
         if found:
             return [_with_zero_as_highest(each) for each in found]
-    return []
+    return list(_without_dice(rows))
+
+
+def _without_dice(rows: list[list[str]]) -> Iterator[RandomTable]:
+    """Its numbers must be just the totals of some usual dice, and not be headed `Level` or such."""
+    if not (rows and rows[0]):
+        return
+    first = int(bool(_ROLL.fullmatch(rows[0][0])))
+    # Signs belong to a ladder of ratings, and `01` to a table that goes on past 9.
+    opening = "".join(row[0] for row in rows[first : first + 1] if row)
+    fewest = 10 if opening.startswith("0") else 0
+    if opening.startswith("+"):
+        return
+    numbered = {}
+    for column in range(len(rows[0]) - 1):
+        cells = {
+            at: "".join(row[column : column + 1]) for at, row in enumerate(rows) if at >= first
+        }
+        spans = {at: _spans(text.strip(_FOOTNOTE_MARKS)) for at, text in cells.items() if text}
+        if spans and all(spans.values()):
+            numbered[column] = spans
+        elif not column:
+            return
+    # Further columns of numbers either go on with the table, or are part of its results.
+    for starts in (list(numbered), [0]) if numbered else ():
+        results = tuple(
+            Result(at, range(start, end), spans)
+            for start, end in pairwise([*starts, len(rows[0])])
+            for at, spans in numbered[start].items()
+        )
+        totals = sorted(span for result in results for span in result.spans)
+        if totals[-1][1] >= fewest and (name := _dice_for(totals)):
+            yield RandomTable(parse(name), None, results, name)
+            return
+
+
+def _dice_for(spans: list[Span]) -> str:
+    name = _USUAL_DICE.get((spans[0][0], spans[-1][1]), "")
+    # On a d66, 21 follows 16.
+    steps = {(low - high, high % 10) for (_, high), (low, _) in pairwise(spans)}
+    is_digits = (5, 6) in steps
+    is_whole = all(step == 1 or (is_digits and (step, digit) == (5, 6)) for step, digit in steps)
+    return name if steps and is_whole and is_digits == (name == "d66") else ""
 
 
 def _parts(rows: list[list[str]], head: int) -> Iterator[RandomTable]:

@@ -4,6 +4,7 @@ import re
 from collections.abc import Sequence
 
 from glossary.model.body import Content, Paragraph, Table
+from glossary.text.sentences import ends_sentence
 
 _LONGEST_CAPTION = 60
 TABLE_WORD = r"(?:tables?|charts?|tablas?|tabellen?|tableaux?|tabell?a|tabel)"
@@ -17,6 +18,8 @@ def caption_before(blocks: Sequence[Content], at: int) -> str:
         return ""
     line = blocks[at - 1]
     if not isinstance(line, Paragraph) or len(text := line.rich.text) > _LONGEST_CAPTION:
+        return ""
+    if ends_sentence(text) and not table_number(text):
         return ""
     is_bold = any(mark[:3] == (0, len(text), "bold") for mark in line.rich.marks)
     return text.rstrip(":") if line.kind == "caption" or is_bold or table_number(text) else ""

@@ -20,7 +20,7 @@ _FIGURE = r"[-+−]?(?:\d|d\d|[½¼¾])"
 _COLON_LABEL = re.compile(rf"(?:^|(?<=[,;|•·] ))({_WORDS}(?: \([^()]+\))?) ?[:：] ")
 _LABEL_FIRST = re.compile(rf"(?P<name>{_WORDS}) (?P<value>{_FIGURE}.*)")
 _VALUE_FIRST = re.compile(rf"(?P<value>{_FIGURE}\S*) (?P<name>[^\W\d_]+(?: [^\W\d_]+)?)")
-_RANK = re.compile(r"([^\W\d_]+) (\d+) ([^\W\d_]{3,})\b[^\d]*")
+_RANK = re.compile(r"([^\W\d_]+) (\d+) ([^\W\d_]{3,})\b[^\d]*(?:\([^()]*\))?")
 _LAST_LETTER = re.compile(r"(?<=[a-z])[a-z]\b")
 _UNSEPARATED = re.compile(r"(?<!\S)\d+ [^\W\d_]+(?: \d+ [^\W\d_]+)+")
 # As in `STR 9, 6hp`.

@@ -60,7 +60,18 @@ def head_cells(tables: list[RandomTable]) -> dict[Cell, int]:
         (table.head, result.columns.start): number
         for number, table in enumerate(tables)
         for result in table.results
+        if table.head is not None
     }
+
+
+def implied_dice(tables: list[RandomTable], section: Section) -> str:
+    """Something to tap, for a random table that does not name its dice."""
+    return "".join(
+        f'<caption class="implied">{dice_tag(table.implied, section, number)}'
+        f"{table.implied}</span></caption>"
+        for number, table in enumerate(tables)
+        if table.implied
+    )
 
 
 def result_attributes(tables: list[RandomTable]) -> dict[Cell, str]:

@@ -13,7 +13,7 @@ from glossary.text.list_markers import BULLET, DECIMAL
 from kb._model.pictures import Picture
 from kb._model.stats import holds_stats
 from kb._model.views import Section
-from kb._render.dice import dice_tag, head_cells, names_with_dice, result_attributes
+from kb._render.dice import dice_tag, head_cells, implied_dice, names_with_dice, result_attributes
 from kb._render.inline import Span, events
 
 Href = Callable[[str], str]
@@ -136,6 +136,7 @@ class _SectionWriter:
         # The tab stop lets a keyboard scroll a wide table.
         stats = " stats" if holds_stats(table, self._section.fields) else ""
         scroller = f'<div class="table-scroll{stats}" tabindex="0">'
+        head = implied_dice(rollable, self._section) + head
         return f"{scroller}<table>{head}<tbody>{body}</tbody></table></div>"
 
     def _inline(self, rolls: int | None = None) -> str:

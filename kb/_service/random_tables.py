@@ -9,6 +9,7 @@ from glossary.dice.plain import PLAIN
 from glossary.dice.tables import RandomTable, random_tables
 from glossary.errors import NotFound
 from glossary.model.body import Table
+from glossary.model.captions import caption_before
 from glossary.text.names import words
 from kb._model.views import EntryView
 from kb._service.dice import Rolled, rolled
@@ -45,10 +46,16 @@ class _Found(NamedTuple):
     def cells(self, row: int, columns: range) -> list[str]:
         return [cell.text for cell in self.table.rows[row][columns.start : columns.stop]]
 
+    def titles(self, columns: range) -> list[str]:
+        head = self.random.head
+        if head is None and self.random.results[0].row:
+            head = 0
+        return [""] * len(columns) if head is None else self.cells(head, columns)
+
     def is_named(self, name: str) -> bool:
         """By its caption or a column's title. A caption may begin with "Table 3:" or the like."""
         wanted = words(name)
-        titles = self.cells(self.random.head, self.random.results[0].columns)
+        titles = self.titles(self.random.results[0].columns)
         return words(self.title)[-len(wanted) :] == wanted or wanted in map(words, titles)
 
 
@@ -82,13 +89,11 @@ def _named(queries: Queries, name: str, game: str | None) -> list[_Found]:
 
 def _tables(view: EntryView) -> Iterator[_Found]:
     for section in (inner for each in (*view.sections, *view.parts) for inner in each.with_run_ins):
-        title = section.title
-        for block in section.body.blocks:
+        blocks = section.body.blocks
+        for at, block in enumerate(blocks):
             if isinstance(block, Table):
+                title = caption_before(blocks, at) or section.title
                 yield from (_Found(section.entry, title, block, r) for r in random_tables(block))
-                title = section.title
-            else:
-                title = block.rich.text if block.kind == "caption" else section.title
 
 
 def _rolled(found: _Found, random: Random) -> RolledTable:
@@ -96,7 +101,7 @@ def _rolled(found: _Found, random: Random) -> RolledTable:
     roll = rolled(PLAIN, Attempt(table.dice), random.getrandbits(64))
     rows: list[RolledRow] = [
         {
-            "columns": found.cells(table.head, each.columns),
+            "columns": found.titles(each.columns),
             "cells": found.cells(each.row, each.columns),
         }
         for each in table.results

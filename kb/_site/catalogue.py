@@ -4,7 +4,15 @@ from dataclasses import dataclass, replace
 from typing import Self
 
 from glossary.text.names import slugify
-from kb._model.catalogues import BY_TAGS, BY_TITLE, CatalogueQuery, CatalogueTable, Facet, is_common
+from kb._model.catalogues import (
+    BY_TAGS,
+    BY_TITLE,
+    CatalogueQuery,
+    CatalogueRow,
+    CatalogueTable,
+    Facet,
+    is_common,
+)
 from kb._site.pages import Frame, Page
 
 
@@ -30,13 +38,14 @@ class Option:
 
 @dataclass(frozen=True, kw_only=True)
 class CataloguePage(Page):
-    """`facets` are each a name with its options."""
+    """`facets` are each a name with its options. `summaries` are by the entries' ids."""
 
     template = "catalogue.html"
     data: CatalogueTable
     query: CatalogueQuery
     headers: list[Header]
     facets: list[tuple[str, list[Option]]]
+    summaries: dict[str, str]
     limit: int
     offset: int
 
@@ -50,6 +59,7 @@ class CataloguePage(Page):
             query=query,
             headers=_headers(table, query),
             facets=[(each["name"], _options(each, query)) for each in table["facets"]],
+            summaries={row["id"]: row["summary"] for row in table["entries"] if _says_more(row)},
             limit=limit,
             offset=offset,
             **around,
@@ -59,6 +69,12 @@ class CataloguePage(Page):
     def whole(cls, around: Frame, table: CatalogueTable) -> Self:
         """For an export, which neither filters nor pages."""
         return cls.of(around, table, CatalogueQuery(), table["total"], 0)
+
+
+def _says_more(row: CatalogueRow) -> bool:
+    """The text of a table's row only repeats its fields."""
+    labels = tuple(f"{field['name']}: " for field in row["fields"].values())
+    return bool(row["summary"]) and not row["summary"].startswith(labels)
 
 
 def _as_printed(query: CatalogueQuery, facets: list[Facet]) -> CatalogueQuery:

@@ -142,3 +142,6 @@ def test_one_tap_rolls_a_table_and_marks_the_row(visit, width):
     page = visit("/caves/finds", width)
     tap(page, "d66", 0.5, 0.9)
     expect(page.locator(".rolled")).to_have_text(["41–46", "Glowgill"])
+    page = visit("/caves/draughts", width)
+    tap(page, "d4", 0.6)
+    expect(page.locator(".rolled")).to_have_text(["3", "Damp"])

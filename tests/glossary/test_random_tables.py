@@ -98,3 +98,23 @@ def test_a_game_names_its_check_in_its_settings(binder, run, tmp_path):
     assert [binder.dice_check(game) for game in ("caves", "cosmere")] == [None, None]
     with pytest.raises(RulebinderError, match="unknown check, 'chess'"):
         add_caves(binder, tmp_path, "Rooks", 'check = "chess"')
+
+
+@pytest.mark.parametrize(
+    ("rows", "dice", "results"),
+    [
+        (["1|a", "2|b", "3|c", "4|d"], "d4", 4),
+        (["|||", "1|a|4|d", "2|b|5|e", "3|c|6|f"], "d6", 6),
+        (["Roll|Mood", "2–5|a", "6–8|b", "9–12|c"], "2d6", 3),
+        (["1–3|2|eels", "4–6|5|rats"], "d6", 2),
+        (["11–36|a", "41–66|b"], "d66", 2),
+        (["Level|Gift", "1|a", "2|b", "3|c", "4|d"], "", 0),
+        (["1|a", "2|b", "3|c", "4|d", "5|e"], "", 0),
+        (["1|a", "2|b", "4|c"], "", 0),
+        (["+4|a", "+3|b", "+2|c", "+1|d"], "", 0),
+        (["01|a", "02|b", "03|c", "04|d"], "", 0),
+    ],
+)
+def test_totals_alone_may_show_the_dice(rows, dice, results):
+    found = [(each.implied, len(each.results)) for each in random_tables(table(*rows))]
+    assert found == ([(dice, results)] if dice else [])

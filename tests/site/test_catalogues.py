@@ -168,3 +168,14 @@ def test_a_creature_is_not_mentioned_in_its_own_attacks(tmp_path):
         page = Site([binder.path]).get("/-/rules/wilds/bog-ox.json").json()
     assert [each["title"] for each in page["backlinks"]] == ["Carts"]
     assert page["backlinks_total"] == 1
+
+
+def test_a_row_is_not_repeated_as_its_summary(tmp_path):
+    source = tmp_path / "wilds.md"
+    rows = "".join(f"| {letter}ax | 3 marks |\n" for letter in "BDFJLMPW")
+    source.write_text(f"# Goods\n\n| Name | Price |\n|---|---|\n{rows}")
+    with Binder(tmp_path / "binder.db") as binder:
+        binder.add(source, game="Wilds")
+        html = Site([binder.path]).get("/-/rules/-/catalogue/wilds/goods").text
+    assert html.count("3 marks</td>") == 8
+    assert "Summary" not in html

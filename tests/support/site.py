@@ -94,6 +94,13 @@ A fall deals d2! harm. Dig with d6 + d8.
 | 01–50 | Dripping water |
 | 51–00 | Your own name |
 
+## Draughts
+
+| | | | |
+|---|---|---|---|
+| 1 | Still | 3 | Damp |
+| 2 | Warm | 4 | Sour |
+
 ## Finds
 
 Search once in each chamber.

@@ -5,6 +5,7 @@ import pytest
 from glossary.model.body import Table
 from glossary.model.tree import Tree
 from ingest.pipeline import read_source
+from support import pdfs
 
 TABLE = "| Name | Span |\n|---|---|\n| Diamond | 3 |\n| Delta | 5 |"
 BOOK = """# Flying
@@ -83,3 +84,22 @@ def test_the_terms_after_a_table_that_has_left_keep_their_places(tmp_path):
     )
     rows = [each for each in found.book.passages if each.kind == "table-row"]
     assert [(row.title, row.path) for row in rows] == [("Diamond", ["Kites"]), ("Delta", ["Kites"])]
+
+
+def test_in_a_pdf_the_caption_is_a_heading_that_moves_with_its_table(tmp_path):
+    prose = "A flier needs a steady wind, an open field and a good deal of patience. " * 4
+    minor = pdfs.Style("Helvetica-Bold", 10.5)
+    titles = [("Kites", pdfs.CHAPTER), ("Tails", pdfs.HEADING), ("Knots", pdfs.HEADING)]
+    book = pdfs.Book(tmp_path / "flying.pdf")
+    book.draw(pdfs.column([pdfs.Text(*each) for title in titles for each in (title, (prose,))]))
+    book.draw(pdfs.row([72], 480, ["Kites"], minor))
+    rows = [["**Name**", "**Span**", "**Price**"], ["Diamond", "3", "2 marks"]]
+    rows += [["Delta", "5", "4 marks"], ["Box", "4", "9 marks"]]
+    for at, cells in enumerate(rows):
+        book.draw(pdfs.row([72, 200, 320], 500 + 14 * at, cells))
+    [found] = read_source(book.save())
+    headings = [(each.title, each.path) for each in found.book.printed]
+    assert headings == [
+        ("Kites", []),
+        *((title, ["Kites"]) for title in ("Kites", "Tails", "Knots")),
+    ]
