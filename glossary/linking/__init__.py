@@ -1,18 +1,21 @@
 """Links: collect every mention, learn from them how the book writes its terms, then link."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from functools import cache
 
 from glossary.entries.passage_lookup import PassageLookup
 from glossary.linking.candidates import CandidateFinder
 from glossary.linking.disambiguate import Disambiguator
-from glossary.linking.explicit import References
+from glossary.linking.explicit import Reference, References
 from glossary.linking.exported import exported_links
-from glossary.linking.mentions import Mention, TrieNode, find_mentions, name_trie
+from glossary.linking.families import find_families
+from glossary.linking.mentions import Mention, find_mentions
+from glossary.linking.name_lists import listed_names
+from glossary.linking.names import TrieNode, name_trie
 from glossary.linking.overrides import LinkOverrides
-from glossary.linking.table_rows import row_links
+from glossary.linking.table_rows import described_rows, row_links
 from glossary.linking.term_statistics import TermStatistics
-from glossary.model.book import TABLE_ROW, Dangling, Entry, Link, without_table_rows
+from glossary.model.book import TABLE_ROW, Dangling, Entry, Link, LinkReason, without_table_rows
 from glossary.model.glossary import Glossary
 
 
@@ -23,33 +26,35 @@ def find_links(glossary: Glossary, lookup: PassageLookup) -> tuple[list[Link], l
 
     @cache
     def names(language: str) -> TrieNode:
-        return name_trie(rules, language)
+        return name_trie(entries, language)
 
     mentions = {
         passage: find_mentions(passage, names(book.language), book.language)
         for passage, book in tree.book_of.items()
     }
     candidates = CandidateFinder(tree)
+    references, overrides = References(rules, entry_of, tree), LinkOverrides(glossary, lookup)
+    authored = {passage: references.in_passage(passage) for passage in tree}
     in_force = [
         (mention, candidates(mention).general)
         for entry in entries
         for passage in without_table_rows(entry.passages)
-        for mention in mentions[passage]
+        for mention in _in_prose(mentions[passage], *authored[passage])
     ]
-    statistics = TermStatistics(in_force, rules, entry_of)
+    families = find_families(entries, tree)
+    statistics = TermStatistics(in_force, families, tree, entry_of)
     disambiguator = Disambiguator(tree, entry_of, candidates, statistics)
-    references, overrides = References(rules, entry_of, tree), LinkOverrides(glossary, lookup)
     exported = {
         passage.exported.slug: entry
         for entry in entries
         for passage in entry.every_passage
         if passage.exported
     }
-    to_rows = row_links(glossary)
+    to_rows, described = row_links(glossary), described_rows(families)
     links: list[Link] = []
     dangling: list[Dangling] = []
     for passage in tree:
-        made, clauses = references.in_passage(passage)
+        made, clauses = authored[passage]
         forced = [*overrides.forced.get(passage, []), *exported_links(passage, exported)]
         explicit = [
             Link(passage, each.start, each.end, each.target, each.reason)
@@ -63,7 +68,12 @@ def find_links(glossary: Glossary, lookup: PassageLookup) -> tuple[list[Link], l
         free = [mention for mention in mentions[passage] if mention.start not in taken]
         if passage.kind == TABLE_ROW:
             free = [mention for mention in free if not mention.bold]  # Only its headers are bold.
-        inferred = _inferred(free, _covered(clauses), disambiguator)
+        listed = listed_names(free, candidates, families)
+        inferred = [
+            link
+            for link in _inferred(free, _covered(clauses), listed, disambiguator)
+            if not link.target.is_table_row or link.target in described
+        ]
         allowed = [link for link in (*explicit, *inferred) if overrides.allows(link)]
         if passage.exported:
             # The export has settled its links, except to what was added since.
@@ -76,18 +86,38 @@ def _covered(ranges: Iterable[tuple[int, int]]) -> set[int]:
     return {offset for start, end in ranges for offset in range(start, end)}
 
 
+def _in_prose(
+    mentions: list[Mention], made: list[Reference], clauses: list[tuple[int, int]]
+) -> list[Mention]:
+    """A citation has the capitals of a title, however the book writes the term."""
+    cited = _covered([*clauses, *((each.start, each.end) for each in made)])
+    return [m for m in mentions if m.is_lower or m.start not in cited] if cited else mentions
+
+
 def _inferred(
-    mentions: list[Mention], citing: set[int], disambiguator: Disambiguator
-) -> Iterator[Link]:
+    mentions: list[Mention], citing: set[int], listed: dict[int, list[Entry]], disambiguator: Disambiguator
+) -> list[Link]:
     linked: set[tuple[object, ...]] = set()
+    links: list[Link] = []
+    done = 0
     for mention in mentions:
-        spelling = (mention.node, mention.italic)
+        spelling = (mention.node, mention.italic, mention.start in listed)
+        if mention.start < done:
+            continue
         if spelling in linked:
+            done = mention.end
             continue
         cited = mention.start in citing and not mention.words[0][0].islower()
-        if found := disambiguator.resolve(mention, cited=cited):
+        if found := disambiguator.resolve(mention, cited=cited, listed=listed.get(mention.start)):
             linked.add(spelling)
-            yield Link(mention.passage, mention.start, mention.end, *found)
+            if links and mention.start < links[-1].end:
+                # In "earn luck points", the verb leads to one rule and its object to another.
+                outer = links.pop()
+                verb = mention.passage.body.text[outer.start : outer.end].split()[0]
+                links.append(outer._replace(end=min(outer.start + len(verb), mention.start)))
+            links.append(Link(mention.passage, mention.start, mention.end, *found))
+            done = mention.start + 1 if found[1] is LinkReason.REWORDED else mention.end
+    return links
 
 
 def _once_each(links: list[Link], source: Entry) -> list[Link]:

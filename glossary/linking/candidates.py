@@ -1,9 +1,12 @@
 """The entries that a mention could mean, going by its spelling alone."""
 
+from dataclasses import replace
 from typing import NamedTuple
 
 from glossary.entries.slugs import generality
-from glossary.linking.mentions import Mention, Name
+from glossary.linking.mentions import Mention, opens_alike
+from glossary.linking.names import Name
+from glossary.linking.wordings import may_be_action
 from glossary.model.book import Entry, Passage
 from glossary.model.tree import Tree
 
@@ -32,7 +35,17 @@ class CandidateFinder:
         if key not in self._found:
             english = self._tree.book_of[mention.passage].language == "en"
             names = [name for name in mention.node.names if _fits(mention, name, english)]
-            names = [name for name in names if not name.part] or names
+            if english and not names and len(mention.words) > 1:
+                names = [
+                    replace(name, reworded=True)
+                    for name in mention.node.names
+                    if mention.forms[-1] == name.forms[-1]
+                    and opens_alike(mention.forms[:-1], name.forms[:-1])
+                    and may_be_action(name.entry)
+                ]
+            names = [name for name in names if not name.reworded] or names
+            is_titled = any(not (name.part or name.entry.is_table_row) for name in names)
+            names = [name for name in names if not name.part or not is_titled]
             general = sorted(
                 (n for n in names if not n.entry.local), key=lambda n: generality(n.entry)
             )

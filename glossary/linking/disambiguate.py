@@ -2,12 +2,15 @@
 
 from functools import cache
 
+from glossary.entries.definitions import is_in_glossary
 from glossary.entries.similarity import PassageSimilarity
 from glossary.linking.candidates import MOST_MEANINGS, CandidateFinder
 from glossary.linking.english import is_verb
-from glossary.linking.mentions import Mention, Name, is_caseless
+from glossary.linking.mentions import Mention, is_caseless
+from glossary.linking.names import Name
 from glossary.linking.ranking import CandidateRanker, is_near
-from glossary.linking.term_statistics import TermStatistics
+from glossary.linking.term_statistics import STATE, TermStatistics
+from glossary.linking.topics import Topics
 from glossary.model.book import Entry, LinkReason, Passage, without_table_rows
 from glossary.model.tree import Tree
 from glossary.text.language import function_words
@@ -35,6 +38,8 @@ _SELDOM_ITALIC = 0.3
 _SHARED_FOLLOWER = 3
 # Run-ins are a list of terms, and not one item's options, if this share of them is mentioned.
 _MENTIONED_SIBLINGS = 0.4
+# The same holds for a table's rows, of which there must be this many.
+_FEWEST_ROWS = 3
 # One capital may be an accident. Where a book capitalises its terms, the everyday word may
 # outnumber the term twenty to one.
 _FEWEST_CAPITALS, _CAPITAL_RATIO = 2, 1 / 20
@@ -62,36 +67,44 @@ class Disambiguator:
         )
         self._similarity = PassageSimilarity(tree)
         self._is_short = sum(len(passage.body.text) for passage in tree) < _SHORT_GAME
-        self._ranker = CandidateRanker(tree, statistics, self._similarity)
+        self._topics = Topics(tree, statistics)
+        self._ranker = CandidateRanker(tree, statistics, self._similarity, self._topics)
         self._needs_capital = cache(self._is_written_as_a_name)
 
-    def resolve(self, mention: Mention, *, cited: bool) -> tuple[Entry, LinkReason] | None:
-        """`cited` says that the author is pointing at a rule here, so it surely is one."""
+    def resolve(self, mention: Mention, *, cited: bool, listed: list[Entry] | None) -> tuple[Entry, LinkReason] | None:
+        """`cited` says that the author is pointing at a rule here, so it surely is one.
+
+        `listed` are the entries that the other names in its list allow.
+        """
         general, local = self._candidates(mention)
+        if listed and not mention.is_lower:
+            general = [name for name in general if name.entry in listed]
         if general and mention.is_lower and not (mention.italic or mention.bold):
             # The bulk of all mentions: the everyday word for something that has a capital.
             general = [name for name in general if not self._needs_capital(name.entry)]
             if not general:
                 return None
         own = self._entry_of[mention.passage]
-        if local and (cited or mention.has_capitals or mention.italic or mention.bold):
+        if local and (cited or mention.has_capitals or mention.italic or mention.bold or mention.fills_line):
             for scope in (mention.passage, *mention.passage.ancestors()):
                 if scope in local and len(self._tree.children(scope)) <= _LARGEST_OWNER:
                     return local[scope], LinkReason.LOCAL_NAME
+        if in_list := [name.entry for name in general if name.entry in listed] if listed else None:
+            return self._ranker.best(mention, in_list, cited), LinkReason.IN_LIST
         if not cited and any(name.entry is own for name in general):
             return None
         reasons = [
             (name.entry, reason)
             for name in general
             if name.entry is not own
-            and (reason := LinkReason.CITED if cited else self._term_reason(mention, name))
+            and (reason := self._term_reason(mention, name, cited))
         ]
         if len(reasons) > 1:
             best = self._ranker.best(mention, [entry for entry, _ in reasons], cited)
             return next(found for found in reasons if found[0] is best)
         if reasons:
             return reasons[0]
-        if general:
+        if not all(name.entry.is_table_row for name in general):
             return None
         if len(local) == 1 and (cited or self._is_proper_name(mention)):
             return next(iter(local.values())), LinkReason.CITED if cited else LinkReason.PROPER_NAME
@@ -101,15 +114,23 @@ class Disambiguator:
     def _is_proper_name(self, mention: Mention) -> bool:
         return len(mention.words) > 1 and mention.has_capitals and not mention.in_table
 
-    def _term_reason(self, mention: Mention, name: Name) -> LinkReason | None:
+    def _term_reason(self, mention: Mention, name: Name, cited: bool) -> LinkReason | None:
         """The evidence that it is used as that term here, and not as an everyday word."""
+        entry, single = name.entry, len(mention.words) == 1
+        if cited and not entry.is_table_row:
+            return LinkReason.CITED
         if name.is_abbreviation:
             return LinkReason.ABBREVIATION
-        entry, single = name.entry, len(mention.words) == 1
         if single and (
             name.forms[0] in _GENERIC_HEADINGS or not self._stands_alone(mention, entry)
         ):
             return None
+        if name.reworded:
+            return LinkReason.REWORDED if self._is_reworded_title(mention, name) else None
+        if self._statistics.is_framed(mention, entry):
+            return LinkReason.LIKE_SIBLINGS
+        if entry.is_table_row:
+            return self._row_reason(mention, entry)
         if mention.has_capitals or ((mention.italic or mention.bold) and not mention.initial):
             if single and (
                 self._is_another_kind(mention, entry)
@@ -120,6 +141,23 @@ class Disambiguator:
         if entry.listed or self._tree.run_ins(entry.home):
             return self._unmarked_term_reason(mention, name)
         return None
+
+    def _is_reworded_title(self, mention: Mention, name: Name) -> bool:
+        """Not where a noun goes on, as in "use the monster rules" for Using Monsters."""
+        entry = name.entry
+        ends = not mention.after or fold(mention.after) in function_words("en")
+        if entry.is_table_row:
+            return self._row_reason(mention, entry) is not None
+        return ends and self._is_plain_phrase(name) and self._is_related(mention, entry)
+
+    def _row_reason(self, mention: Mention, entry: Entry) -> LinkReason | None:
+        """Many rows have everyday names, so the book must use the table's names as terms."""
+        siblings = self._statistics.siblings(entry)
+        if siblings.mentioned < max(_FEWEST_ROWS, _MENTIONED_SIBLINGS * siblings.members):
+            return None
+        if mention.has_capitals and siblings.capitalises:
+            return LinkReason.CAPITALISED
+        return LinkReason.PHRASE if len(mention.words) > 1 else None
 
     def _unmarked_term_reason(self, mention: Mention, name: Name) -> LinkReason | None:
         """With no capital or emphasis to go by."""
@@ -132,7 +170,7 @@ class Disambiguator:
                 known = not single or self._is_known_beyond_its_section(mention, entry)
                 is_term = known and not is_verb(mention) and self._statistics.terms[entry].capital
                 return LinkReason.CAPITALISED_ELSEWHERE if is_term else None
-        if self._needs_capital(entry) or (name.part and self._statistics.capitalises):
+        if self._needs_capital(entry) or (name.part and single and self._statistics.capitalises):
             return None
         if single:
             return self._plain_word_reason(mention, name)
@@ -218,7 +256,9 @@ class Disambiguator:
             return None
         if language == "en" and is_verb(mention) and not stats.own_verbs:
             return None
-        if not self._is_defined_term(entry):
+        if not self._is_defined_term(entry) or self._topics.is_foreign(mention.passage, entry):
+            return None
+        if name.is_fragment and not (stats.is_defined or stats.emphasised):
             return None
         is_frequent = stats.lower - stats.own_lower >= _VOCABULARY_USES
         if is_frequent and stats.verbs < _VOCABULARY_VERB_SHARE * stats.lower:
@@ -228,10 +268,12 @@ class Disambiguator:
     def _is_defined_term(self, entry: Entry) -> bool:
         """As against a mere heading, whose word the text beneath it never takes up."""
         stats, kind = self._statistics.terms[entry], entry.definition.kind
-        if kind == "row" or (stats.is_defined and entry.home.kind == "heading"):
+        if kind == "row" or is_in_glossary(entry.definition) or (stats.is_defined and entry.home.kind == "heading"):
             return True
         if self._statistics.capitalises:
             return False
+        if stats.emphasised >= _FEWEST_CAPITALS:
+            return True
         return self._is_short or (stats.own > 0 and entry.home.kind == "heading")
 
     def _is_related(self, mention: Mention, entry: Entry, times: float = 1) -> bool:
@@ -252,7 +294,7 @@ class Disambiguator:
             return None
         for name in mention.node.names[:MOST_MEANINGS]:
             entry, stats = name.entry, self._statistics.terms[name.entry]
-            if entry.local or not entry.listed or name.forms[-1].endswith(_NOT_A_VERB):
+            if entry.local or entry.is_table_row or not entry.listed or name.forms[-1].endswith(_NOT_A_VERB):
                 continue
             is_action = stats.own_verbs > 0 or stats.lower == stats.own_lower
             is_term = self._is_defined_term(entry) or len(mention.words) > 1

@@ -23,6 +23,10 @@ _DEFINES = _words(
     "is are means represents represent measures measure refers describes determines lets es son"
     " ist sind est sont è é"
 )
+_BEFORE_STATE = _words(
+    "is are was were be been being become becomes became remain remains you're you’re they're"
+    " they’re it's it’s isn't isn’t aren't aren’t while"
+)
 _ARTICLES = _words("a an the your el la los las un una der die das ein eine le les une il o os as")
 
 
@@ -35,6 +39,11 @@ def is_subject(mention: Mention) -> bool:
     )
     glossed = mention.passage.body.text.startswith(("—", " (", ", also", ", or"), mention.end)
     return opens and (glossed or mention.after.lower() in _DEFINES)
+
+
+def is_state(mention: Mention) -> bool:
+    """As in "who is dazed"."""
+    return mention.before in _BEFORE_STATE
 
 
 def is_verb(mention: Mention) -> bool:

@@ -2,45 +2,21 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from itertools import compress, pairwise
 
+from glossary.linking.names import TrieNode, form_of, key_of
 from glossary.model.body import Paragraph, Table
-from glossary.model.book import Entry, Passage
-from glossary.text.language import stemmer, stems
-from glossary.text.names import UNSPACED, bare_title, fold, singular, tokenizer
-from glossary.text.questions import is_question
+from glossary.model.book import Passage
+from glossary.text.names import UNSPACED, tokenizer
 
 _JOINERS = frozenset({" ", "-", "", "‑", "–"})
-_PAIR = re.compile(r"(?:[Tt]he )?(\w+) (?:and|&|or|y|und|et) (\w+)")
 _ADDRESS = re.compile(r"://\S+")
 _CONJUNCTIONS = ("and", "or")
 _ENDS_CLAUSE = frozenset(".!?:\n\t…。")
-# Half of a paired title is a name from this many letters: not the "Hit" of "Hit and Run".
-_SHORTEST_PART = 4
-# An alias in capitals is an abbreviation up to this many letters, and a shouted word beyond.
-_LONGEST_ABBREVIATION = 4
+_LINE_END = re.compile(r"[*†]?(?: \([^()\n]*\))?(?:[\n\t]|$)")
 # Emphasis on a name may take in this many more characters, such as its punctuation.
 _EMPHASIS_SLACK = 2
-
-
-@dataclass(frozen=True, slots=True)
-class Name:
-    """One way to call an entry. A `part` is half of a title such as "Rounds and Turns"."""
-
-    entry: Entry
-    written: str
-    forms: tuple[str, ...]
-    part: bool
-    is_abbreviation: bool
-
-
-@dataclass(slots=True, eq=False)
-class TrieNode:
-    """Following a name's stems from the root leads to the node that holds it."""
-
-    names: list[Name] = field(default_factory=list)
-    next: dict[str, "TrieNode"] = field(default_factory=dict)
 
 
 @dataclass(slots=True)
@@ -61,59 +37,32 @@ class Mention:
     initial: bool
     is_lower: bool
     has_capitals: bool
+    fills_line: bool
     in_table: bool = False
     italic: bool = False
     bold: bool = False
 
     @property
     def forms(self) -> tuple[str, ...]:
-        return forms_of(self.words)
+        return tuple(map(form_of, self.words))
+
+    @property
+    def is_bare(self) -> bool:
+        """Whether it has a capital and no word beside it, as a tag or an item of a list has."""
+        return not (self.is_lower or self.before or self.after or self.is_label)
 
     @property
     def is_label(self) -> bool:
         return self.passage.body.text.startswith(":", self.end)
 
 
-def forms_of(words: list[str]) -> tuple[str, ...]:
-    return tuple([singular(fold(word)) for word in words])
-
-
-def name_trie(entries: list[Entry], language: str) -> TrieNode:
-    root = TrieNode()
-    for entry in (entry for entry in entries if not entry.withdrawn):
-        if entry.home.kind == "run-in" and is_question(entry.title):
-            continue
-        pair = (
-            _PAIR.fullmatch(bare_title(entry.title))
-            if entry.listed and entry.home.kind == "heading"
-            else None
-        )
-        parts = [half for half in (pair.groups() if pair else ()) if len(half) >= _SHORTEST_PART]
-        for written in dict.fromkeys(
-            [bare_title(entry.title), *map(bare_title, entry.aliases), *parts]
-        ):
-            words = tokenizer(written, language).findall(written)
-            if not any(word[0].isalpha() for word in words) or len("".join(words)) < 2:
-                continue
-            node = root
-            for stem in stems(written, language):
-                node = node.next.get(stem) or node.next.setdefault(stem, TrieNode())
-            is_short = (
-                written.isupper()
-                and len(written) <= _LONGEST_ABBREVIATION
-                and written != entry.title
-            )
-            node.names.append(Name(entry, written, forms_of(words), written in parts, is_short))
-    return root
-
-
 def find_mentions(passage: Passage, root: TrieNode, language: str) -> list[Mention]:
-    """In order, and outside code. The longest name wins."""
+    """In order, and outside code. The longest title wins; a looser name precedes those within."""
     text = passage.body.text
     tokens = list(tokenizer(text, language).finditer(text))
     words = list(map(re.Match.group, tokens))
     # The empty key ends every name that runs to the end of the text.
-    keys = [*map(stemmer(language), words), ""]
+    keys = [*map(key_of(language), words), ""]
 
     def longest(at: int) -> tuple[TrieNode | None, int]:
         node, end = root.next.get(keys[at]), at + 1
@@ -141,22 +90,33 @@ def find_mentions(passage: Passage, root: TrieNode, language: str) -> list[Menti
         if end - at > 1 and at - done > 1 and words[at - 1] in _CONJUNCTIONS:
             mentions += _elided(passage, root, [keys[at - 2], *keys[at + 1 : end]], tokens, at)
         mentions.append(_mention(passage, tokens, at, end, node))
-        done = end
+        if end - at == 1 or tuple(map(form_of, words[at : end - 1])) in node.titles:
+            done = end
+        elif first.names:
+            mentions.append(_mention(passage, tokens, at, at + 1, first))
     return list(_styled(passage, mentions)) if mentions else []
 
 
 def _is_phrase(text: str, tokens: list[re.Match[str]], node: TrieNode, language: str) -> bool:
-    """Stems alone would take "make an attack" for "Making an Attack", and ignore a full stop."""
+    """Stems alone would take "active defence" for "Activity Defence", and ignore a full stop."""
     gaps = {text[before.end() : after.start()] for before, after in pairwise(tokens)}
-    opening = forms_of([token[0] for token in tokens[:-1]])
+    opening = tuple(form_of(token[0]) for token in tokens[:-1])
     # In "your Speed reduced", only the first word is a term, whatever some run-in is called.
     half_capitalised = tokens[0][0][0].isupper() and tokens[-1][0].islower()
     return any(
         not (half_capitalised and name.entry.home.kind == "run-in" and name.written.istitle())
         and all(gap in _JOINERS or gap in name.written for gap in gaps)
-        and (language != "en" or name.forms[:-1] == opening)
+        and (language != "en" or opens_alike(opening, name.forms[:-1]))
         for name in node.names
     )
+
+
+def opens_alike(written: tuple[str, ...], name: tuple[str, ...]) -> bool:
+    """The first of several words may be a verb in another form. Their stems match already."""
+    if written == name:
+        return True
+    is_verb_form = written[0].endswith(("ing", "ed")) or name[0].endswith("ing")
+    return is_verb_form and written[1:] == name[1:]
 
 
 def _elided(
@@ -188,8 +148,9 @@ def _mention(
         has_capitals = first.isupper()
     before = tokens[at - 1][0] if gap in (" ", "-") else ""
     after = tokens[end][0] if following in (" ", "-") else ""
+    fills_line = initial and text[start - 1 : start] in "\n\t" and bool(_LINE_END.match(text, stop))
     return Mention(
-        passage, start, stop, words, node, before, after, initial, is_lower, has_capitals
+        passage, start, stop, words, node, before, after, initial, is_lower, has_capitals, fills_line
     )
 
 

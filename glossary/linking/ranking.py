@@ -6,6 +6,7 @@ from statistics import median_high
 from glossary.entries.similarity import PassageSimilarity
 from glossary.linking.mentions import Mention
 from glossary.linking.term_statistics import TermStatistics
+from glossary.linking.topics import Topics
 from glossary.model.book import Entry, Passage, without_table_rows
 from glossary.model.tree import Tree
 from glossary.text.language import function_words
@@ -15,12 +16,13 @@ from glossary.text.names import bare_title, fold, singular, title_tag, words
 _LABEL = 3  # The next word says what kind of thing it is.
 _ITALICS = 3  # For or against, where the entries of its kind are set in italics.
 _NEAR_RUN_IN = 2.5  # It is a run-in of the same section.
+_FOREIGN = 1.5  # Against, where it is only about a subject that this passage is not.
 _SAME_FORM = 0.5  # It has the title's own form, and is no plural or alias.
 _CITED_EXACTLY = 1  # A citation gives a title letter for letter.
 _CITED_SIBLING = 0.4  # A citation more often points to a neighbour.
 _SIMILARITY = 2  # Times the cosine of the two passages.
 # The prior says how much an entry looks like the general rule.
-_KIND = {"row": 1.5, "heading": 1, "run-in": 0, "table-row": 0}
+_KIND = {"row": 1.5, "heading": 1, "run-in": 0, "table-row": -0.5}
 _DEFINED = 0.7  # Its text opens by defining its name.
 _PER_RESTATEMENT, _MOST_RESTATEMENTS = 0.4, 2  # The books define a general rule more than once.
 # Its siblings are much mentioned: up to 1 at this median, if there are enough to have a median.
@@ -33,8 +35,9 @@ _LABELLING_ANCESTORS = 2
 
 class CandidateRanker:
     def __init__(
-        self, tree: Tree, statistics: TermStatistics, similarity: PassageSimilarity
+        self, tree: Tree, statistics: TermStatistics, similarity: PassageSimilarity, topics: Topics
     ) -> None:
+        self._topics = topics
         self._tree, self._statistics, self._similarity = tree, statistics, similarity
         self._prior, self._labels = cache(self._find_prior), cache(self._find_labels)
 
@@ -51,13 +54,15 @@ class CandidateRanker:
 
     def is_labelled(self, mention: Mention, entry: Entry) -> bool:
         """Whether the next word names the entry's kind, as in "the Light spell"."""
-        return singular(fold(mention.after)) in self._labels(entry)
+        is_named = singular(fold(mention.after)) in self._labels(entry)
+        return is_named or self._statistics.is_framed(mention, entry)
 
     def _score(self, mention: Mention, entry: Entry, cited: bool) -> float:
         home, title, written = entry.home, bare_title(entry.title), " ".join(mention.words)
         score = self._prior(entry) + _LABEL * self.is_labelled(mention, entry)
         if home.kind == "run-in" and not cited and is_near(mention.passage, entry):
             score += _NEAR_RUN_IN
+        score -= _FOREIGN * self._topics.is_foreign(mention.passage, entry)
         score += _SAME_FORM * (fold(title) == fold(written))
         if self._statistics.siblings(entry).italicises:
             score += _ITALICS if mention.italic else -_ITALICS

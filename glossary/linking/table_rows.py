@@ -1,11 +1,29 @@
-"""Links from the names in a table's first column to the entries of its rows."""
+"""Links to the entries of a table's rows: from its first column, and which prose may have."""
 
 from collections import defaultdict
 
-from glossary.entries.table_rows import named_rows
+from glossary.entries.table_rows import named_rows, row_fields
+from glossary.linking.families import Family
 from glossary.model.body import Table
-from glossary.model.book import TABLE_ROW, Link, LinkReason, Passage
+from glossary.model.book import TABLE_ROW, Entry, Link, LinkReason, Passage
 from glossary.model.glossary import Glossary
+
+# A row says what its thing is if it has this many columns of stats, or this many words.
+_FEWEST_STATS, _FEWEST_WORDS = 3, 10
+
+
+def described_rows(families: dict[Entry, Family]) -> set[Entry]:
+    """Those of tables that describe their things. A table of prices is not what "Rare" means."""
+    tables: dict[Family, list[Entry]] = defaultdict(list)
+    for entry, family in families.items():
+        if entry.is_table_row:
+            tables[family].append(entry)
+
+    def describes(row: Entry) -> bool:
+        values = [field.value for field in row_fields(row.home)]
+        return len(values) >= _FEWEST_STATS or len(" ".join(values).split()) >= _FEWEST_WORDS
+
+    return {row for rows in tables.values() if 2 * sum(map(describes, rows)) > len(rows) for row in rows}
 
 
 def row_links(glossary: Glossary) -> dict[Passage, list[Link]]:

@@ -1,12 +1,18 @@
 """How a book writes its terms: which it capitalises, which it sets in italics, which it defines."""
 
+import re
 from collections import Counter, defaultdict
 from dataclasses import dataclass, field
 from functools import cached_property
 
-from glossary.linking.english import is_subject, is_verb
-from glossary.linking.mentions import Mention, Name
+from glossary.linking.english import is_state, is_subject, is_verb
+from glossary.linking.families import Family
+from glossary.linking.mentions import Mention
+from glossary.linking.names import Name, form_of
 from glossary.model.book import Entry, Passage
+from glossary.model.tree import Tree
+from glossary.text.language import function_words
+from glossary.text.names import bare_title
 
 # A definition names its subject this near its start.
 _SUBJECT_REACH = 40
@@ -21,6 +27,11 @@ _ITALICISED_SHARE = 1 / 2
 _FEWEST_SIBLINGS, _SIBLINGS_CAPITALISED, _SIBLINGS_ITALICISED = 3, 0.7, 0.5
 # A game capitalises its terms above this share. Many of its headings are no terms at all.
 _GAME_CAPITALISED = 0.4
+# A frame is a family's if this share of its members have it, each in this share of its uses.
+_SIBLINGS_FRAMED, _USES_FRAMED = 0.3, 0.2
+# The frames of "is dazed" and of a tag. Any other is the word that follows, as in "fire damage".
+STATE, _BARE = "is …", "…"
+_AFTER_BRACKET = re.compile(r"\) (\w+)")
 
 
 @dataclass
@@ -30,6 +41,7 @@ class TermStats:
     capital: int = 0
     lower: int = 0
     italic: int = 0
+    emphasised: int = 0
     verbs: int = 0
     # In the entry's own text.
     own: int = 0
@@ -38,6 +50,7 @@ class TermStats:
     is_defined: bool = False
     # The words that follow it where it has a capital.
     followers: list[str] = field(default_factory=list)
+    frames: list[str] = field(default_factory=list)
 
     @cached_property
     def usual_follower(self) -> str:
@@ -45,6 +58,11 @@ class TermStats:
         ((word, count),) = Counter(self.followers).most_common(1) or [("", 0)]
         needed = max(_USUAL_FOLLOWER_COUNT, _USUAL_FOLLOWER_SHARE * self.capital)
         return word if count >= needed else ""
+
+    def usual_frames(self, language: str) -> list[str]:
+        common, enough = function_words(language), _USES_FRAMED * len(self.frames)
+        counts = Counter(filter(None, self.frames))
+        return [frame for frame in counts if counts[frame] >= enough and frame not in common]
 
     @property
     def is_capitalised(self) -> bool:
@@ -61,6 +79,10 @@ class SiblingStats:
     italicised: int = 0
     mentions: list[int] = field(default_factory=list)
     followers: Counter[str] = field(default_factory=Counter)
+    frames: Counter[str] = field(default_factory=Counter)
+
+    def has_frame(self, frame: str) -> bool:
+        return self.frames.get(frame, 0) >= max(_FEWEST_SIBLINGS, _SIBLINGS_FRAMED * self.members)
 
     @property
     def capitalises(self) -> bool:
@@ -78,35 +100,62 @@ class TermStatistics:
     def __init__(
         self,
         candidates: list[tuple[Mention, list[Name]]],
-        entries: list[Entry],
+        families: dict[Entry, Family],
+        tree: Tree,
         entry_of: dict[Passage, Entry],
     ) -> None:
         """`candidates` pairs each mention with the general entries that have just that name."""
         self.terms: dict[Entry, TermStats] = defaultdict(TermStats)
         ambiguous: set[Entry] = set()
         for mention, names in candidates:
-            named = {name.entry for name in names if not name.is_abbreviation}
+            named = [name.entry for name in names if not (name.is_abbreviation or name.reworded)]
             if len(named) > 1:
-                ambiguous |= named
+                rules = [entry for entry in named if not entry.is_table_row]
+                ambiguous.update(named if len(rules) != 1 else set(named) - set(rules))
             for entry in named:
                 _count(self.terms[entry], mention, entry is entry_of[mention.passage])
-        self._siblings: dict[tuple[object, ...], SiblingStats] = defaultdict(SiblingStats)
-        for entry in entries:
-            siblings, stats = self.siblings(entry), self.terms[entry]
+        by_family: dict[Family, SiblingStats] = defaultdict(SiblingStats)
+        self._siblings = {entry: by_family[family] for entry, family in families.items()}
+        seen: set[tuple[Family, str]] = set()
+        for entry, siblings in self._siblings.items():
             siblings.members += 1
+            if entry.local:
+                siblings.mentions.append(0)
+                continue
+            stats = self.terms[entry]
             siblings.followers.update(set(stats.followers))
+            if stats.frames and (name := (families[entry], bare_title(entry.title))) not in seen:
+                seen.add(name)
+                siblings.frames.update(stats.usual_frames(tree.book_of[entry.home].language))
             if entry not in ambiguous:
                 siblings.mentions.append(stats.capital + stats.lower)
                 siblings.mentioned += stats.capital + stats.lower > 0
                 siblings.capitalised += stats.is_capitalised
                 siblings.italicised += stats.italic > _ITALICISED_SHARE * stats.capital
-        used = [stats for stats in self.terms.values() if stats.capital + stats.lower > 1]
+        used = [
+            stats
+            for entry, stats in self.terms.items()
+            if stats.capital + stats.lower > 1 and not entry.is_table_row
+        ]
         capitalised = sum(stats.is_capitalised for stats in used)
         self.capitalises = capitalised > max(1, _GAME_CAPITALISED * len(used))
 
     def siblings(self, entry: Entry) -> SiblingStats:
-        home = entry.home
-        return self._siblings[home.parent or home.file, home.kind]
+        return self._siblings[entry]
+
+    def is_framed(self, mention: Mention, entry: Entry) -> bool:
+        """Whether it stands as its siblings do: "cold damage" beside "fire" and "acid damage"."""
+        siblings = self._siblings[entry]
+        return bool(siblings.frames) and siblings.has_frame(_frame(mention))
+
+
+def _frame(mention: Mention) -> str:
+    if is_state(mention):
+        return STATE
+    if mention.after:
+        return form_of(mention.after)
+    found = _AFTER_BRACKET.match(mention.passage.body.text, mention.end)
+    return form_of(found[1]) if found else _BARE * (mention.is_bare and not mention.in_table)
 
 
 def _count(stats: TermStats, mention: Mention, is_own: bool) -> None:
@@ -118,7 +167,11 @@ def _count(stats: TermStats, mention: Mention, is_own: bool) -> None:
         stats.own_verbs += verb
         stats.is_defined |= mention.start < _SUBJECT_REACH and is_subject(mention)
     in_longer_name = mention.after[:1].isupper()
-    if not (mention.in_table or mention.is_label):
+    if mention.in_table or mention.is_label:
+        return
+    stats.frames.append(_frame(mention))
+    if not mention.fills_line:
+        stats.emphasised += lower and (mention.bold or mention.italic)
         stats.lower += lower
         stats.verbs += verb
         stats.capital += mention.has_capitals and not in_longer_name

@@ -90,11 +90,14 @@ class LinkReason(StrEnum):
     LOCAL_NAME = auto()  # A local entry's name, marked as a term within its owner.
     PROPER_NAME = auto()  # Several capitalised words that only one local entry has.
     ABBREVIATION = auto()  # An entry's abbreviation, in capitals.
+    IN_LIST = auto()  # It is an item of a list whose other names are its siblings.
+    LIKE_SIBLINGS = auto()  # It has the word beside it that its siblings have, as in "fire damage".
     CAPITALISED = auto()  # It has a capital where an everyday word would have none.
     EMPHASISED = auto()  # It alone is in italics or bold.
     CASELESS_SCRIPT = auto()  # Its script has no capitals, so the name alone decides.
     CAPITALISED_ELSEWHERE = auto()  # It opens a sentence or a cell, and has a capital elsewhere.
     PHRASE = auto()  # It is a name of several words, which seldom meet by chance.
+    REWORDED = auto()  # It is a title in another form, like "hire a guide" for Hiring Guides.
     FREQUENT_TERM = auto()  # It is a defined word that the game often uses as a noun.
     RELATED_TEXT = auto()  # It is a defined word, in a passage on the same subject.
     INFLECTED = auto()  # It is a verb form of a name, like "grazed" for Graze.
