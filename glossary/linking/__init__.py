@@ -95,7 +95,10 @@ def _in_prose(
 
 
 def _inferred(
-    mentions: list[Mention], citing: set[int], listed: dict[int, list[Entry]], disambiguator: Disambiguator
+    mentions: list[Mention],
+    citing: set[int],
+    listed: dict[int, list[Entry]],
+    disambiguator: Disambiguator,
 ) -> list[Link]:
     linked: set[tuple[object, ...]] = set()
     links: list[Link] = []

@@ -5,12 +5,12 @@ from functools import cache
 from glossary.entries.definitions import is_in_glossary
 from glossary.entries.similarity import PassageSimilarity
 from glossary.linking.candidates import MOST_MEANINGS, CandidateFinder
-from glossary.linking.english import is_verb
+from glossary.linking.english import is_state, is_verb
 from glossary.linking.mentions import Mention, is_caseless
 from glossary.linking.names import Name
 from glossary.linking.ranking import CandidateRanker, is_near
-from glossary.linking.term_statistics import STATE, TermStatistics
-from glossary.linking.topics import Topics
+from glossary.linking.term_statistics import TermStatistics
+from glossary.linking.topics import Topics, explains_column
 from glossary.model.book import Entry, LinkReason, Passage, without_table_rows
 from glossary.model.tree import Tree
 from glossary.text.language import function_words
@@ -69,9 +69,12 @@ class Disambiguator:
         self._is_short = sum(len(passage.body.text) for passage in tree) < _SHORT_GAME
         self._topics = Topics(tree, statistics)
         self._ranker = CandidateRanker(tree, statistics, self._similarity, self._topics)
+        self._explains_column = cache(explains_column)
         self._needs_capital = cache(self._is_written_as_a_name)
 
-    def resolve(self, mention: Mention, *, cited: bool, listed: list[Entry] | None) -> tuple[Entry, LinkReason] | None:
+    def resolve(
+        self, mention: Mention, *, cited: bool, listed: list[Entry] | None
+    ) -> tuple[Entry, LinkReason] | None:
         """`cited` says that the author is pointing at a rule here, so it surely is one.
 
         `listed` are the entries that the other names in its list allow.
@@ -85,7 +88,9 @@ class Disambiguator:
             if not general:
                 return None
         own = self._entry_of[mention.passage]
-        if local and (cited or mention.has_capitals or mention.italic or mention.bold or mention.fills_line):
+        if local and (
+            cited or mention.has_capitals or mention.italic or mention.bold or mention.fills_line
+        ):
             for scope in (mention.passage, *mention.passage.ancestors()):
                 if scope in local and len(self._tree.children(scope)) <= _LARGEST_OWNER:
                     return local[scope], LinkReason.LOCAL_NAME
@@ -96,8 +101,7 @@ class Disambiguator:
         reasons = [
             (name.entry, reason)
             for name in general
-            if name.entry is not own
-            and (reason := self._term_reason(mention, name, cited))
+            if name.entry is not own and (reason := self._term_reason(mention, name, cited))
         ]
         if len(reasons) > 1:
             best = self._ranker.best(mention, [entry for entry, _ in reasons], cited)
@@ -215,6 +219,8 @@ class Disambiguator:
         is_restated = len(without_table_rows(entry.passages)) > 1
         if home.kind != "run-in" or is_restated or is_near(mention.passage, entry):
             return True
+        if self._explains_column(entry):
+            return False
         siblings = self._statistics.siblings(entry)
         if (
             self._statistics.terms[entry].own
@@ -256,7 +262,11 @@ class Disambiguator:
             return None
         if language == "en" and is_verb(mention) and not stats.own_verbs:
             return None
-        if not self._is_defined_term(entry) or self._topics.is_foreign(mention.passage, entry):
+        if stats.is_state and is_state(mention) and self._is_general(entry):
+            return LinkReason.STATE
+        if not self._is_defined_term(entry) or self._topics.excludes(mention.passage, entry):
+            return None
+        if name.part and self._topics.is_foreign(mention.passage, entry):
             return None
         if name.is_fragment and not (stats.is_defined or stats.emphasised):
             return None
@@ -265,10 +275,18 @@ class Disambiguator:
             return LinkReason.FREQUENT_TERM
         return LinkReason.RELATED_TEXT if self._is_related(mention, entry) else None
 
+    def _is_general(self, entry: Entry) -> bool:
+        is_deep = entry.home.kind == "run-in" and self._tree.depth[entry.home] > _GENERAL_DEPTH
+        return not (is_deep or entry.specific)
+
     def _is_defined_term(self, entry: Entry) -> bool:
         """As against a mere heading, whose word the text beneath it never takes up."""
         stats, kind = self._statistics.terms[entry], entry.definition.kind
-        if kind == "row" or is_in_glossary(entry.definition) or (stats.is_defined and entry.home.kind == "heading"):
+        if (
+            kind == "row"
+            or is_in_glossary(entry.definition)
+            or (stats.is_defined and entry.home.kind == "heading")
+        ):
             return True
         if self._statistics.capitalises:
             return False
@@ -294,7 +312,12 @@ class Disambiguator:
             return None
         for name in mention.node.names[:MOST_MEANINGS]:
             entry, stats = name.entry, self._statistics.terms[name.entry]
-            if entry.local or entry.is_table_row or not entry.listed or name.forms[-1].endswith(_NOT_A_VERB):
+            if (
+                entry.local
+                or entry.is_table_row
+                or not entry.listed
+                or name.forms[-1].endswith(_NOT_A_VERB)
+            ):
                 continue
             is_action = stats.own_verbs > 0 or stats.lower == stats.own_lower
             is_term = self._is_defined_term(entry) or len(mention.words) > 1

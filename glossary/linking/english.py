@@ -51,6 +51,8 @@ def is_verb(mention: Mention) -> bool:
     takes_object = after in _STARTS_OBJECT or after.isdigit()
     if before in _BEFORE_NOUN or before.isdigit() or before.endswith(("'s", "’s")):
         return takes_object and mention.words[-1].endswith("ing")
+    if before in ("not", "never") and mention.words[-1].endswith("ed"):
+        return takes_object
     if before == "to":
         # "Added to health" has a noun after it, so "to" alone does not tell.
         return takes_object

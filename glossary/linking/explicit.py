@@ -46,6 +46,8 @@ _CITED_NUMBERS = re.compile(
     rf"|(?:\b(?i:in|under|per|with) |\([A-Za-z]+: ){_NUMBER_LIST}(?=[.,;:)]|$)"
     rf"|(?<![\w.])(?=[A-Z]|\d+\.\d+\.\d|\d{{3}}\.\d+[a-z]){RULE_NUMBER}"
 )
+# Most passages have no such number, and this finds that out far sooner.
+_DOTTED = re.compile(r"\.[0-9]")
 _WHOLE_RULE = re.compile(r"\b[Rr]ule (\d{3})\b(?!\.\d)")
 _TITLE_NUMBER = re.compile(r"§? ?(\d+(?:\.\d+)*)[.):]? |([^\W\d]+ (?:\d+|[A-Z]))\b")
 _ADDRESS = re.compile(r"[a-z][a-z+.-]+:(?! )|//", re.IGNORECASE)
@@ -198,7 +200,7 @@ class References:
                 entry = self._entry_of[target] if target else None
                 yield Reference(*found.span(), entry, name, reason)
         # These could be figures, so one that is no rule's number is no fault.
-        lists = _CITED_NUMBERS.finditer(text)
+        lists = _CITED_NUMBERS.finditer(text) if _DOTTED.search(text) else ()
         cited = [each for found in lists for each in _RULE_NUMBER.finditer(text, *found.span())]
         for found in (*cited, *_WHOLE_RULE.finditer(text)):
             target = self._numbers.get((book, _number_key(found[found.lastindex or 0])))

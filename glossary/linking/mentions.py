@@ -38,6 +38,7 @@ class Mention:
     is_lower: bool
     has_capitals: bool
     fills_line: bool
+    is_label: bool
     in_table: bool = False
     italic: bool = False
     bold: bool = False
@@ -50,10 +51,6 @@ class Mention:
     def is_bare(self) -> bool:
         """Whether it has a capital and no word beside it, as a tag or an item of a list has."""
         return not (self.is_lower or self.before or self.after or self.is_label)
-
-    @property
-    def is_label(self) -> bool:
-        return self.passage.body.text.startswith(":", self.end)
 
 
 def find_mentions(passage: Passage, root: TrieNode, language: str) -> list[Mention]:
@@ -150,7 +147,18 @@ def _mention(
     after = tokens[end][0] if following in (" ", "-") else ""
     fills_line = initial and text[start - 1 : start] in "\n\t" and bool(_LINE_END.match(text, stop))
     return Mention(
-        passage, start, stop, words, node, before, after, initial, is_lower, has_capitals, fills_line
+        passage,
+        start,
+        stop,
+        words,
+        node,
+        before,
+        after,
+        initial,
+        is_lower,
+        has_capitals,
+        fills_line,
+        text.startswith(":", stop),
     )
 
 

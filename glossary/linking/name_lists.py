@@ -1,7 +1,7 @@
 """Lists of bare names, in which each name shows what the others mean."""
 
 import re
-from collections import Counter
+from collections import defaultdict
 from collections.abc import Iterator
 
 from glossary.linking.candidates import CandidateFinder
@@ -9,7 +9,7 @@ from glossary.linking.families import Family
 from glossary.linking.mentions import Mention
 from glossary.model.book import Entry
 
-_FEWEST_NAMES = 3
+_FEWEST_NAMES, _SHARE_OF_LINES = 3, 0.4
 # A book may list much the same terms in two places.
 _NEARLY = 0.6
 _AND = "and|or|y|o|und|oder|et|ou"
@@ -27,17 +27,31 @@ def listed_names(
     meant: dict[int, list[Entry]] = {}
     for items in _lists(mentions):
         named = [(item, [name.entry for name in candidates(item).general]) for item in items]
-        distinct = {item.node: entries for item, entries in named if entries}
-        votes = Counter(
-            family for entries in distinct.values() for family in {families[e] for e in entries}
-        )
+        members: dict[Family, list[Mention]] = defaultdict(list)
         for item, entries in named:
-            most = max((votes[families[entry]] for entry in entries), default=0)
-            if most >= _FEWEST_NAMES:
-                enough = max(_FEWEST_NAMES, _NEARLY * most)
-                fitting = [entry for entry in entries if votes[families[entry]] >= enough]
+            for entry in entries:
+                members[families[entry]].append(item)
+        # An overview of a chapter repeats its headings, and a list of them means the headings.
+        sure = {families[entries[0]] for _, entries in named if len(entries) == 1}
+        votes = {
+            family: len({item.node for item in found})
+            for family, found in members.items()
+            if _is_dense(found) and (family in sure or not items[-1].is_lower)
+        }
+        for item, entries in named if votes else ():
+            if most := max((votes.get(families[entry], 0) for entry in entries), default=0):
+                fitting = [e for e in entries if votes.get(families[e], 0) >= _NEARLY * most]
                 meant.setdefault(item.start, fitting)
     return meant
+
+
+def _is_dense(items: list[Mention]) -> bool:
+    """In a long table of anything, a few words will be some family's names by chance."""
+    if len({item.node for item in items}) < _FEWEST_NAMES:
+        return False
+    starts = [item.start for item in items]
+    lines = items[0].passage.body.text[min(starts) : max(starts)].split("\n")
+    return len(items) >= _SHARE_OF_LINES * sum(map(bool, lines))
 
 
 def _lists(mentions: list[Mention]) -> Iterator[list[Mention]]:

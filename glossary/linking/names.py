@@ -49,6 +49,8 @@ class TrieNode:
 
 def _american(word: str) -> str:
     """One game's books may have both "defence" and "defense"."""
+    if "our" not in word and "fence" not in word:
+        return word
     return _BRITISH.sub(lambda found: "or" if found[0] == "our" else "se", word)
 
 

@@ -42,6 +42,8 @@ class CandidateRanker:
         self._prior, self._labels = cache(self._find_prior), cache(self._find_labels)
 
     def best(self, mention: Mention, entries: list[Entry], cited: bool) -> Entry:
+        if len(entries) == 1:
+            return entries[0]
         scores = {entry: self._score(mention, entry, cited) for entry in entries}
         close = [entry for entry in scores if scores[entry] > max(scores.values()) - _CLOSE_SCORE]
         if len(close) == 1:

@@ -23,7 +23,9 @@ def described_rows(families: dict[Entry, Family]) -> set[Entry]:
         values = [field.value for field in row_fields(row.home)]
         return len(values) >= _FEWEST_STATS or len(" ".join(values).split()) >= _FEWEST_WORDS
 
-    return {row for rows in tables.values() if 2 * sum(map(describes, rows)) > len(rows) for row in rows}
+    return {
+        row for rows in tables.values() if 2 * sum(map(describes, rows)) > len(rows) for row in rows
+    }
 
 
 def row_links(glossary: Glossary) -> dict[Passage, list[Link]]:

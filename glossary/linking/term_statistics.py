@@ -30,7 +30,8 @@ _GAME_CAPITALISED = 0.4
 # A frame is a family's if this share of its members have it, each in this share of its uses.
 _SIBLINGS_FRAMED, _USES_FRAMED = 0.3, 0.2
 # The frames of "is dazed" and of a tag. Any other is the word that follows, as in "fire damage".
-STATE, _BARE = "is …", "…"
+_STATE, _BARE = "is …", "…"
+_FEWEST_STATES = 2
 _AFTER_BRACKET = re.compile(r"\) (\w+)")
 
 
@@ -53,6 +54,11 @@ class TermStats:
     frames: list[str] = field(default_factory=list)
 
     @cached_property
+    def is_state(self) -> bool:
+        """Whether it is often what someone is, as "dazed" is."""
+        return self.frames.count(_STATE) >= max(_FEWEST_STATES, _USES_FRAMED * len(self.frames))
+
+    @cached_property
     def usual_follower(self) -> str:
         """The "damage" of "Acid damage", if it is seldom written any other way."""
         ((word, count),) = Counter(self.followers).most_common(1) or [("", 0)]
@@ -69,7 +75,7 @@ class TermStats:
         return self.capital > _CAPITALISED_RATIO * self.lower
 
 
-@dataclass(slots=True)
+@dataclass
 class SiblingStats:
     """The same for the entries under one heading, which a book tends to treat alike."""
 
@@ -81,14 +87,16 @@ class SiblingStats:
     followers: Counter[str] = field(default_factory=Counter)
     frames: Counter[str] = field(default_factory=Counter)
 
-    def has_frame(self, frame: str) -> bool:
-        return self.frames.get(frame, 0) >= max(_FEWEST_SIBLINGS, _SIBLINGS_FRAMED * self.members)
+    @cached_property
+    def shared_frames(self) -> set[str]:
+        enough = max(_FEWEST_SIBLINGS, _SIBLINGS_FRAMED * self.members)
+        return {frame for frame, count in self.frames.items() if count >= enough}
 
-    @property
+    @cached_property
     def capitalises(self) -> bool:
         return self._is_convention(self.capitalised, _SIBLINGS_CAPITALISED)
 
-    @property
+    @cached_property
     def italicises(self) -> bool:
         return self._is_convention(self.italicised, _SIBLINGS_ITALICISED)
 
@@ -146,12 +154,12 @@ class TermStatistics:
     def is_framed(self, mention: Mention, entry: Entry) -> bool:
         """Whether it stands as its siblings do: "cold damage" beside "fire" and "acid damage"."""
         siblings = self._siblings[entry]
-        return bool(siblings.frames) and siblings.has_frame(_frame(mention))
+        return bool(siblings.shared_frames) and _frame(mention) in siblings.shared_frames
 
 
 def _frame(mention: Mention) -> str:
     if is_state(mention):
-        return STATE
+        return _STATE
     if mention.after:
         return form_of(mention.after)
     found = _AFTER_BRACKET.match(mention.passage.body.text, mention.end)
@@ -175,6 +183,6 @@ def _count(stats: TermStats, mention: Mention, is_own: bool) -> None:
         stats.lower += lower
         stats.verbs += verb
         stats.capital += mention.has_capitals and not in_longer_name
-        stats.italic += mention.italic
+        stats.italic += mention.italic and not is_own
         if not lower and mention.after.islower():
             stats.followers.append(mention.after)

@@ -98,6 +98,7 @@ class LinkReason(StrEnum):
     CAPITALISED_ELSEWHERE = auto()  # It opens a sentence or a cell, and has a capital elsewhere.
     PHRASE = auto()  # It is a name of several words, which seldom meet by chance.
     REWORDED = auto()  # It is a title in another form, like "hire a guide" for Hiring Guides.
+    STATE = auto()  # It follows "is" or the like, as this name often does.
     FREQUENT_TERM = auto()  # It is a defined word that the game often uses as a noun.
     RELATED_TEXT = auto()  # It is a defined word, in a passage on the same subject.
     INFLECTED = auto()  # It is a verb form of a name, like "grazed" for Graze.
