@@ -11,13 +11,14 @@ from glossary.linking.names import Name
 from glossary.linking.ranking import CandidateRanker, is_near
 from glossary.linking.term_statistics import TermStatistics
 from glossary.linking.topics import Topics, explains_column
+from glossary.linking.wordings import may_be_action
 from glossary.model.book import Entry, LinkReason, Passage, without_table_rows
 from glossary.model.tree import Tree
 from glossary.text.language import function_words
 from glossary.text.names import bare_title, fold
 
 # A plain word that a game uses this often, and seldom as a verb, is part of its vocabulary.
-_VOCABULARY_USES, _VOCABULARY_VERB_SHARE = 6, 0.15
+_VOCABULARY_USES = 6
 # A rarer one must stand in a passage that is at least this similar to its entry.
 _RELATED = 0.04
 # A deep run-in is seldom meant from afar, so it needs this many times that similarity.
@@ -43,11 +44,16 @@ _FEWEST_ROWS = 3
 # One capital may be an accident. Where a book capitalises its terms, the everyday word may
 # outnumber the term twenty to one.
 _FEWEST_CAPITALS, _CAPITAL_RATIO = 2, 1 / 20
+# A word in lower case is a term if the book emphasises it this often.
+_FEWEST_EMPHASES = 2
+# So is one that its own section uses this often.
+_OWN_USES = 3
 _NOT_A_VERB = ("ion", "ive", "al", "ly", "er")
 # Headings that any book may have, and that name no rule.
 _GENERIC_HEADINGS = frozenset(
     {"example", "overview", "introduction", "summary", "note", "description", "procedure", "credit"}
     | {"rule", "basic", "general", "other", "detail", "content", "glossary", "index", "option"}
+    | {"name", "type"}
 )
 
 
@@ -88,13 +94,9 @@ class Disambiguator:
             if not general:
                 return None
         own = self._entry_of[mention.passage]
-        if local and (
-            cited or mention.has_capitals or mention.italic or mention.bold or mention.fills_line
-        ):
-            for scope in (mention.passage, *mention.passage.ancestors()):
-                if scope in local and len(self._tree.children(scope)) <= _LARGEST_OWNER:
-                    return local[scope], LinkReason.LOCAL_NAME
-        if in_list := [name.entry for name in general if name.entry in listed] if listed else None:
+        if local and (owned := self._local_entry(mention, local, cited)):
+            return owned, LinkReason.LOCAL_NAME
+        if listed and (in_list := [name.entry for name in general if name.entry in listed]):
             return self._ranker.best(mention, in_list, cited), LinkReason.IN_LIST
         if not cited and any(name.entry is own for name in general):
             return None
@@ -112,8 +114,17 @@ class Disambiguator:
             return None
         if len(local) == 1 and (cited or self._is_proper_name(mention)):
             return next(iter(local.values())), LinkReason.CITED if cited else LinkReason.PROPER_NAME
-        inflected = self._inflected(mention)
+        inflected = self._inflected(mention) or self._activity(mention)
         return (inflected, LinkReason.INFLECTED) if inflected else None
+
+    def _local_entry(
+        self, mention: Mention, local: dict[Passage | None, Entry], cited: bool
+    ) -> Entry | None:
+        if cited or mention.has_capitals or mention.italic or mention.bold or mention.fills_line:
+            for scope in (mention.passage, *mention.passage.ancestors()):
+                if scope in local and len(self._tree.children(scope)) <= _LARGEST_OWNER:
+                    return local[scope]
+        return None
 
     def _is_proper_name(self, mention: Mention) -> bool:
         return len(mention.words) > 1 and mention.has_capitals and not mention.in_table
@@ -138,6 +149,7 @@ class Disambiguator:
         if mention.has_capitals or ((mention.italic or mention.bold) and not mention.initial):
             if single and (
                 self._is_another_kind(mention, entry)
+                or (entry.home.kind == "heading" and self._topics.excludes(mention.passage, entry))
                 or not self._is_known_beyond_its_section(mention, entry)
             ):
                 return None
@@ -271,7 +283,7 @@ class Disambiguator:
         if name.is_fragment and not (stats.is_defined or stats.emphasised):
             return None
         is_frequent = stats.lower - stats.own_lower >= _VOCABULARY_USES
-        if is_frequent and stats.verbs < _VOCABULARY_VERB_SHARE * stats.lower:
+        if is_frequent and stats.is_noun:
             return LinkReason.FREQUENT_TERM
         return LinkReason.RELATED_TEXT if self._is_related(mention, entry) else None
 
@@ -288,10 +300,12 @@ class Disambiguator:
             or (stats.is_defined and entry.home.kind == "heading")
         ):
             return True
-        if self._statistics.capitalises:
-            return False
-        if stats.emphasised >= _FEWEST_CAPITALS:
+        if stats.emphasised >= _FEWEST_EMPHASES:
             return True
+        if self._statistics.capitalises:
+            # A book that capitalises many terms may still have some that it never does.
+            is_explained = entry.home.kind == "heading" and stats.own_lower >= _OWN_USES
+            return is_explained and stats.is_noun and not self._topics.is_narrow(entry)
         return self._is_short or (stats.own > 0 and entry.home.kind == "heading")
 
     def _is_related(self, mention: Mention, entry: Entry, times: float = 1) -> bool:
@@ -323,5 +337,23 @@ class Disambiguator:
             is_term = self._is_defined_term(entry) or len(mention.words) > 1
             written_so = mention.has_capitals == self._needs_capital(entry)
             if is_action and is_term and written_so and self._is_related(mention, entry):
+                return entry
+        return None
+
+    def _activity(self, mention: Mention) -> Entry | None:
+        """Parrying for "you can parry", if its text has that verb too."""
+        word = mention.words[0]
+        if len(mention.words) > 1 or not (mention.is_lower and is_verb(mention)):
+            return None
+        for name in mention.node.names[:MOST_MEANINGS]:
+            entry = name.entry
+            if (
+                name.forms[0].endswith("ing")
+                and may_be_action(entry)
+                and self._is_general(entry)
+                and f" {word} " in entry.definition.body.text
+                and not self._needs_capital(entry)
+                and self._is_related(mention, entry, _CLOSELY)
+            ):
                 return entry
         return None

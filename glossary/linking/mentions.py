@@ -14,6 +14,7 @@ _JOINERS = frozenset({" ", "-", "", "‑", "–"})
 _ADDRESS = re.compile(r"://\S+")
 _CONJUNCTIONS = ("and", "or")
 _ENDS_CLAUSE = frozenset(".!?:\n\t…。")
+_COLON = re.compile(r"(?: \([^()\n]*\))?:")
 _LINE_END = re.compile(r"[*†]?(?: \([^()\n]*\))?(?:[\n\t]|$)")
 # Emphasis on a name may take in this many more characters, such as its punctuation.
 _EMPHASIS_SLACK = 2
@@ -158,7 +159,7 @@ def _mention(
         is_lower,
         has_capitals,
         fills_line,
-        text.startswith(":", stop),
+        not after and bool(_COLON.match(text, stop)),
     )
 
 

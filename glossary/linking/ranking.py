@@ -1,16 +1,18 @@
 """Which of several entries with one name a mention means."""
 
+import re
 from functools import cache
 from statistics import median_high
 
 from glossary.entries.similarity import PassageSimilarity
 from glossary.linking.mentions import Mention
+from glossary.linking.names import form_of
 from glossary.linking.term_statistics import TermStatistics
 from glossary.linking.topics import Topics
 from glossary.model.book import Entry, Passage, without_table_rows
 from glossary.model.tree import Tree
 from glossary.text.language import function_words
-from glossary.text.names import bare_title, fold, singular, title_tag, words
+from glossary.text.names import bare_title, fold, title_tag, words
 
 # A candidate's score is a sum of these weights. What the author wrote here outweighs any prior.
 _LABEL = 3  # The next word says what kind of thing it is.
@@ -31,6 +33,7 @@ _OFTEN_MENTIONED, _FEWEST_SIBLINGS = 8, 5
 _CLOSE_SCORE = 0.3
 # This many of the nearest headings above an entry may say what kind of thing it is.
 _LABELLING_ANCESTORS = 2
+_LINE_LABEL = re.compile(r"(?:\w+ )?(\w+): ")
 
 
 class CandidateRanker:
@@ -55,9 +58,15 @@ class CandidateRanker:
         return max(close, key=with_similarity)
 
     def is_labelled(self, mention: Mention, entry: Entry) -> bool:
-        """Whether the next word names the entry's kind, as in "the Light spell"."""
-        is_named = singular(fold(mention.after)) in self._labels(entry)
-        return is_named or self._statistics.is_framed(mention, entry)
+        """Whether its kind is named beside it, as in "the Light spell" and "Properties: Light"."""
+        labels = self._labels(entry)
+        if form_of(mention.after) in labels or self._statistics.is_framed(mention, entry):
+            return True
+        if mention.before or mention.after:
+            return False
+        text = mention.passage.body.text
+        found = _LINE_LABEL.match(text, text.rfind("\n", 0, mention.start) + 1, mention.start)
+        return found is not None and form_of(found[1]) in labels
 
     def _score(self, mention: Mention, entry: Entry, cited: bool) -> float:
         home, title, written = entry.home, bare_title(entry.title), " ".join(mention.words)
@@ -89,7 +98,7 @@ class CandidateRanker:
     def _find_labels(self, entry: Entry) -> set[str]:
         titles = [title_tag(entry.title), *entry.home.path[-_LABELLING_ANCESTORS:]]
         common = function_words(self._tree.book_of[entry.home].language)
-        return {singular(word) for title in titles for word in words(title)} - common
+        return {form_of(word) for title in titles for word in words(title)} - common
 
 
 def is_near(passage: Passage, entry: Entry) -> bool:

@@ -32,6 +32,8 @@ _SIBLINGS_FRAMED, _USES_FRAMED = 0.3, 0.2
 # The frames of "is dazed" and of a tag. Any other is the word that follows, as in "fire damage".
 _STATE, _BARE = "is …", "…"
 _FEWEST_STATES = 2
+# A noun looks like a verb in less than this share of its uses.
+_VERB_SHARE = 0.15
 _AFTER_BRACKET = re.compile(r"\) (\w+)")
 
 
@@ -69,6 +71,10 @@ class TermStats:
         common, enough = function_words(language), _USES_FRAMED * len(self.frames)
         counts = Counter(filter(None, self.frames))
         return [frame for frame in counts if counts[frame] >= enough and frame not in common]
+
+    @property
+    def is_noun(self) -> bool:
+        return self.verbs < _VERB_SHARE * self.lower
 
     @property
     def is_capitalised(self) -> bool:
@@ -153,8 +159,11 @@ class TermStatistics:
 
     def is_framed(self, mention: Mention, entry: Entry) -> bool:
         """Whether it stands as its siblings do: "cold damage" beside "fire" and "acid damage"."""
-        siblings = self._siblings[entry]
-        return bool(siblings.shared_frames) and _frame(mention) in siblings.shared_frames
+        shared = self._siblings[entry].shared_frames
+        if not shared or (frame := _frame(mention)) not in shared:
+            return False
+        # Spells stand bare in their own lists, which says nothing of a bare word elsewhere.
+        return not (frame == _BARE and entry.specific)
 
 
 def _frame(mention: Mention) -> str:

@@ -11,7 +11,7 @@ from glossary.text.language import stems
 from glossary.text.names import fold, rule_key
 
 # Every rule of every game is about these.
-_EVERYONE = "character player game rule play"
+_EVERYONE = "character creature player game rule play"
 _OPENING_WORDS = 3
 
 
@@ -22,10 +22,16 @@ class Topics:
         self._subjects, self._text = cache(self._find_subjects), cache(self._find_text)
         self._opens_with_subject = cache(self._find_opening)
 
+    def is_narrow(self, entry: Entry) -> bool:
+        """A book emphasises its general terms, which outweighs a subject named in passing."""
+        if entry.specific or not self._subjects(entry):
+            return False
+        return self._opens_with_subject(entry) or not self._statistics.terms[entry].emphasised
+
     def is_foreign(self, passage: Passage, entry: Entry) -> bool:
         """Whether the entry is only about its chapter's subject, and the passage is not."""
         own = self._subjects(entry)
-        return bool(own) and not any(map(self._text(passage).__contains__, own))
+        return self.is_narrow(entry) and not any(map(self._text(passage).__contains__, own))
 
     def excludes(self, passage: Passage, entry: Entry) -> bool:
         """Surer, since its very first words are of that subject, as in "A wand's spells"."""
@@ -36,9 +42,6 @@ class Topics:
         return any(map(fold(" ".join(words)).__contains__, self._subjects(entry)))
 
     def _find_subjects(self, entry: Entry) -> set[str]:
-        stats = self._statistics.terms[entry]
-        if stats.is_defined or stats.emphasised:
-            return set()
         found: set[str] = set()
         for passage in without_table_rows(entry.passages):
             own = subjects(passage, self._tree) - self._everyone

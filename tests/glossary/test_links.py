@@ -1,3 +1,5 @@
+from textwrap import dedent
+
 import pytest
 
 from glossary.build import build_glossary
@@ -246,3 +248,190 @@ def test_words_in_a_web_address_are_not_links(binder, write):
     text = "# Grit\n\nA reserve of will.\n\n# Rest\n\nMore at https://example.org/Grit today.\n"
     binder.add(write("core.md", text), game="G")
     assert binder.entry("g/rest")["passages"][0]["links"] == []
+
+
+def source_links(binder, write, rules, sentence):
+    """The words linked in a sentence, each with its entry's last heading and title."""
+    # A short game links more freely, so this one is made long.
+    filler = " ".join(f"Verse{number} hums softly." for number in range(700))
+    text = f"{dedent(rules)}\n# Songs\n\n{filler}\n\n# Source\n\n{sentence}\n"
+    binder.add(write("b.md", text), game="G")
+    found = [(words, binder.entry(to)["passages"][0]) for words, to in links(binder, "g/source")]
+    return [(words, "/".join([*to["path"][-1:], to["title"]])) for words, to in found]
+
+
+WORDINGS = """
+    # Steeling Yourself
+
+    Spend a breath to shrug off dread.
+
+    # Hire Guide
+
+    To hire a guide, pay coin in a port.
+
+    # Target Number
+
+    What a roll must meet.
+
+    # Swift, Slow, and Idle Deeds
+
+    You get one of each in a turn.
+
+    # Draught of Vigour
+
+    A flask that wakes a sleeper.
+
+    # Luck Points
+
+    Tokens that buy a second throw.
+
+    # Earning Luck Points
+
+    A daring stunt at sea pays one.
+
+    # Parrying
+
+    You can parry with a drawn blade.
+
+    # The World
+
+    Islands, mostly.
+    """
+
+
+@pytest.mark.parametrize(
+    ("sentence", "expected"),
+    [
+        ("They steel themselves against dread.", [("steel themselves", "Steeling Yourself")]),
+        ("In a port, hire a guide.", [("hire a guide", "Hire Guide")]),
+        ("In a port, hire a guide dog.", []),
+        ("Your roll may target a number of foes.", []),
+        ("It takes a slow deed.", [("slow deed", "Swift, Slow, and Idle Deeds")]),
+        ("Hand the sleeper a vigor draught.", [("vigor draught", "Draught of Vigour")]),
+        (
+            "With a daring stunt you earn luck points.",
+            [("earn", "Earning Luck Points"), ("luck points", "Luck Points")],
+        ),
+        ("With no blade drawn you cannot parry.", [("parry", "Parrying")]),
+        ("Tell the world.", []),
+    ],
+)
+def test_a_title_is_linked_in_other_words(binder, write, sentence, expected):
+    assert source_links(binder, write, WORDINGS, sentence) == expected
+
+
+FAMILIES = """
+    # Senses
+
+    ## Farsight
+
+    Hawks have it.
+
+    # Charms
+
+    ## Blink
+
+    You vanish briefly.
+
+    ## Farsight
+
+    A pool shows distant places.
+
+    ## Mend
+
+    A crack closes.
+
+    # Wounds
+
+    ## Kinds
+
+    **Frost.** Bitter winds.
+
+    **Flame.** Torches and pyres.
+
+    **Venom.** Fangs.
+
+    # Beasts
+
+    Wolves do frost harm, drakes do flame harm, and adders do venom harm.
+
+    # Winded
+
+    A winded hero walks. Whoever is winded cannot shout.
+
+    # Knacks
+
+    | Knack | Use |
+    |---|---|
+    | Climbing | Go up a cliff, a mast or a wall with no rope to help you |
+    | Haggling | Bring down the price of a thing that its owner wants to keep |
+    | Tracking | Follow a beast or a person over ground that holds some marks |
+
+    # Trials
+
+    Cliffs ask a Climbing check, shops a Haggling check, and hunts a Tracking check.
+
+    # Prices
+
+    | Grade | Cost |
+    |---|---|
+    | Plain | 1 |
+    | Fine | 5 |
+    | Grand | 20 |
+
+    # Shops
+
+    They sell Plain goods, Fine goods and Grand goods.
+    """
+CHARMS = [(name, f"Charms/{name}") for name in ("Blink", "Farsight", "Mend")]
+
+
+@pytest.mark.parametrize(
+    ("sentence", "expected"),
+    [
+        ("- Blink\n- Farsight\n- Mend", CHARMS),
+        ("A witch knows Blink, Farsight (once a day), and Mend.", CHARMS),
+        ("Charms: any, Farsight", [("Farsight", "Charms/Farsight")]),
+        ("It does 2 frost harm.", [("frost", "Kinds/Frost")]),
+        ("A frost covers the field.", []),
+        ("If you’re winded, sit.", [("winded", "Winded")]),
+        ("Make a Wits (Tracking) check.", [("Tracking", "Knacks/Tracking")]),
+        ("Nobody likes haggling.", []),
+        ("A lord wants Fine goods.", []),
+    ],
+)
+def test_a_name_is_linked_where_it_stands_as_its_siblings_do(binder, write, sentence, expected):
+    assert source_links(binder, write, FAMILIES, sentence) == expected
+
+
+def test_a_heading_about_its_chapters_subject_is_not_the_general_term(binder, write):
+    rules = f"""
+        # Wands
+
+        ## Charges
+
+        A wand holds three charges.
+
+        # Cavalry
+
+        {"Riders love their charges. " * 6}
+        """
+    assert source_links(binder, write, rules, "A bull makes two charges.") == []
+    assert source_links(binder, write, rules, "An oak wand has spare charges.") != []
+
+
+def test_a_note_on_a_tables_column_is_not_the_term(binder, write):
+    rules = """
+        # Gear
+
+        ## Mail
+
+        | Suit | Brawn | Noise |
+        |---|---|---|
+        | Rings | 2 | 1 |
+
+        **Brawn.** Below this Brawn, the suit slows its wearer.
+
+        **Noise.** Add this Noise when creeping.
+        """
+    assert source_links(binder, write, rules, "Lifting a gate takes Brawn and makes Noise.") == []
