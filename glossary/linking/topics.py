@@ -24,7 +24,7 @@ class Topics:
 
     def is_narrow(self, entry: Entry) -> bool:
         """A book emphasises its general terms, which outweighs a subject named in passing."""
-        if entry.specific or not self._subjects(entry):
+        if not self._subjects(entry):
             return False
         return self._opens_with_subject(entry) or not self._statistics.terms[entry].emphasised
 
