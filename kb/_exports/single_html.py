@@ -32,6 +32,7 @@ _SCRIPTS = (
     "file-source.js",
     "kit.js",
     "preview.js",
+    "answer.js",
     "search.js",
     "dice.js",
 )

@@ -33,6 +33,7 @@ _SCRIPTS = (
     "folder-source.js",
     "kit.js",
     "preview.js",
+    "answer.js",
     "search.js",
     "dice.js",
 )

@@ -35,7 +35,14 @@ class Links:
     # An export has no server, so its templates leave out the links that need one.
     served: ClassVar[bool] = True
     styles: ClassVar[tuple[str, ...]] = ("rulebinder.css", "table.css", "catalogue.css")
-    scripts: ClassVar[tuple[str, ...]] = ("kit.js", "pins.js", "preview.js", "search.js", "dice.js")
+    scripts: ClassVar[tuple[str, ...]] = (
+        "kit.js",
+        "pins.js",
+        "preview.js",
+        "answer.js",
+        "search.js",
+        "dice.js",
+    )
 
     def page(self, route: str = "", /, **arguments: object) -> str:
         """A path under /-/rules, with those of the arguments that have a value."""

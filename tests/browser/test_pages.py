@@ -33,7 +33,7 @@ WITHOUT_A_SERVER = """<!doctype html><meta charset="utf-8">
         searchUrl: () => null,
     }}</script>
     <script src="kit.js"></script><script src="preview.js"></script>
-    <script src="search.js"></script>
+    <script src="answer.js"></script><script src="search.js"></script>
     """
 NOT_FOUND = ["/lanterns/no-such-rule", "/" + "w" * 80]
 PAGES = [
@@ -201,7 +201,7 @@ def test_markup_in_a_book_a_query_or_a_pin_stays_text(visit, site):
 
 def test_search_and_previews_run_from_a_file_with_another_source(browser, tmp_path):
     (tmp_path / "page.html").write_text(WITHOUT_A_SERVER, encoding="utf-8")
-    for name in ("kit.js", "preview.js", "search.js"):
+    for name in ("kit.js", "preview.js", "answer.js", "search.js"):
         (tmp_path / name).write_bytes(assets()[name])
     with browser.new_page() as page:
         page.goto((tmp_path / "page.html").as_uri())

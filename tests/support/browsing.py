@@ -127,7 +127,7 @@ def box(page):
 
 def find(page, query):
     box(page).fill(query)
-    expect(page.locator(".finder")).to_be_visible()
+    expect(page.locator(".finder:not(.waiting)")).to_be_visible()
 
 
 def term(page, name, within="main"):

@@ -1,10 +1,12 @@
 /* Search as you type: the search box as a combobox, with the selected hit's rule beside the list. */
 (() => {
   "use strict";
-  const { make, button, recall, remember, cardOrExcuse } = Rulebinder;
+  const { make, button, recall, remember, cardOrExcuse, showAnswer, withAnswer } = Rulebinder;
   const form = document.querySelector("form.search");
   if (!form) return;
   const PAUSE = 90;
+  // A quicker reply needs no notice, which would only flicker.
+  const PATIENCE = 250;
 
   const input = form.elements.q;
   const scope = form.elements.game ?? form.appendChild(make("input", { type: "hidden", name: "game" }));
@@ -33,7 +35,9 @@
   let latest = 0;
   let answered = 0;
   let timer;
+  let patience;
   let goingBack = false;
+  let onSpareStep = Boolean(history.state?.spare);
 
   // The game
 
@@ -67,12 +71,32 @@
     const query = input.value;
     if (!query.trim()) return dismiss();
     const turn = ++latest;
+    patience ??= setTimeout(showWaiting, PATIENCE);
     await loadGames();
     const results = await Rulebinder.source.search(query, scope.value).catch((error) => ({ error }));
     if (turn !== latest) return false;
     answered = turn;
     show(query.trim(), results);
     return true;
+  }
+
+  function showWaiting() {
+    status.replaceChildren("Searching…");
+    if (panel.hidden) {
+      hits = [];
+      list.hidden = pane.hidden = everything.hidden = true;
+    }
+    panel.classList.add("waiting");
+    list.setAttribute("aria-busy", "true");
+    panel.hidden = false;
+    place();
+  }
+
+  function stopWaiting() {
+    clearTimeout(patience);
+    patience = null;
+    panel.classList.remove("waiting");
+    list.removeAttribute("aria-busy");
   }
 
   function summary(query, results) {
@@ -115,6 +139,7 @@
   }
 
   function show(query, results) {
+    stopWaiting();
     hits = results.error ? [] : results.hits.length ? results.hits : results.suggestions ?? [];
     status.replaceChildren(results.filtered ? offer(results.filtered) : summary(query, results));
     list.replaceChildren(...hits.map(row));
@@ -122,7 +147,6 @@
     const address = Rulebinder.source.searchUrl(query, scope.value);
     everything.hidden = !address || !results.hits?.length;
     if (address) everything.href = address;
-    if (panel.hidden) pane.replaceChildren();
     panel.hidden = false;
     place();
     input.setAttribute("aria-expanded", hits.length > 0);
@@ -141,14 +165,20 @@
     if (!hit) return input.removeAttribute("aria-activedescendant");
     input.setAttribute("aria-activedescendant", list.children[index].id);
     list.children[index].scrollIntoView({ block: "nearest" });
+    // A rule that was loaded before takes its place before the next paint.
+    pane.replaceChildren(make("p", { class: "excuse" }, `Loading ${hit.title}…`));
+    pane.setAttribute("aria-busy", "true");
     const card = await cardOrExcuse(hit.id);
     if (hit !== hits[selected]) return;
     pane.replaceChildren(card);
+    pane.removeAttribute("aria-busy");
     pane.scrollTop = 0;
+    showAnswer(pane, hit.answer);
   }
 
   function close() {
     clearTimeout(timer);
+    stopWaiting();
     latest += 1;
     panel.hidden = true;
     input.setAttribute("aria-expanded", "false");
@@ -162,6 +192,8 @@
     const state = { query: input.value, game: scope.value };
     if (!history.state?.query) ownHash = location.hash;
     const reuse = history.state?.query || history.state?.spare;
+    if (!reuse) history.replaceState({ beforeResults: true }, "");
+    onSpareStep = false;
     history[reuse ? "replaceState" : "pushState"](state, "", address);
   }
 
@@ -173,17 +205,25 @@
     history.back();
   }
 
-  // Going back here would cancel whatever the reader has just clicked.
+  // Going back here would cancel whatever the reader has just clicked, so the step stays as a spare.
   function leave(event) {
     if (panel.hidden || form.contains(event.target) || event.target.closest(".preview")) return;
     close();
-    if (history.state?.query) history.replaceState({ spare: true }, "", ownAddress + ownHash);
+    if (!history.state?.query) return;
+    history.replaceState({ spare: true }, "", ownAddress + ownHash);
+    onSpareStep = true;
   }
 
   if (history.state?.query) history.replaceState(null, "");
   addEventListener("popstate", async ({ state }) => {
+    const leftSpareStep = onSpareStep;
+    onSpareStep = Boolean(state?.spare);
     if (goingBack) {
       goingBack = false;
+    } else if (leftSpareStep && state?.beforeResults && here() === ownAddress) {
+      // Both steps show the same page, so Back would seem to have done nothing.
+      close();
+      history.back();
     } else if (state?.query) {
       input.value = state.query;
       await loadGames();
@@ -206,7 +246,7 @@
   // A site in one file stays on the same page, where the results would hide the rule.
   function follow(hit) {
     if (!history.state?.query) close();
-    location.assign(hit.url);
+    location.assign(withAnswer(hit.url, hit.answer));
   }
 
   input.addEventListener("focus", loadGames);
@@ -225,6 +265,8 @@
     event.preventDefault();
   });
   list.addEventListener("mousedown", (event) => event.preventDefault());
+  // A phone's keyboard would hide most of what the reader has just turned to.
+  for (const each of [list, pane]) each.addEventListener("touchstart", () => input.blur(), { passive: true });
   chooser.addEventListener("change", () => {
     remember("game", chooser.value);
     chooseGame(chooser.value);
