@@ -24,7 +24,7 @@
     row.classList.add("found");
     const head = row.closest("table").tHead;
     if (head && row.sectionRowIndex >= NEAR_HEADERS) {
-      const again = (cell) => make("th", { colspan: cell.colSpan }, cell.textContent);
+      const again = (cell) => make("th", cell.colSpan > 1 ? { colspan: cell.colSpan } : {}, cell.textContent);
       row.before(...[...head.rows].map((each) => make("tr", { class: "again", "aria-hidden": "true" }, ...[...each.cells].map(again))));
     }
     return row;
