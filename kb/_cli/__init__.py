@@ -5,7 +5,7 @@ import sys
 import click
 
 from glossary.errors import RulebinderError
-from kb._cli import books, check, dice, export_serve, house, search_show
+from kb._cli import assistants, books, check, dice, export_serve, house, search_show
 from kb._cli.streams import OutputError, standard_streams
 from kb._cli.terminal import tell
 
@@ -28,7 +28,7 @@ class _Commands(click.Group):
         *(books.add, books.reread, books.list_books, books.edit, books.rename, books.remove),
         house.house,
         *(search_show.search, search_show.show, check.check),
-        *(export_serve.export, export_serve.serve),
+        *(export_serve.export, export_serve.serve, assistants.mcp),
         *(dice.roll, dice.odds),
     ],
     context_settings={"help_option_names": ["-h", "--help"]},

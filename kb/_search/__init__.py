@@ -14,7 +14,7 @@ from kb._queries.check import is_dismissed
 from kb._queries.repository import Repository, storable
 from kb._search import sql
 from kb._search.answer import Sought
-from kb._search.field_filters import place_keys
+from kb._search.field_filters import place_keys, split_filters
 from kb._search.index_cache import GameIndex, game_indexes
 from kb._search.list_request import requested_list
 from kb._search.name_match import MatchKind, matching_names, similar_names
@@ -83,6 +83,11 @@ def lookup(conn: sqlite3.Connection, name: str, game: str | None = None) -> Look
         "entries": entries,
         "suggestions": [] if entries else _suggestions(repo, indexes, name),
     }
+
+
+def without_filters(conn: sqlite3.Connection, query: str, game: str | None) -> str:
+    indexes = game_indexes(conn, Repository(conn).game(game)["id"] if game else None)
+    return split_filters(conn, indexes, _checked(storable(query)))[0]
 
 
 def places(conn: sqlite3.Connection, game: str) -> dict[str, list[str]]:

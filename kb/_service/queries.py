@@ -107,6 +107,10 @@ class Queries:
         asked = {"q": results["query"]} | ({"game": self.game(game)["id"]} if game else {})
         return {**results, "next": _next_page(f"{ROOT}/search", limit, offset, asked)}
 
+    def without_filters(self, query: str, game: str | None) -> str:
+        """What a search would read as words, such as a label that the game lacks."""
+        return _search.without_filters(self._conn, query, game)
+
     def places(self, game: str) -> dict[str, list[str]]:
         """By each entry's id, the names under which `in:` finds it."""
         return _search.places(self._conn, game)
