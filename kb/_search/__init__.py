@@ -132,21 +132,21 @@ def _hits(conn: sqlite3.Connection, page: list[tuple[int, GameHits]]) -> list[Hi
 
 
 def _hit(row: sql.HitRow, at: sql.PageRow | None, shown: Snippet) -> Hit:
-    return Hit(
-        id=row.ref,
-        game=row.game,
-        title=row.title,
-        qualifier=row.qualifier,
-        layer=row.layer,
-        path=row.path,
-        snippet=shown.text,
-        marks=shown.marks,
-        answer=shown.answer,
-        url=entry_path(row.ref),
-        page=at.page if at else None,
-        printed_page=at.printed_page if at else None,
-        page_url=citation_path(at.book, at.page, spot(row.ref, at.nth)) if at else None,
-    )
+    return {
+        "id": row.ref,
+        "game": row.game,
+        "title": row.title,
+        "qualifier": row.qualifier,
+        "layer": row.layer,
+        "path": row.path,
+        "snippet": shown.text,
+        "marks": shown.marks,
+        "answer": shown.answer,
+        "url": entry_path(row.ref),
+        "page": at.page if at else None,
+        "printed_page": at.printed_page if at else None,
+        "page_url": citation_path(at.book, at.page, spot(row.ref, at.nth)) if at else None,
+    }
 
 
 def _sought(hits: GameHits) -> list[Sought]:

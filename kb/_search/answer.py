@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from operator import itemgetter
 
 from glossary.text.names import UNSPACED
 from glossary.text.sentences import SENTENCE_GAP
@@ -43,8 +44,9 @@ def answer_span(text: str, lower: str, title: str, sought: list[Sought]) -> Span
     left = [each for each in sought if not _has(title, each[1])]
     if not left:
         return None
-    most = sum([weight for weight, _ in left])
+    most = sum(map(itemgetter(0), left))
     best, best_score = None, 0.0
+    headers: dict[int, str] = {}
     for each in left.copy():
         if best_score >= most:
             break
@@ -56,7 +58,7 @@ def answer_span(text: str, lower: str, title: str, sought: list[Sought]) -> Span
                 if (at := find_word(lower, word, end)) < 0:
                     break
                 start, end = span = _around(text, at)
-                score = weight + _weight(lower, span, left) if left else weight
+                score = weight + _weight(lower, span, left, headers) if left else weight
                 if score > best_score or (best and score == best_score and start < best[0]):
                     best, best_score = span, score
                 if score >= most:
@@ -79,12 +81,26 @@ def header_of(text: str, span: Span) -> Span | None:
     return (first, text.find("\n", first)) if first < start else None
 
 
-def _weight(lower: str, span: Span, sought: list[Sought]) -> float:
+def _header_text(lower: str, row: Span, seen: dict[int, str]) -> str:
+    """`seen` has those of rows by their starts, so that a huge table's top is sought just once."""
+    before = next(reversed(seen), row[0])
+    if before < row[0] and seen[before] and lower.find("\n\n", before, row[0]) < 0:
+        seen[row[0]] = seen[before]
+    else:
+        seen[row[0]] = lower[slice(*header)] if (header := header_of(lower, row)) else ""
+    return seen[row[0]]
+
+
+def _weight(lower: str, span: Span, sought: list[Sought], headers: dict[int, str]) -> float:
     """A row has the words of its headers too."""
     piece = lower[span[0] : span[1]]
-    if "\t" in piece and (header := header_of(lower, span)):
-        piece += "\n" + lower[header[0] : header[1]]
-    return sum([weight for weight, words in sought if _has(piece, words)])
+    if "\t" in piece:
+        piece += "\n" + _header_text(lower, span, headers)
+    total = 0.0
+    for weight, words in sought:
+        if _has(piece, words):
+            total += weight
+    return total
 
 
 def _has(lower: str, words: Sequence[str]) -> bool:

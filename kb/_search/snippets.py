@@ -35,7 +35,7 @@ def snippet(
     present: list[Sought] = []
     words: list[str] = []
     for weight, spellings in sought:
-        if found := [word for word in spellings if word in lower]:
+        if found := [*filter(lower.__contains__, spellings)]:
             present.append((weight, found))
             words += found
     span = answer_span(text, lower, title, present) if present and not named else None
@@ -46,7 +46,8 @@ def snippet(
         shown = _row(text[slice(*span)].split("\t"), names, words)
     else:
         shown = _stretch(text, *_around_sentence(text, span, words))
-    return Snippet(shown, _marks(lowered(shown), words), span and excerpt(text, *span))
+    marks = _marks(lowered(shown), words) if words else []
+    return Snippet(shown, marks, span and excerpt(text, *span))
 
 
 def _around_sentence(text: str, span: Span, words: list[str]) -> Span:
@@ -73,7 +74,7 @@ def _stretch(text: str, start: int, end: int) -> str:
         first, *others = shown.split("\n")
         shown = " ".join([_with_bullet(first, ""), *(_with_bullet(line, "• ") for line in others)])
     shown = shown.replace("\n\n", " ").replace("\n", " ")
-    if "  " in shown or not shown.isprintable():
+    if "  " in shown:
         shown = " ".join(shown.split())
     return "…" * bool(start) + shown + "…" * (end < len(text) and not shown.endswith("."))
 
@@ -103,7 +104,7 @@ def _marks(lower: str, words: list[str]) -> list[list[int]]:
     found = []
     for word in words:
         stop = 0
-        while word in lower[stop:] and (at := find_word(lower, word, stop)) >= 0:
+        while (at := find_word(lower, word, stop)) >= 0:
             found.append((at, stop := at + len(word)))
     for at, stop in sorted(found):
         if marks and at <= marks[-1][1]:

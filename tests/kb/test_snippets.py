@@ -125,3 +125,8 @@ def test_a_snippet_from_the_midst_of_struck_text_is_struck():
     shown = snippet(f"~~{FILLER}Pay the toll. {FILLER}Stop.~~ Go.", "", [(1.0, ["toll"])])
     assert shown.text.startswith("…~~Pay") and shown.text.endswith("~~…")
     assert shown.answer == "~~Pay the toll.~~"
+
+
+def test_a_row_counts_the_headers_of_its_own_table():
+    text = "Cargo\tWeight\nSalt\t40\nAmber\t3\n\nCargo\tToll\nSalt\t2\nAmber\t9"
+    assert snippet(text, "", [(3.0, ["amber"]), (2.0, ["toll"])]).text == "Cargo: Amber · Toll: 9"

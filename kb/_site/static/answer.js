@@ -67,7 +67,8 @@
   function mark(within, answer) {
     const rule = [...within.querySelectorAll(".passage > [lang]")];
     if (!answer || !letters(answer)) return null;
-    return (answer.includes("\t") ? markRow : markSentence)(rule, answer);
+    // A sentence may stand in a very long cell.
+    return (!answer.includes("\t") && markSentence(rule, answer)) || markRow(rule, answer);
   }
 
   /** Scrolls the box, or else the page, unless all that is marked is in view. */
