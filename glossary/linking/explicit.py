@@ -202,7 +202,8 @@ class References:
         # These could be figures, so one that is no rule's number is no fault.
         lists = _CITED_NUMBERS.finditer(text) if _DOTTED.search(text) else ()
         cited = [each for found in lists for each in _RULE_NUMBER.finditer(text, *found.span())]
-        for found in (*cited, *_WHOLE_RULE.finditer(text)):
+        cited += _WHOLE_RULE.finditer(text) if "ule " in text else ()
+        for found in cited:
             target = self._numbers.get((book, _number_key(found[found.lastindex or 0])))
             if target and found.end() not in taken:
                 entry = self._entry_of[target]

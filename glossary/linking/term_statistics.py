@@ -133,10 +133,9 @@ class TermStatistics:
         seen: set[tuple[Family, str]] = set()
         for entry, siblings in self._siblings.items():
             siblings.members += 1
-            if entry.local:
+            if (stats := self.terms.get(entry)) is None:
                 siblings.mentions.append(0)
                 continue
-            stats = self.terms[entry]
             siblings.followers.update(set(stats.followers))
             if stats.frames and (name := (families[entry], bare_title(entry.title))) not in seen:
                 seen.add(name)
@@ -177,6 +176,8 @@ def _frame(mention: Mention) -> str:
 
 def _count(stats: TermStats, mention: Mention, is_own: bool) -> None:
     lower = mention.is_lower
+    if not is_own and (mention.in_table or mention.is_label):
+        return
     verb = lower and is_verb(mention)
     if is_own:
         stats.own += 1

@@ -10,8 +10,8 @@ from glossary.model.tree import Tree
 from glossary.text.language import stems
 from glossary.text.names import fold, rule_key
 
-# Every rule of every game is about these.
-_EVERYONE = "character creature player game rule play"
+# Every rule of every game is about these, and any heading may begin with "Making" or "Using".
+_EVERYONE = "character creature player game rule play make use take"
 _OPENING_WORDS = 3
 
 
