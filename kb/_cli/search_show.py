@@ -9,7 +9,7 @@ import click
 from glossary.model.book import LAYER_LABELS, OVERLAYS
 from kb._cli.options import binder_or_starter, db_option, game_option, json_option
 from kb._cli.terminal import say, say_json, tell, wrapped
-from kb._model.records import EntryRef, Hit
+from kb._model.records import EntryRef, FoundBy, Hit
 from kb._model.views import Backlinks
 from kb._service import BinderFile, diagnosed
 from kb._service.queries import did_you_mean
@@ -52,8 +52,10 @@ def search(
                 tell(f"Showing results for “{results['corrected']}”.")
             if results["undefined"]:
                 tell(f"No entry is named “{results['query']}”. These use it:")
+            if results["missing"] and results["hits"]:
+                tell(f"No rule has “{'” or “'.join(results['missing'])}”. These come nearest:")
             for hit in results["hits"]:
-                say(_label(hit), bold=True)
+                say(_label(hit) + _found_by(hit["found_by"]), bold=True)
                 say("  " + " › ".join([hit["game"], *hit["path"]]) + f"  [{hit['id']}]", dim=True)
                 say(wrapped(hit["snippet"], "  "))
             if results["more"]:
@@ -61,7 +63,15 @@ def search(
     if not results["hits"]:
         near = did_you_mean(results["suggestions"])
         tell(f"Nothing found for “{results['query']}”. {near}".strip())
+        if elsewhere := [f"{ref['title']} [{ref['id']}]" for ref in results["elsewhere"]]:
+            tell(f"In other games: {', '.join(elsewhere)}.")
         raise SystemExit(1)
+
+
+def _found_by(by: FoundBy | None) -> str:
+    return (
+        f" · {'found as' if by['kind'] == 'alias' else 'related to'} “{by['name']}”" if by else ""
+    )
 
 
 @click.command()

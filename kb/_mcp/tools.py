@@ -55,6 +55,7 @@ class Tools:
                 "more": found["more"],
                 "corrected": found["corrected"],
                 "used_but_not_defined": found["undefined"],
+                "words_that_no_rule_has": found["missing"],
                 "suggestions": _names(found["suggestions"]),
             }
 

@@ -133,6 +133,13 @@ class EntryRef(TypedDict):
     url: str
 
 
+class FoundBy(TypedDict):
+    """One of the entry's aliases, or a concept of the thesaurus."""
+
+    kind: Literal["alias", "concept"]
+    name: str
+
+
 class Hit(TypedDict):
     """`snippet` is plain text; `marks` are the ranges of it that match the query.
 
@@ -151,6 +158,7 @@ class Hit(TypedDict):
     snippet: str
     marks: list[list[int]]
     answer: str | None
+    found_by: FoundBy | None
     url: str
     page: int | None
     printed_page: str | None
@@ -169,7 +177,8 @@ class FilteredList(TypedDict):
 class Results(TypedDict):
     """`undefined` says that the hits use the query as a term, and that no entry has that name.
 
-    `suggestions` are near names, given when there is no hit.
+    `suggestions` are near names and related rules, given when there is no hit. So is `elsewhere`,
+    the other games' best hits. `missing` has the query's words that no searched rule has.
     """
 
     query: str
@@ -178,7 +187,9 @@ class Results(TypedDict):
     hits: list[Hit]
     more: bool
     undefined: bool
+    missing: list[str]
     suggestions: list[EntryRef]
+    elsewhere: list[EntryRef]
 
 
 class Lookup(TypedDict):

@@ -1,29 +1,29 @@
 """Search and lookup: the one behind the command line, the Python API and the pages."""
 
 import sqlite3
-from functools import partial
+from collections.abc import Sequence
 from itertools import islice
+from math import inf
 from urllib.parse import urlencode
 
 from glossary.errors import RulebinderError
 from glossary.lint.findings import finding_key
-from glossary.text.names import UNSPACED, WORD, bare_title, fold, name_key
-from kb._model.records import EntryRef, FilteredList, Hit, Lookup, Results
-from kb._model.urls import ROOT, citation_path, entry_path, spot
+from glossary.text.names import bare_title, name_key
+from kb._model.records import EntryRef, FilteredList, Lookup, Results
+from kb._model.urls import ROOT
 from kb._queries.check import is_dismissed
 from kb._queries.repository import Repository, storable
 from kb._search import sql
-from kb._search.answer import Sought
+from kb._search.explanations import missing_words, related
 from kb._search.field_filters import place_keys, split_filters
+from kb._search.hit_records import hit_records
 from kb._search.index_cache import GameIndex, game_indexes
 from kb._search.list_request import requested_list
 from kb._search.name_match import MatchKind, matching_names, similar_names
 from kb._search.ranking import GameHits, in_order, rank
-from kb._search.snippets import Snippet, snippet
 
 MAX_QUERY = 500
 _SUGGESTIONS = 5
-_WITHDRAWN = "No longer in force."
 # Keeps an absurd offset or limit within what `islice` takes.
 _MAX_POSITION = 1 << 30
 # A longer query is a question, not the name of a rule.
@@ -41,8 +41,11 @@ def search(
     found = rank(conn, _checked(query), game)
     start = min(offset, _MAX_POSITION)
     page = list(islice(in_order(found), start, start + min(limit, _MAX_POSITION) + 1))
-    hits = _hits(conn, page[:limit])
-    best = max(found, key=lambda each: max(each.scores.values(), default=-1), default=None)
+    hits = hit_records(conn, page[:limit])
+    best = max(
+        found, key=lambda each: max(each.scores.values(), default=-inf) - each.penalty, default=None
+    )
+    is_vain, indexes = not (hits or offset), [each.index for each in found]
     is_text_hit = bool(best and hits and not best.name_matches)
     return {
         "query": query,
@@ -51,10 +54,16 @@ def search(
         "hits": hits,
         "more": len(page) > limit,
         "undefined": is_text_hit and _is_used_as_a_term(conn, page[0][0], query),
-        "suggestions": []
-        if hits or offset
-        else _suggestions(repo, [each.index for each in found], query),
+        "missing": missing_words(found),
+        "suggestions": _suggestions(repo, indexes, query, related(found)) if is_vain else [],
+        "elsewhere": repo.refs_by_row_id(_elsewhere(conn, query)) if is_vain and game else [],
     }
+
+
+def _elsewhere(conn: sqlite3.Connection, query: str) -> list[int]:
+    """A guess at a typo is not worth leaving the game for."""
+    found = [each for each in rank(conn, query, None) if not each.is_corrected]
+    return [number for number, _ in islice(in_order(found), _SUGGESTIONS)]
 
 
 def ranked(conn: sqlite3.Connection, query: str, game: str | None, limit: int | None) -> list[int]:
@@ -115,66 +124,13 @@ def _checked(query: str) -> str:
     return query
 
 
-def _hits(conn: sqlite3.Connection, page: list[tuple[int, GameHits]]) -> list[Hit]:
-    rows = sql.hit_rows(conn, (number for number, _ in page))
-    printed = sql.page_rows(conn, rows)
-    games = {each.index.game: each for _, each in page}
-    sought = {game: _sought(each) for game, each in games.items()}
-    named = {number for each in games.values() for number in _named(each)}
-
-    def shown(number: int, row: sql.HitRow) -> Snippet:
-        if not row.in_force:
-            return Snippet(_WITHDRAWN, [], None)
-        has_headers = partial(sql.tables_have_headers, conn, number)
-        return snippet(row.text, row.title, sought[row.game], has_headers, named=number in named)
-
-    return [_hit(rows[n], printed.get(n), shown(n, rows[n])) for n, _ in page]
-
-
-def _hit(row: sql.HitRow, at: sql.PageRow | None, shown: Snippet) -> Hit:
-    return {
-        "id": row.ref,
-        "game": row.game,
-        "title": row.title,
-        "qualifier": row.qualifier,
-        "layer": row.layer,
-        "path": row.path,
-        "snippet": shown.text,
-        "marks": shown.marks,
-        "answer": shown.answer,
-        "url": entry_path(row.ref),
-        "page": at.page if at else None,
-        "printed_page": at.printed_page if at else None,
-        "page_url": citation_path(at.book, at.page, spot(row.ref, at.nth)) if at else None,
-    }
-
-
-def _sought(hits: GameHits) -> list[Sought]:
-    """The words that choose a snippet, and are marked in it. A phrase's words share its weight."""
-    weights: dict[str, float] = {}
-    for term in hits.terms.terms:
-        for stem in term.stems if term.retrieves else ():
-            parts = [stem.replace(" ", "")] if UNSPACED.match(stem) else stem.split()
-            parts = [part for part in parts if part not in hits.index.stopwords] or parts
-            for part in parts:
-                weights[part] = max(weights.get(part, 0), term.weight / len(parts))
-    return sorted(((w, hits.index.spellings(stem)) for stem, w in weights.items()), reverse=True)
-
-
-def _named(hits: GameHits) -> list[int]:
-    """The entries whose name or alias is the whole query."""
-    keys = hits.name_matches[0].keys if hits.match_kind >= MatchKind.VARIANT else ()
-    return [number for key in keys for number in hits.index.names[key]]
-
-
 def _corrected(repo: Repository, best: GameHits, query: str) -> str | None:
     if best.match_kind == MatchKind.TYPO:
         key = best.name_matches[0].keys[0]
         entry = repo.entry(repo.refs_by_row_id(best.index.names[key][:1])[0]["id"])
         names = [bare_title(entry["title"]), entry["title"], *entry["aliases"]]
         return next((name for name in names if name_key(name) == key), key)
-    corrections = {} if best.name_matches else best.terms.corrections
-    return WORD.sub(lambda w: corrections.get(fold(w[0]), w[0]), query) if corrections else None
+    return best.text if best.is_corrected else None
 
 
 def _is_used_as_a_term(conn: sqlite3.Connection, number: int, query: str) -> bool:
@@ -191,7 +147,9 @@ def _is_used_as_a_term(conn: sqlite3.Connection, number: int, query: str) -> boo
     return is_term and not is_dismissed(conn, number, finding_key("undefined-term", query))
 
 
-def _suggestions(repo: Repository, indexes: list[GameIndex], name: str) -> list[EntryRef]:
+def _suggestions(
+    repo: Repository, indexes: list[GameIndex], name: str, first: Sequence[int] = ()
+) -> list[EntryRef]:
     key = name_key(name[:MAX_QUERY])
     scored: list[tuple[float, int]] = []
     for index in indexes if key else ():
@@ -199,4 +157,4 @@ def _suggestions(repo: Repository, indexes: list[GameIndex], name: str) -> list[
             scored += ((_MATCH_SIMILARITY + match.kind, index.names[k][0]) for k in match.keys)
         scored += ((similarity, index.names[k][0]) for similarity, k in similar_names(index, key))
     scored.sort(key=lambda each: -each[0])
-    return repo.refs_by_row_id([number for _, number in scored])[:_SUGGESTIONS]
+    return repo.refs_by_row_id([*first, *(number for _, number in scored)])[:_SUGGESTIONS]

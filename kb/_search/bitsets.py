@@ -16,6 +16,9 @@ from kb._storage.search_index import IN_NAME, STRENGTH, read_postings
 PRESENT = bytes(255 * bool(code & STRENGTH) for code in range(256))
 _ABSENT = bytes(255 - byte for byte in PRESENT)
 _IN_NAME = bytes(255 * bool(code & IN_NAME) for code in range(256))
+# A synonym's words must stand side by side. When more entries than this have them all, it is a
+# term of the game, and they nearly always do.
+_MAX_CHECKED = 50
 
 
 class Bitsets:
@@ -42,8 +45,9 @@ class Bitsets:
     def _phrase_postings(self, phrase: str) -> bytearray:
         if " " not in phrase:
             return self._stem_postings(phrase)
-        # Two words in one entry will do for slang, but two characters must stand side by side.
-        having = self._having(phrase, adjacent=bool(UNSPACED.match(phrase)))
+        having = self._having(phrase, adjacent=False)
+        if UNSPACED.match(phrase) or having.bit_count() <= 8 * _MAX_CHECKED:
+            having = self._having(phrase)
         return bytearray(
             self.unpacked(having & int.from_bytes(self._stem_postings(phrase.split()[0])))
         )
@@ -63,6 +67,14 @@ class Bitsets:
     def numbers(self, entries: int) -> Iterator[int]:
         first = self._index.first
         return compress(range(first, first + self.size), self.unpacked(entries))
+
+    def best_first(self, scores: bytes) -> Iterator[tuple[int, int]]:
+        """From a byte for each entry, the row ids of those above 0, each with its byte."""
+        for score in range(255, 0, -1):
+            place = scores.find(score)
+            while place >= 0:
+                yield self._index.first + place, score
+                place = scores.find(score, place + 1)
 
     def set_of(self, numbers: Iterable[int]) -> int:
         members = bytearray(self.size)

@@ -15,11 +15,13 @@ from glossary.errors import BinderError
 from glossary.text.language import function_words, stemmer
 from glossary.text.names import ELIDING, fold, name_key, singular, tokenizer
 from kb._search.kana import fold_kana
+from kb._search.synonyms import cardinal
 
 _MAX_CACHED_GAMES = 64
 # These two bound the time taken by a name that hundreds of entries have, and by a short prefix.
 _MAX_TITLES_COMPARED = 20
 _MAX_WITH_PREFIX = 2000
+_JOINING = frozenset({"a", "an", "and", "for", "of", "the"})
 
 # An entry's prior says how likely it is to be wanted, whatever the query. It is from 0 to this.
 PRIOR_RANGE = 8.0
@@ -46,6 +48,7 @@ class IndexedEntry(NamedTuple):
     kind: str
     length: int
     title: str
+    specific: bool
 
 
 class GameIndex:
@@ -57,15 +60,18 @@ class GameIndex:
         self.stopwords = frozenset().union(*map(function_words, self.languages))
         self.entries: dict[int, IndexedEntry] = {}
         self.names: dict[str, list[int]] = defaultdict(list)
-        for key, number, local, listed, mentions, *rest in conn.execute(
-            "select key, id, local, listed, mentions, parent, kind, length(text), title"
-            " from entries join names on entry = id"
+        self.aliases: set[tuple[str, int]] = set()
+        for key, is_title, number, local, listed, mentions, *rest in conn.execute(
+            "select key, is_title, id, local, listed, mentions, parent, kind, length(text), title,"
+            " specific from entries join names on entry = id"
             " where game = ?"
             " order by local, kind = 'table-row', not listed, not is_title, kind = 'run-in',"
             " specific, mentions desc, id",
             [game],
         ):
             self.names[key].append(number)
+            if not is_title:
+                self.aliases.add((key, number))
             if number not in self.entries:
                 self.entries[number] = IndexedEntry(key, local, listed, math.log1p(mentions), *rest)
         # A game's entries have consecutive ids, so each has its place in a byte string.
@@ -101,6 +107,15 @@ class GameIndex:
             return max(0, min(255, round(255 * value / PRIOR_RANGE)))
 
         return bytes(prior(self.entries[number]) for number in sorted(self.entries))
+
+    @cached_property
+    def run_ins(self) -> dict[int | None, list[int]]:
+        """By their parent."""
+        found: dict[int | None, list[int]] = defaultdict(list)
+        for number, entry in self.entries.items():
+            if entry.kind == "run-in":
+                found[entry.parent].append(number)
+        return dict(found)
 
     def named(self, key: str, typed: str) -> list[int]:
         """A key has no signs or accents, so "Strike+" has to be put before "Strike" here."""
@@ -164,6 +179,20 @@ class GameIndex:
     @cached_property
     def compact_names_by_length(self) -> dict[int, list[str]]:
         return {n: list(forms) for n, forms in groupby(sorted(self.compact_names, key=len), len)}
+
+    @cached_property
+    def unordered_names(self) -> dict[tuple[str, ...], list[str]]:
+        """The names of several words, by their `keywords`."""
+        found: dict[tuple[str, ...], list[str]] = defaultdict(list)
+        for key in self.names:
+            if " " in key and len(keywords := self.keywords(key.split())) > 1:
+                found[keywords].append(key)
+        return dict(found)
+
+    @staticmethod
+    def keywords(words: list[str]) -> tuple[str, ...]:
+        """What is left of a name without its order, plurals, ordinals and joining words."""
+        return tuple(sorted(singular(cardinal(word)) for word in words if word not in _JOINING))
 
     @cached_property
     def name_words(self) -> dict[str, list[str]]:

@@ -10,7 +10,7 @@ from glossary.text.names import fold, name_key, singular
 from kb._search import sql
 from kb._search.field_filters import PLACE, TAG, FieldFilter, fitting, value_words
 from kb._search.index_cache import GameIndex
-from kb._search.synonyms import slang
+from kb._search.synonyms import cardinal, synonyms
 
 # A longer query is a question about the rules.
 _MAX_WORDS = 10
@@ -20,8 +20,6 @@ _MAX_SPAN = 3
 _MAX_VALUE_WORDS = 8
 _MAX_CACHED_GAMES = 8
 _TOKEN = re.compile(r"\d+(?:[.,/]\d+)+|[^\W_]+(?:['’][^\W_]+)*")
-_ORDINAL = re.compile(r"(\d+)(?:st|nd|rd|th)")
-_ORDINALS = "first second third fourth fifth sixth seventh eighth ninth tenth".split()  # noqa: SIM905
 # Function words that change which entries are meant, so that passing over them would mislead.
 _UNREAD = frozenset(
     "no not nor without cant cannot dont or but except than above below over under up more less"  # noqa: SIM905
@@ -106,7 +104,7 @@ class _Values:
         """By its name, or by an abbreviation of a term that starts with it."""
         if name in self._words:
             return name
-        terms = [*slang(name), *(self._index.initials.get(name, ()) if len(name) > 1 else ())]
+        terms = [*synonyms(name), *(self._index.initials.get(name, ()) if len(name) > 1 else ())]
         fit = (key for term in terms for key in self._words if f"{term} ".startswith(f"{key} "))
         return next(fit, None)
 
@@ -139,6 +137,4 @@ def _tag_key(tokens: list[str]) -> tuple[str, ...]:
 
 def _tokens(text: str) -> list[str]:
     """Folded, with ordinals as plain numbers."""
-    found = (fold(token) for token in _TOKEN.findall(text))
-    numbered = (str(_ORDINALS.index(word) + 1) if word in _ORDINALS else word for word in found)
-    return [match[1] if (match := _ORDINAL.fullmatch(word)) else word for word in numbered]
+    return [cardinal(fold(token)) for token in _TOKEN.findall(text)]

@@ -10,7 +10,7 @@ from typing import NamedTuple
 from glossary.text.names import UNSPACED_OR_THAI
 from kb._search.index_cache import GameIndex, compact, starting_with
 from kb._search.kana import fold_kana
-from kb._search.synonyms import respellings, slang
+from kb._search.synonyms import respellings, synonyms
 
 # A query of more words is a question, and can only be a name exactly.
 _MAX_NAME_WORDS = 8
@@ -81,6 +81,8 @@ def matching_names(index: GameIndex, key: str, capitals: bool) -> list[NameMatch
         [name for each in rewrites for name in _by_stems(index, each)],
         lambda name: _SHARED_LETTER_COST * _shared_ends(key, name),
     )
+    if len(words) > 1:
+        inflected += index.unordered_names.get(index.keywords(words), ())
     prefixed: list[str] = []
     # An exact name of several words is not the start of another often enough to be worth the time.
     if not is_exact or len(words) == 1:
@@ -119,13 +121,17 @@ def similar_names(index: GameIndex, key: str) -> list[tuple[float, str]]:
 
 
 def _rewrites(index: GameIndex, words: list[str]) -> Iterator[list[str]]:
-    """As typed, then respelt and with slang written out, then without an article or a rating."""
-    options = [
-        [word, *(each for each in respellings(word) if each in index.name_words), *slang(word)]
-        for word in words
-    ]
+    """As typed, then respelt and with synonyms, then without an article or a rating."""
+
+    def others(phrase: str) -> list[str]:
+        found = [*respellings(phrase), *synonyms(phrase)]
+        return [each for each in found if each.split()[0] in index.name_words]
+
+    options = [[word, *others(word)] for word in words]
     for choice in islice(product(*options), _MAX_REWRITES):
         yield " ".join(choice).split()
+    if len(words) > 1:
+        yield from map(str.split, synonyms(" ".join(words)))
     if len(words) > 1 and words[0] in ("the", "a", "an"):
         yield words[1:]
     if len(words) > 1 and words[-1].isdigit():

@@ -81,6 +81,17 @@ def stemmed_texts(conn: sqlite3.Connection, numbers: Iterable[int]) -> list[tupl
     return conn.execute(query, [_array(numbers)]).fetchall()
 
 
+def general_names(conn: sqlite3.Connection, span: tuple[int, int]) -> list[tuple[int, str]]:
+    """The stemmed names of the entries that are not local."""
+    query = "select id, names from entries join stemmed on entry = id where id between ? and ?"
+    return conn.execute(f"{query} and not local", span).fetchall()
+
+
+def aliases(conn: sqlite3.Connection, number: int) -> list[str]:
+    query = "select alias from aliases where entry = ? order by id"
+    return [alias for (alias,) in conn.execute(query, [number])]
+
+
 def entries_with_phrase(
     conn: sqlite3.Connection, numbers: Iterable[int], phrase: str, *, in_title: bool
 ) -> list[int]:

@@ -1,39 +1,16 @@
-"""Other ways in which people write the same thing: slang, spelling, numbers."""
+"""Other ways in which people write the same thing: shorthand, spelling, numbers."""
 
 import re
+from collections import defaultdict
+from functools import cache
 
-# Shorthand that the whole hobby uses. Nothing here belongs to one game.
-_SLANG = {
-    "hp": ("hit points", "health"),
-    "xp": ("experience points", "experience"),
-    "exp": ("experience points", "experience"),
-    "ac": ("armor class",),
-    "dm": ("game master", "gamemaster", "gm"),
-    "gm": ("game master", "gamemaster"),
-    "pc": ("player character",),
-    "npc": ("nonplayer character",),
-    "crit": ("critical hit", "critical success", "critical"),
-    "fumble": ("critical failure",),
-    "nat": ("natural",),
-    "aoe": ("area of effect",),
-    "aoo": ("opportunity attack", "attack of opportunity"),
-    "dmg": ("damage",),
-    "init": ("initiative",),
-    "adv": ("advantage",),
-    "disadv": ("disadvantage",),
-    "str": ("strength",),
-    "dex": ("dexterity",),
-    "con": ("constitution",),
-    "int": ("intelligence",),
-    "wis": ("wisdom",),
-    "cha": ("charisma",),
-    "max": ("maximum",),
-    "min": ("minimum",),
-    "lvl": ("level",),
-}
+from kb._search.thesaurus.data import synonym_groups
+
 _NUMBERS = "zero one two three four five six seven eight nine ten".split()  # noqa: SIM905
 _NUMERALS = {str(at): word for at, word in enumerate(_NUMBERS)}
 _NUMERALS |= {word: digits for digits, word in _NUMERALS.items()}
+_ORDINAL = re.compile(r"(\d+)(?:st|nd|rd|th)")
+_ORDINALS = "first second third fourth fifth sixth seventh eighth ninth tenth".split()  # noqa: SIM905
 _BRITISH = (
     ("our", "or"), ("ence", "ense"), ("ise", "ize"), ("isi", "izi"), ("isat", "izat"),
     ("yse", "yze"), ("tre", "ter"), ("bre", "ber"), ("oeuvre", "euver"), ("grey", "gray"),
@@ -64,5 +41,22 @@ def respellings(word: str) -> list[str]:
     return [head + new + tail for (head, _, tail), new in cuts if len(head) > 1 or not tail]
 
 
-def slang(word: str) -> tuple[str, ...]:
-    return _SLANG.get(word) or _SLANG.get(word.removesuffix("s"), ())
+def cardinal(word: str) -> str:
+    """`3` for `3rd` or `third`. Any other word is left as it is."""
+    if word in _ORDINALS:
+        return str(_ORDINALS.index(word) + 1)
+    return found[1] if (found := _ORDINAL.fullmatch(word)) else word
+
+
+def synonyms(phrase: str) -> list[str]:
+    """What the whole hobby takes to be the same as a folded word or phrase."""
+    return _synonyms().get(phrase) or _synonyms().get(phrase.removesuffix("s"), [])
+
+
+@cache
+def _synonyms() -> dict[str, list[str]]:
+    found: dict[str, list[str]] = defaultdict(list)
+    for group in synonym_groups():
+        for phrase in group:
+            found[phrase] += (other for other in group if other != phrase)
+    return dict(found)

@@ -4,6 +4,7 @@
 
 FOLDER has a folder for each book, with the book in `source/` and its queries in `queries.jsonl`,
 `questions.jsonl` or both. Each line is like {"q": "how far can I jump", "answers": ["Jumping"]}.
+A file in `questions/` beside this program adds to the queries of the folder that has its name.
 """
 
 import json
@@ -26,8 +27,10 @@ from kb._search.ranking.weights import WEIGHTS, Features
 QUERY_FILES = ("queries.jsonl", "questions.jsonl")
 # Pulls the weights towards 0, since there are few queries for each and the features overlap.
 L2_PENALTY = 0.02
+NOT_FITTED = "name_and_path"
+MAY_BE_NEGATIVE = ("local", "specific", "run_in", "table_row", "constant")
 MAX_STEPS = 100
-TOLERANCE = 1e-8
+TOLERANCE = 1e-4
 
 
 class Query(NamedTuple):
@@ -49,7 +52,8 @@ class Example(NamedTuple):
 
 def read_queries(book):
     """Each query's text, with the titles of its right entries."""
-    for path in filter(Path.exists, (book / name for name in QUERY_FILES)):
+    own = Path(__file__).parent / "questions" / f"{book.name}.jsonl"
+    for path in filter(Path.exists, [*(book / name for name in QUERY_FILES), own]):
         for number, line in enumerate(path.read_text(encoding="utf-8-sig").split("\n"), 1):
             if not line.strip():
                 continue
@@ -83,24 +87,32 @@ def labelled(conn, game, book):
 
 
 def collect_examples(conn, queries, with_embeddings):
-    """Only a query with both right and wrong candidates says anything about the weights."""
+    """Each gains a candidate of zeros, "no answer", which makes scores compare across games."""
     for query in queries:
         (hits,) = rank(conn, query.text, query.game)
-        right = np.array([number in query.answers for number in hits.features], bool)
-        if right.any() and not right.all() and bool(hits.similarities) == with_embeddings:
-            yield Example(query.game, np.array(list(hits.features.values()), float), right)
+        right = [number in query.answers for number in hits.features]
+        if right and bool(hits.similarities) == with_embeddings:
+            features = np.array([*hits.features.values(), [0] * len(Features._fields)], float)
+            yield Example(query.game, features, np.array([*right, not any(right)]))
 
 
 def fit(examples, start):
-    """Softmax regression, by Newton's method: makes each query's right candidates the likeliest.
-
-    A feature that never tells two candidates apart keeps its weight from `start`.
-    """
+    """A feature that never tells two candidates apart keeps its weight from `start`."""
     weights = np.array(start, float)
     free = np.zeros(len(start), bool)
     for example in examples:
         free |= np.ptp(example.features, axis=0) > 0
+    free[Features._fields.index(NOT_FITTED)] = False
     weights[free] = 0
+    # To have more of the query must never count against an entry.
+    matches = np.array([name not in MAY_BE_NEGATIVE for name in Features._fields])
+    while (negative := matches & free & (_regress(examples, weights, free) < 0)).any():
+        weights[negative], free[negative] = 0, False
+    return Features(*(round(weight, 1) for weight in weights.tolist()))
+
+
+def _regress(examples, weights, free):
+    """Softmax regression in place, by Newton's method: makes the right candidates the likeliest."""
     for _ in range(MAX_STEPS):
         gradient, hessian = L2_PENALTY * weights, L2_PENALTY * np.eye(len(weights))
         for _, features, right in examples:
@@ -109,7 +121,8 @@ def fit(examples, start):
             mean = chances @ features
             gradient += mean - _softmax(scores[right]) @ features[right]
             hessian += (features - mean).T * chances @ (features - mean)
-        step = np.where(free, np.linalg.solve(hessian, gradient), 0)
+        step = np.zeros(len(weights))
+        step[free] = np.linalg.solve(hessian[np.ix_(free, free)], gradient[free])
         # A whole step can overshoot.
         loss = _loss(examples, weights)
         while _loss(examples, weights - step) > loss:
@@ -117,7 +130,7 @@ def fit(examples, start):
         weights -= step
         if step @ step < TOLERANCE:
             break
-    return Features(*(round(weight, 1) for weight in weights.tolist()))
+    return weights
 
 
 def _softmax(scores):
@@ -148,7 +161,7 @@ def report(conn, queries, with_embeddings):
     examples = list(collect_examples(conn, everything, with_embeddings))
     if not examples:
         raise click.ClickException(
-            "No query has both right and wrong candidates. Add questions that are not names."
+            "No query has candidates to rerank. Add questions that are not names."
         )
     fitted = fit(examples, current)
     yield f"Fitted {column} to {len(examples)} of {len(everything)} queries.\n"

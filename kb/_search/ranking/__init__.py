@@ -9,7 +9,7 @@ from kb._search.index_cache import game_indexes
 from kb._search.query_syntax import parse
 from kb._search.ranking.hits import GameHits
 from kb._search.ranking.order import in_order
-from kb._search.ranking.rerank import rerank
+from kb._search.ranking.rerank import penalise_missing_names, rerank
 from kb._search.ranking.retrieve import retrieve
 from kb._search.ranking.weights import WEIGHTS, Weights
 
@@ -35,5 +35,6 @@ def rank(
         books = []
     found = retrieve(conn, indexes, query, books, fit, capitals=rest.isupper())
     for hits in found:
-        rerank(conn, hits, query.text, weights)
+        rerank(conn, hits, weights)
+    penalise_missing_names(found)
     return found

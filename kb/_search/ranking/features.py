@@ -4,21 +4,16 @@ import sqlite3
 
 from glossary.text.names import singular
 from kb._search import sql
-from kb._search.index_cache import PRIOR_RANGE
 from kb._search.ranking.hits import GameHits
 from kb._search.ranking.weights import Features
-from kb._storage.search_index import BREAK, IN_NAME, IN_OPENING, IN_PATH, PATH_DEPTH, STRENGTH
+from kb._search.thesaurus.evidence import concept_scores, rarity
+from kb._storage.search_index import BREAK, IN_NAME, IN_PATH, PATH_DEPTH, STRENGTH
 
 # Shares add up to 1, but for rounding.
 _WHOLE_QUERY = 0.99
 # For an owner whose name the query gives only in part: "wolf bite" means the Wolf's Bite before
 # the Winter Wolf's.
 _PARTLY_NAMED_OWNER = 0.7
-# For each term. It bounds the time that a long entry can take.
-_MAX_SENTENCES = 6
-
-# A term's share of the query, and its stems with a space on each side.
-_Found = tuple[float, list[str]]
 
 
 def candidate_features(conn: sqlite3.Connection, hits: GameHits) -> dict[int, Features]:
@@ -40,14 +35,15 @@ class _Extractor:
             (bigram, sum(1 << at for at, stems in enumerate(self._stems) if stems[0] in bigram))
             for bigram in (f" {each} " for each in hits.terms.bigrams)
         ]
+        self._strength, self._concepts = hits.first_stage.strength, hits.concepts
+        self._rarities = [rarity(hits.index, term.stems[0]) for term in hits.terms.terms]
         self._similarities = hits.similarities
         # An entry that is not among the nearest is at most as similar as the last of them.
         self._least_similarity = min(hits.similarities.values(), default=0)
 
     def features(self, number: int, names: str, body: str) -> Features:
         place = number - self._index.first
-        bm25 = coverage = in_name = in_path = in_opening = 0.0
-        found: list[_Found] = []
+        bm25 = coverage = in_name = in_path = rare_name = 0.0
         name_stems: list[str] = []
         missing = 0
         for at, postings in enumerate(self._postings):
@@ -57,42 +53,40 @@ class _Extractor:
             share, stems = self._shares[at], self._stems[at]
             coverage += share
             bm25 += share * (code & STRENGTH) / STRENGTH
-            if code & IN_OPENING:
-                in_opening += share
             if code & IN_NAME:
                 in_name += share
+                rare_name += self._rarities[at]
                 name_stems += stems
             elif code & IN_PATH:
                 in_path += share
-            if code & STRENGTH:
-                found.append((share, stems))
-        name_share = self._name_share(names, name_stems) if name_stems else 0
-        is_addressed = in_path and name_share == 1 and in_name + in_path > _WHOLE_QUERY
+        is_named = bool(name_stems) and self._is_named(names, name_stems)
+        is_addressed = in_path and is_named and in_name + in_path > _WHOLE_QUERY
+        entry, strength = self._index.entries[number], self._strength
+        concepts = concept_scores(self._index, self._concepts, number)
         return Features(
-            bm25=bm25,
-            coverage=coverage,
-            in_path=in_path,
-            in_opening=in_opening,
-            whole_name=in_name * name_share * name_share,
-            same_form=in_name and in_name * self._title_share(number),
+            bm25=strength * bm25,
+            coverage=strength * coverage,
+            in_path=strength * in_path,
+            rare_name=rare_name if is_named else 0,
+            bigrams=strength * self._bigram_share(names, body, missing),
             name_and_path=self._owner_match(number) if is_addressed else 0,
-            in_sentence=_best_sentence(body, found),
-            bigrams=self._bigram_share(names, body, missing),
-            prior=self._index.priors[place] / 255 * PRIOR_RANGE,
+            concept_title=concepts.title,
+            concept_parent=concepts.parent_title,
+            concept_text=concepts.text,
+            local=entry.local,
+            specific=entry.specific and not is_named,
+            run_in=entry.kind == "run-in",
+            table_row=entry.kind == "table-row" and not is_named,
             similarity=self._similarities.get(number, self._least_similarity),
+            constant=1,
         )
 
-    def _name_share(self, names: str, name_stems: list[str]) -> float:
-        """The greatest share of one of the entry's names that the query's stems make up."""
+    def _is_named(self, names: str, name_stems: list[str]) -> bool:
+        """Whether the query has every keyword of one of the entry's names."""
         typed = set("".join(name_stems).split())
         each_name = (set(name.split()) for name in names.split(BREAK))
         keywords = (stems - self._index.stopwords or stems for stems in each_name)
-        return max((len(typed & stems) / len(stems) for stems in keywords if stems), default=0)
-
-    def _title_share(self, number: int) -> float:
-        """The share of the title's words that the query has in the same form."""
-        title = self._index.entries[number].name.split() or [""]
-        return len(self._forms.intersection(map(singular, title))) / len(title)
+        return any(stems and stems <= typed for stems in keywords)
 
     def _bigram_share(self, names: str, body: str, missing: int) -> float:
         possible = (bigram for bigram, terms in self._bigrams if not terms & missing)
@@ -108,26 +102,3 @@ class _Extractor:
                 return 1
             owner = entries[owner].parent
         return _PARTLY_NAMED_OWNER
-
-
-def _best_sentence(body: str, found: list[_Found]) -> float:
-    """The greatest share of the terms that one sentence has."""
-    if len(found) == 1:
-        share, stems = found[0]
-        return share if any(map(body.__contains__, stems)) else 0
-    sentences: dict[int, float] = {}
-    for share, stems in found:
-        for sentence in _sentences_with(body, stems):
-            sentences[sentence] = sentences.get(sentence, 0) + share
-    return max(sentences.values(), default=0)
-
-
-def _sentences_with(body: str, stems: list[str]) -> set[int]:
-    """Where the first few sentences that have any of the stems begin."""
-    found: set[int] = set()
-    for stem in stems:
-        at = body.find(stem)
-        while at >= 0 and len(found) < _MAX_SENTENCES:
-            found.add(body.rfind(BREAK, 0, at + 1))
-            at = body.find(stem, at + 1)
-    return found

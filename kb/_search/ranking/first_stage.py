@@ -13,17 +13,17 @@ from kb._search.ranking.weights import WEIGHTS
 from kb._storage.search_index import IN_NAME, IN_OPENING, IN_PATH, STRENGTH
 
 _WEIGHTS = WEIGHTS.words_only
-# Stands in for the reranker's features of a name, which a posting cannot tell.
-_NAME_WEIGHT = 2.5
+# These stand in for the features that a posting cannot tell.
+_NAME_WEIGHT, _OPENING_WEIGHT, _PRIOR_WEIGHT = 1.5, 0.5, 0.3
 # A score has to fit its byte, with room for each term's part to be rounded up.
 _MAX_SCORE = 235
 _SCALE = _MAX_SCORE / (
     _WEIGHTS.bm25
     + _WEIGHTS.coverage
     + _WEIGHTS.in_path
-    + _WEIGHTS.in_opening
+    + _OPENING_WEIGHT
     + _NAME_WEIGHT
-    + PRIOR_RANGE
+    + _PRIOR_WEIGHT * PRIOR_RANGE
 )
 
 
@@ -34,6 +34,8 @@ class FirstStage:
         self._bitsets, self._index, self._terms = bitsets, index, terms
         total = sum(term.weight for term in terms.terms) or 1
         self.shares = [term.weight / total for term in terms.terms]
+        # A word that stands in a single entry counts as 1, in a game of any size.
+        self.strength = total / index.idf("")
         self.postings = [bitsets.postings(term.stems) for term in terms.terms]
 
     def matching(self) -> int:
@@ -44,17 +46,14 @@ class FirstStage:
                 found |= int.from_bytes(postings.translate(PRESENT))
         return found
 
-    def ranked(self, entries: int) -> Iterator[int]:
-        """The row ids of a set of entries, best first."""
+    def ranked(self, entries: int) -> Iterator[tuple[int, float]]:
+        """A set of entries' row ids, best first, with scores on about the reranker's scale."""
         total = int.from_bytes(self._index.priors.translate(_prior_scores()))
         for share, postings in zip(self.shares, self.postings, strict=True):
             total += int.from_bytes(postings.translate(_posting_scores(int(100 * share))))
-        scores = self._bitsets.unpacked(total & entries)
-        for score in range(255, 0, -1) if entries else ():
-            place = scores.find(score)
-            while place >= 0:
-                yield self._index.first + place
-                place = scores.find(score, place + 1)
+        for number, score in self._bitsets.best_first(self._bitsets.unpacked(total & entries)):
+            words = score / _SCALE - _PRIOR_WEIGHT * PRIOR_RANGE / 2
+            yield number, words * self.strength + _WEIGHTS.constant
 
 
 @cache
@@ -63,7 +62,7 @@ def _posting_scores(percent: int) -> bytes:
 
     def value(code: int) -> float:
         in_path = _WEIGHTS.in_path * bool(code & IN_PATH)
-        in_opening = _WEIGHTS.in_opening * bool(code & IN_OPENING)
+        in_opening = _OPENING_WEIGHT * bool(code & IN_OPENING)
         bm25 = _WEIGHTS.bm25 * (code & STRENGTH) / STRENGTH
         return _WEIGHTS.coverage + bm25 + in_path + in_opening + _NAME_WEIGHT * bool(code & IN_NAME)
 
@@ -74,5 +73,5 @@ def _posting_scores(percent: int) -> bytes:
 def _prior_scores() -> bytes:
     """Each is at least 1, since a score of 0 stands for no match."""
     return bytes(
-        1 + round(step / 255 * PRIOR_RANGE * _WEIGHTS.prior * _SCALE) for step in range(256)
+        1 + round(step / 255 * PRIOR_RANGE * _PRIOR_WEIGHT * _SCALE) for step in range(256)
     )

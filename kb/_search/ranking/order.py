@@ -2,7 +2,8 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Iterator
-from itertools import chain, repeat, zip_longest
+from heapq import merge
+from operator import itemgetter
 from typing import TypeVar
 
 from kb._search.index_cache import GameIndex
@@ -15,26 +16,40 @@ _Hit = TypeVar("_Hit")
 
 
 def in_order(found: list[GameHits]) -> Iterator[tuple[int, GameHits]]:
-    """Each hit's row id once, best first. Beyond those that have a score, the games take turns."""
-    scored = [(score, number, each) for each in found for number, score in each.scores.items()]
-    scored.sort(key=lambda hit: (-hit[0], hit[1]))
-    turns = zip_longest(*(zip(each.rest, repeat(each)) for each in found))
-    rest = (hit for turn in turns for hit in turn if hit and hit[0] not in hit[1].scores)
-    hits = chain(((number, each) for _, number, each in scored), rest)
-    return demote_duplicate_locals(hits, lambda hit: (hit[1].index, hit[0]), DUPLICATES_SHOWN)
+    """Each hit's row id once, best first."""
+    merged = merge(*map(_scored, found), key=itemgetter(0), reverse=True)
+    return ((number, hits) for _, number, hits in merged)
 
 
-def demote_duplicate_locals(
-    hits: Iterator[_Hit], entry_of: Callable[[_Hit], tuple[GameIndex, int]], shown: int
+def _scored(hits: GameHits) -> Iterator[tuple[float, int, GameHits]]:
+    """Never rising, so that the games can be merged. The reranked come before the rest."""
+
+    def everything() -> Iterator[tuple[int, float]]:
+        yield from sorted(hits.scores.items(), key=lambda hit: (-hit[1], hit[0]))
+        yield from (hit for hit in hits.rest if hit[0] not in hits.scores)
+
+    is_list = not (hits.terms.terms or hits.scores)
+    ceiling = float("inf")
+    ordered = demote(everything(), lambda hit: (hits.index, hit[0]), DUPLICATES_SHOWN, hits.named)
+    for number, score in everything() if is_list else ordered:
+        ceiling = min(ceiling, score)
+        yield ceiling - hits.penalty, number, hits
+
+
+def demote(
+    hits: Iterator[_Hit],
+    entry_of: Callable[[_Hit], tuple[GameIndex, int]],
+    shown: int,
+    named: frozenset[int] = frozenset(),
 ) -> Iterator[_Hit]:
-    """More than `shown` local entries of one name go to the end."""
-    seen: dict[tuple[str, str], int] = defaultdict(int)
+    """Local entries of one name beyond `shown` go to the end, as do empty headings not `named`."""
+    seen: dict[str, int] = defaultdict(int)
     demoted = []
     for hit in hits:
         index, number = entry_of(hit)
         entry = index.entries[number]
-        seen[index.game, entry.name] += entry.local
-        if entry.local and seen[index.game, entry.name] > shown:
+        seen[entry.name] += entry.local
+        if (entry.local and seen[entry.name] > shown) or not (entry.listed or number in named):
             demoted.append(hit)
         else:
             yield hit

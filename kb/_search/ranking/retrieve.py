@@ -1,10 +1,11 @@
-"""Step 1: each game's name matches, and its candidates by words and by embeddings."""
+"""Step 1: each game's name matches, and its candidates by words, concepts and embeddings."""
 
 import sqlite3
+from heapq import nlargest
 from itertools import islice
 from typing import NamedTuple
 
-from glossary.text.names import WORD, name_key
+from glossary.text.names import WORD, name_key, words
 from kb._search.bitsets import Bitsets
 from kb._search.embeddings import similarities
 from kb._search.index_cache import GameIndex
@@ -13,31 +14,30 @@ from kb._search.query_syntax import Query
 from kb._search.query_terms import Terms, read_terms
 from kb._search.ranking.first_stage import FirstStage
 from kb._search.ranking.hits import GameHits
-from kb._search.ranking.order import DUPLICATES_SHOWN, demote_duplicate_locals
+from kb._search.ranking.order import DUPLICATES_SHOWN, demote
+from kb._search.ranking.weights import WEIGHTS
+from kb._search.spelling import corrected, is_hobby_word
+from kb._search.thesaurus.evidence import concept_scores, matching_concepts
 
-# How many candidates the words give, and the embeddings. More rank no better, and are slower.
+# How many candidates each source gives. More rank no better, and are slower.
 # It is the same for every page of hits, so that pages join up.
-_CANDIDATES = 12
+_BY_WORDS, _BY_CONCEPTS, _BY_EMBEDDINGS = 10, 6, 20
 # Enough that most candidates found by their words have a similarity too.
 _NEAREST = 200
-# Below this similarity, an entry that shares no word with the query is not an answer to it.
-_MIN_SIMILARITY = 0.3
+# Below this similarity, a game that has no word of a question has no answer to it either.
+_MIN_SIMILARITY = 0.25
 # Each term may name the owner of a local entry, so each lets more of one name be candidates.
 _MAX_OWNER_TERMS = 3
 
 
 class _Analysis(NamedTuple):
-    """The query as one game reads it."""
+    """The query as one game reads it. `text` has its typos corrected."""
 
     game: GameIndex
+    text: str
     name_matches: list[NameMatch]
     terms: Terms
-
-    @property
-    def has_typo(self) -> bool:
-        if self.name_matches:
-            return self.name_matches[0].kind == MatchKind.TYPO
-        return bool(self.terms.corrections)
+    has_typo: bool = False
 
     @property
     def is_known_as_typed(self) -> bool:
@@ -66,17 +66,27 @@ def retrieve(
 
 
 def _analyse(index: GameIndex, query: Query, capitals: bool) -> _Analysis:
-    key = name_key(query.text)
+    text, key = query.text, name_key(query.text)
     matches = matching_names(index, key, capitals) if key else []
-    kind = matches[0].kind if matches else None
-    # A typo is corrected once, in the name; the text is searched for what that name says.
-    text = matches[0].keys[0] if kind == MatchKind.TYPO else query.text
-    correct = not query.conditions and kind in (None, MatchKind.PREFIX)
-    return _Analysis(index, matches, read_terms(index, text, correct=correct))
+    if matches and matches[0].kind == MatchKind.TYPO:
+        # A typo is corrected once, in the name; the text is searched for what that name says.
+        name = matches[0].keys[0]
+        return _Analysis(index, text, matches, read_terms(index, name), has_typo=True)
+    if not matches and not query.conditions and (text := corrected(index, text)) != query.text:
+        matches = matching_names(index, name_key(text), capitals)
+    is_open = matches[0].kind == MatchKind.PREFIX if matches else not _ends_whole(index, text)
+    terms = read_terms(index, text, complete=is_open and not query.conditions)
+    return _Analysis(index, text, matches, terms, text != query.text)
+
+
+def _ends_whole(index: GameIndex, text: str) -> bool:
+    """At the end of a question, "pet" is a pet and not the start of "petrified"."""
+    *others, last = words(text) or [""]
+    return bool(others) and last not in index.words and is_hobby_word(index, last)
 
 
 def _uncorrected(index: GameIndex, query: Query) -> _Analysis:
-    return _Analysis(index, [], read_terms(index, query.text, correct=False))
+    return _Analysis(index, query.text, [], read_terms(index, query.text))
 
 
 def _game_hits(
@@ -86,28 +96,52 @@ def _game_hits(
     books: list[str],
     fit: set[int] | None,
 ) -> GameHits:
-    index, name_matches, terms = analysis
+    index, text, name_matches, terms, has_typo = analysis
     bitsets = Bitsets(conn, index)
     first_stage = FirstStage(bitsets, index, terms)
-    entries, allowed = first_stage.matching(), None
+    hits = GameHits(index, text, name_matches, terms, first_stage, has_typo)
+    entries = first_stage.matching()
     if query.conditions or books or fit is not None:
         permitted = bitsets.allowed(query.conditions, books)
         if fit is not None:
             permitted &= bitsets.set_of(fit)
-        allowed = set(bitsets.numbers(permitted))
-        if fit is not None and not WORD.search(query.text):
-            by_name = sorted(allowed, key=lambda n: (name_key(index.entries[n].title), n))
-            return GameHits(index, [], terms, first_stage, allowed, [], iter(by_name), {})
+        hits.allowed = set(bitsets.numbers(permitted))
+        if fit is not None and not WORD.search(text):
+            by_name = sorted(hits.allowed, key=lambda n: (name_key(index.entries[n].title), n))
+            hits.rest = ((number, 0) for number in by_name)
+            return hits
         # With something required, or nothing but a filter, the other words only add to the score.
         required = any(not each.negated for each in query.conditions)
-        entries = permitted if required or (books and not query.text) else entries & permitted
+        entries = permitted if required or (books and not text) else entries & permitted
     shown = DUPLICATES_SHOWN * min(len(terms.terms), _MAX_OWNER_TERMS)
-    rest = demote_duplicate_locals(first_stage.ranked(entries), lambda n: (index, n), shown)
+    hits.rest = demote(first_stage.ranked(entries), lambda hit: (index, hit[0]), shown)
     # After a name, the text only fills the page, and the first stage's order will do.
-    candidates = list(islice(rest, 0 if name_matches else _CANDIDATES))
-    nearest: dict[int, float] = {}
-    # A lone word, or words that the game never uses, get an honest "nothing found".
-    if candidates and allowed is None and len(WORD.findall(query.text)) > 1:
-        nearest = similarities(conn, [index.game], query.text, _NEAREST)
-        candidates += (n for n in islice(nearest, _CANDIDATES) if nearest[n] >= _MIN_SIMILARITY)
-    return GameHits(index, name_matches, terms, first_stage, allowed, candidates, rest, nearest)
+    if not name_matches:
+        hits.candidates = [number for number, _ in islice(hits.rest, _BY_WORDS)]
+        # Operators and filters ask for the very words.
+        if hits.allowed is None:
+            _add_by_meaning(conn, hits)
+    return hits
+
+
+def _add_by_meaning(conn: sqlite3.Connection, hits: GameHits) -> None:
+    """Bare words that the game never uses get an honest "nothing found". A question is answered."""
+    index, asked = hits.index, words(hits.text)
+    # Whoever types one of the game's own words wants the entries that have it.
+    if hits.candidates and len(asked) == 1:
+        return
+    hits.concepts = matching_concepts(conn, index, asked)
+    if not hits.candidates and not hits.terms.is_question:
+        return
+    weights = WEIGHTS.words_only
+
+    def score(number: int) -> float:
+        title, _, text = concept_scores(index, hits.concepts, number)
+        return weights.concept_title * title + weights.concept_text * text
+
+    named = dict.fromkeys(number for match in hits.concepts for number in match.fit.best)
+    found = nlargest(_BY_CONCEPTS, (n for n in named if index.entries[n].listed), key=score)
+    hits.similarities = nearest = similarities(conn, [index.game], hits.text, _NEAREST)
+    least = -1 if hits.candidates else _MIN_SIMILARITY
+    found += (number for number in islice(nearest, _BY_EMBEDDINGS) if nearest[number] >= least)
+    hits.candidates = list(dict.fromkeys([*hits.candidates, *found]))

@@ -4,19 +4,27 @@ from typing import NamedTuple
 
 
 class Features(NamedTuple):
-    """A share is of the query's terms, each counted by its inverse document frequency."""
+    """A share is of the query's terms, each counted by its inverse document frequency.
+
+    The shares grow with the weight of the terms that the game has. So the concepts give way
+    where the book's own words fit, and a game that knows one word of a query scores little.
+    """
 
     bm25: float  # as a share of the most that it could be
     coverage: float  # the share found in its name, its ancestors' names or its text
     in_path: float  # the share in its ancestors' names
-    in_opening: float  # the share in its name or first sentence
-    whole_name: float  # the share in its name, scaled by how much of the name that spells out
-    same_form: float  # the same, counting only words that are typed as the title has them
-    name_and_path: float  # whether its name and its ancestors' spell out the query between them
-    in_sentence: float  # the share in its best sentence
+    rare_name: float  # how rare the words of its name are, if the query has them all
     bigrams: float  # the share of the query's neighbouring words that are neighbours there too
-    prior: float  # how likely it is to be wanted, whatever the query
+    name_and_path: float  # whether its name and its ancestors' spell out the query between them
+    concept_title: float  # how like its name is to the titles of the query's concepts
+    concept_parent: float  # the same for its parent's name
+    concept_text: float  # how much of those concepts' vocabulary it has
+    local: float  # whether it belongs to one owner, as a monster's attack does
+    specific: float  # whether it is a spell, a creature or the like that the query does not name
+    run_in: float  # whether it is a run-in
+    table_row: float  # whether it is only a row of a table, which the query does not name
     similarity: float  # of its embeddings to the query's
+    constant: float  # 1, which makes a score the log odds against there being no answer
 
 
 class Weights(NamedTuple):
@@ -26,22 +34,24 @@ class Weights(NamedTuple):
     with_embeddings: Features
 
 
-# Fitted by softmax regression, which `make fit` repeats: the first column on questions about four
-# games and the second on seven. Embeddings already favour a name, so beside them words count for
-# less. The first column's `name_and_path` is set, not fitted, since questions seldom have it.
-# The first stage adds up the first column's first four weights and `prior`: keep those positive.
+# Fitted by softmax regression on twelve games, which `make fit` repeats. `name_and_path` is set,
+# not fitted, since questions seldom have it.
 _TABLE = {
-    "bm25":          ( 6.3,  0.9),
-    "coverage":      ( 2.5,  2.7),
-    "in_path":       ( 1.3,  0.5),
-    "in_opening":    ( 0.9,  0.3),
-    "whole_name":    ( 4.0,  1.1),
-    "same_form":     ( 1.0, -2.8),
-    "name_and_path": (13.0,  8.4),
-    "in_sentence":   ( 1.5,  0.3),
-    "bigrams":       ( 2.5,  3.4),
-    "prior":         ( 0.8,  0.7),
-    "similarity":    ( 0.0, 18.5),
+    "bm25":           (  3.9,   0.0),
+    "coverage":       (  0.3,   1.6),
+    "in_path":        (  1.6,   0.7),
+    "rare_name":      (  2.8,   3.0),
+    "bigrams":        (  1.9,   1.7),
+    "name_and_path":  ( 10.0,  10.0),
+    "concept_title":  (  3.5,   3.1),
+    "concept_parent": (  1.8,   1.3),
+    "concept_text":   ( 18.8,  18.1),
+    "local":          ( -0.2,  -1.1),
+    "specific":       ( -1.0,  -1.0),
+    "run_in":         ( -1.2,  -1.8),
+    "table_row":      ( -3.9,  -4.7),
+    "similarity":     (  0.0,  12.8),
+    "constant":       ( -3.8,  -5.4),
 }  # fmt: skip
 WEIGHTS = Weights(
     words_only=Features(**{name: row[0] for name, row in _TABLE.items()}),

@@ -101,11 +101,13 @@
 
   function summary(query, results) {
     if (results.error) return results.error.message;
+    if (results.elsewhere?.length) return `Nothing found for “${query}” in this game. In your other games:`;
     if (!results.hits.length) {
       return `Nothing found for “${query}”. ${hits.length ? "Did you mean:" : "Try fewer or other words."}`;
     }
     if (results.corrected) return `Showing results for “${results.corrected}”`;
     if (results.undefined) return `“${query}” is used, but no entry has that name`;
+    if (results.missing?.length) return `No rule has “${results.missing.join("” or “")}”. These come nearest`;
     return results.more ? `Best ${hits.length} results` : `${hits.length} result${hits.length > 1 ? "s" : ""}`;
   }
 
@@ -126,12 +128,16 @@
     return [...parts, points.slice(done).join("")];
   }
 
+  function foundBy({ found_by: by }) {
+    return by && `${by.kind === "alias" ? "found as" : "related to"} “${by.name}”`;
+  }
+
   function row(hit, index) {
-    const game = games.length > 1 && !scope.value && games.find((each) => each.id === hit.game);
+    const game = games.length > 1 && hit.game !== scope.value && games.find((each) => each.id === hit.game);
     const layer = { errata: "Errata", house: "House rule" }[hit.layer];
     const where = [layer, game?.name, hit.qualifier || hit.path?.at(-1)].filter(Boolean).join(" › ");
     const item = make("li", { id: `finder-hit-${index}`, role: "option" },
-      make("b", {}, hit.title), " ", make("small", {}, where),
+      make("b", {}, hit.title), " ", make("small", {}, [where, foundBy(hit)].filter(Boolean).join(" · ")),
       make("span", {}, ...marked(hit.snippet ?? hit.summary, hit.marks ?? [])));
     // The first click shows the rule here, which is usually all that is wanted.
     item.addEventListener("click", () => (index === selected ? follow(hit) : select(index)));
@@ -140,7 +146,7 @@
 
   function show(query, results) {
     stopWaiting();
-    hits = results.error ? [] : results.hits.length ? results.hits : results.suggestions ?? [];
+    hits = [results.hits, results.elsewhere, results.suggestions].find((each) => each?.length) ?? [];
     status.replaceChildren(results.filtered ? offer(results.filtered) : summary(query, results));
     list.replaceChildren(...hits.map(row));
     list.hidden = pane.hidden = !hits.length;
