@@ -44,7 +44,7 @@ The sky changes at dawn.
 
 **Hail.** Everyone outdoors is bruised.
 
-## Level 3 Reed Charms
+## Circle 3 Reed Charms
 
 Wicker, rush and sedge.
 
@@ -113,7 +113,7 @@ def test_a_run_in_beats_the_section_that_contains_it(find):
 
 
 def test_a_title_is_found_in_another_order(find):
-    assert titles(find("reed charms of the 3rd level"))[0] == "Level 3 Reed Charms"
+    assert titles(find("reed charms of the 3rd circle"))[0] == "Circle 3 Reed Charms"
 
 
 def test_an_empty_heading_is_found_only_by_name(find):

@@ -32,7 +32,7 @@ def books(write, tmp_path):
         text = f"# Chores\n\nA {thing} frays.\n\n# Camp\n\nRest.\n\n**Fray.** Check your {thing}.\n"
         write(f"books/{name}/source/core.md", text)
         queries = [
-            {"q": f"why does my {thing} fray", "answers": ["Fray"]},
+            {"q": f"what about my {thing}", "answers": ["Fray"]},
             {"q": "zeppelin", "answers": []},
         ]
         write(f"books/{name}/questions.jsonl", "\n".join(map(json.dumps, queries)))
