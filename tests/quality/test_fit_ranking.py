@@ -27,7 +27,7 @@ def test_the_fit_recovers_the_weights_that_chose_the_answers():
 
 @pytest.fixture
 def books(write, tmp_path):
-    """Books whose labels prefer the entry that the current weights put second."""
+    """Books whose labels prefer the entry that the current weights put second, in one of them."""
     for name, thing in [("caves", "rope"), ("seas", "sail")]:
         text = f"# Chores\n\nA {thing} frays.\n\n# Camp\n\nRest.\n\n**Fray.** Check your {thing}.\n"
         write(f"books/{name}/source/core.md", text)
@@ -43,7 +43,7 @@ def test_it_reports_current_fitted_and_left_out_weights(books):
     lines = [line.split() for line in CliRunner().invoke(main, [str(books)]).stdout.splitlines()]
     (run_in,) = (line for line in lines if line[:1] == ["run_in"])
     assert float(run_in[1]) == WEIGHTS.words_only.run_in < float(run_in[2])
-    assert " ".join(lines[-1]) == "all 4 0.500 / 1.000 1.000 / 1.000 1.000 / 1.000"
+    assert " ".join(lines[-1]) == "all 4 0.750 / 1.000 1.000 / 1.000 1.000 / 1.000"
 
 
 def test_a_book_that_is_left_out_learns_nothing_from_its_own_labels(books):

@@ -25,7 +25,7 @@ _SAME_SPELLING_BONUS = 20
 _MIN_SHARE_IN_RUN_IN = 0.5
 _PARENTS_TRIED = 3
 # These two are log odds, as scores are.
-_LIKELY, _MISSING_NAME_PENALTY = 1.0, 10.0
+_LIKELY, _MISSING_NAME_PENALTY = 0.0, 10.0
 # In characters. It bounds the time that one huge entry can take.
 _MAX_TEXT_SCANNED = 20_000
 

@@ -1,5 +1,6 @@
 """Step 1: each game's name matches, and its candidates by words, concepts and embeddings."""
 
+import re
 import sqlite3
 from heapq import nlargest
 from itertools import islice
@@ -28,6 +29,7 @@ _NEAREST = 200
 _MIN_SIMILARITY = 0.25
 # Each term may name the owner of a local entry, so each lets more of one name be candidates.
 _MAX_OWNER_TERMS = 3
+_LABELLED = re.compile(r"\w:\w")
 
 
 class _Analysis(NamedTuple):
@@ -118,8 +120,8 @@ def _game_hits(
     # After a name, the text only fills the page, and the first stage's order will do.
     if not name_matches:
         hits.candidates = [number for number, _ in islice(hits.rest, _BY_WORDS)]
-        # Operators and filters ask for the very words.
-        if hits.allowed is None:
+        # Operators and filters ask for the very words, even if the game lacks the label.
+        if hits.allowed is None and not _LABELLED.search(text):
             _add_by_meaning(conn, hits)
     return hits
 
