@@ -223,7 +223,11 @@ def _restored(source: Source, game: str | None, options: Options) -> list[Found]
     export = Input(file, source.settings.settings(file.name), options, MAX_UNPACKED_BYTES)
     books = read_export(export)
     if game and len({name for name, _ in books}) > 1:
-        raise SourceError(f"{file.name} holds several games. Leave out --game, or export just one.")
+        raise SourceError(
+            f"{file.name} holds several games.",
+            "Leave out --game, or export just one.",
+            site_remedy="Add it with the Game box empty.",
+        )
     found = [
         Found(book, game or name, GameFrom.GIVEN, source.origin, True, None if game else game_id)
         for (game_id, name), book in books

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from difflib import SequenceMatcher
 from functools import cached_property
 
-from glossary.errors import BookConflict
+from glossary.errors import BookConflict, Question
 from glossary.model.book import Book
 from glossary.model.ids import BookId
 from glossary.text.names import bare_title, name_key, tokenizer
@@ -118,20 +118,26 @@ def earlier_version(new: Arrival, known: Sequence[KnownBook]) -> KnownBook | Non
         versions = list(filter(is_surer, versions)) or versions
     if len(versions) > 1:
         raise BookConflict(
-            f"{new.name} could be a new version of {' or '.join(str(old.id) for old in versions)}. "
-            "Say which with --replace ID."
+            f"{new.name} could be a new version of {' or '.join(str(old.id) for old in versions)}.",
+            "Say which with --replace ID.",
+            question=_which(new, *versions),
         )
     if versions:
         return versions[0]
     if namesake:
         raise BookConflict(
-            f"{new.name}: {new.id.game} already has a different book with the id {new.id.slug}. "
+            f"{new.name}: {new.id.game} already has a different book with the id {new.id.slug}.",
             f"To keep both, give this one another id with --book ID; "
-            f"to put it in the other's place, use --replace {new.id.slug}."
+            f"to put it in the other's place, use --replace {new.id.slug}.",
+            question=_which(new, namesake),
         )
     if not new.is_id_stated:
         _refuse_near_copy(new, others)
     return None
+
+
+def _which(new: Arrival, *olds: KnownBook) -> Question:
+    return Question("version", new.origin, tuple(str(old.id) for old in olds))
 
 
 def _is_revised(old: KnownBook, new: Arrival) -> bool:
@@ -177,6 +183,8 @@ def _refuse_near_copy(new: Arrival, others: list[KnownBook]) -> None:
             game = "" if old.id.game == new.id.game else ", or name its game with --game"
             raise BookConflict(
                 f"{new.name}: this is mostly the same text as the book {old.id.slug} of "
-                f"{old.id.game}. If it is a new version, use --replace {old.id.slug}; "
-                f"to keep both, use --book {new.id.slug}{game}."
+                f"{old.id.game}.",
+                f"If it is a new version, use --replace {old.id.slug}; "
+                f"to keep both, use --book {new.id.slug}{game}.",
+                question=_which(new, old),
             )

@@ -5,7 +5,7 @@ import re
 import unicodedata
 from typing import NamedTuple
 
-from glossary.errors import SourceError
+from glossary.errors import Question, SourceError
 
 # What editors, spreadsheets and web sites save. With its DOS, mainframe and regional Mac code
 # pages allowed too, chardet takes the apostrophe of a short English text for a Czech letter.
@@ -44,8 +44,9 @@ def decode(data: bytes, file: str, encoding: str | None = None) -> Decoded:
     except UnicodeError as error:
         line = data.count(b"\n", 0, getattr(error, "start", 0)) + 1
         raise SourceError(
-            f"{file}, line {line}, is not valid {encoding}. "
-            "Name its encoding with --encoding, or save it as UTF-8."
+            f"{file}, line {line}, is not valid {encoding}.",
+            "Name its encoding with --encoding, or save it as UTF-8.",
+            question=Question("encoding"),
         ) from error
     if not text.strip():
         raise SourceError(f"{file} is empty. Put the rules in it, or name another file.")
@@ -80,8 +81,8 @@ def _detected(data: bytes, file: str) -> str:
     encoding = found["encoding"]
     if not encoding:
         raise SourceError(
-            f"{file} holds binary data, not text. Save it as plain text or Markdown. "
-            "If it is text, name its encoding with --encoding."
+            f"{file} holds binary data, not text. Save it as plain text or Markdown.",
+            "If it is text, name its encoding with --encoding.",
         )
     # A page that declares Latin-1 means its Windows superset, as the HTML standard says.
     return "Windows-1252" if encoding == "ISO-8859-1" else encoding

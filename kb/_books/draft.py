@@ -22,7 +22,7 @@ from kb._storage import findings, moves, revisions
 from kb._storage.load_game import load_game
 from kb._storage.originals import Staging, referenced, sweep
 from kb._storage.retired_ids import retire_ids
-from kb._storage.transaction import writing
+from kb._storage.transaction import before_saving, writing
 from kb._storage.vectors import load_vectors
 from kb._storage.write_game import BuiltGame, delete_game, purge_indexes, write_game
 
@@ -114,6 +114,7 @@ def apply_change(
                 _prepare_vectors(db.conn, draft, embedder)
             if embedder.is_ready:
                 _write(db, draft, embedder)
+                before_saving.get()()
                 if staging:
                     staging.publish(referenced(db.conn))
                 break

@@ -100,8 +100,9 @@ class Staging:
                 "that exists."
             )
         return BinderError(
-            f"{name} cannot be copied to {self._folder} ({error.strerror}). Check that folder and "
-            "the free space on its disk, or add the book with --no-original."
+            f"{name} cannot be copied to {self._folder} ({error.strerror}).",
+            "Check that folder and the free space on its disk, or add the book with --no-original.",
+            site_remedy="Check that folder and the free space on its disk.",
         )
 
 

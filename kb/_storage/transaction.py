@@ -2,8 +2,9 @@
 
 import os
 import sqlite3
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import closing, contextmanager, suppress
+from contextvars import ContextVar
 from pathlib import Path
 
 from sqlite_utils import Database
@@ -13,6 +14,9 @@ from kb._storage.connection import connect, damaged, explained, stored_version, 
 from kb._storage.first_format import add_findings
 from kb._storage.integrity import has_broken_pages
 from kb._storage.schema import migrate
+
+# Called just before a change is committed. It is a job's last chance to be cancelled.
+before_saving: ContextVar[Callable[[], None]] = ContextVar("before_saving", default=lambda: None)
 
 
 @contextmanager

@@ -13,7 +13,7 @@ from typing import Any
 import pypdfium2
 import pypdfium2.raw as pdfium
 
-from glossary.errors import SourceError
+from glossary.errors import Question, SourceError
 from ingest.limits import MEGABYTE
 from ingest.readers.pdf.document import Pdf, PdfFile
 from ingest.readers.pdf.model import Page, Span
@@ -93,7 +93,11 @@ def _open(stream: Any, file: str, password: str | None) -> Any:
                 with suppress(pypdfium2.PdfiumError):
                     return pypdfium2.PdfDocument(stream)
             cause = "does not open with that password" if password else "needs a password"
-            raise SourceError(f"{file} {cause}. Give the right one with --password.") from error
+            raise SourceError(
+                f"{file} {cause}.",
+                "Give the right one with --password.",
+                question=Question("password"),
+            ) from error
         if error.err_code == pdfium.FPDF_ERR_SECURITY:
             raise SourceError(
                 f"{file} is locked to one reading program. Ask its seller for an ordinary PDF."

@@ -2,7 +2,7 @@
 
 from pathlib import PurePosixPath
 
-from glossary.errors import SourceError
+from glossary.errors import Question, SourceError
 from glossary.notes import Note, make_note
 from ingest.blocks import Block, Document, Heading
 from ingest.readers.dialects.fivetools import read_fivetools
@@ -48,8 +48,9 @@ def read_tabular(source: Input, suffix: str) -> Document:
         document.blocks.append(Block(Heading(PurePosixPath(file).stem, 1), 1))
     if not entries and not document.blocks:
         raise SourceError(
-            f"{file} is not a glossary: it has no terms with definitions. "
-            "If it has, name their fields with --term-column and --definition-column."
+            f"{file} is not a glossary: it has no terms with definitions.",
+            "If it has, name their fields with --term-column and --definition-column.",
+            question=Question("columns"),
         )
     document.blocks[:0] = entry_blocks(entries)
     document.notes = sorted(notes + document.notes, key=lambda note: note.line or 0)

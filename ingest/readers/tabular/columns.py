@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
-from glossary.errors import SourceError
+from glossary.errors import Question, SourceError
 from glossary.text.names import UNSPACED_OR_THAI, name_key
 from ingest.structure.column_names import DEFINITIONS, TERMS, Names, vocabulary
 from ingest.structure.text_predicates import is_sentence, is_short
@@ -94,7 +94,9 @@ def choose(columns: Sequence[Column], wanted: Wanted, place: str) -> tuple[Colum
     definition = _told(columns, wanted.definition, "--definition-column", place)
     if term and term is definition:
         raise SourceError(
-            f"{place}: --term-column and --definition-column name the same column. Name two."
+            f"{place}: the terms and the definitions cannot be in the same column.",
+            "Name two with --term-column and --definition-column.",
+            question=Question("columns"),
         )
     free = [each for each in columns if each.values and each not in (term, definition)]
     terms = [term] if term else _named(free, TERMS)
@@ -104,8 +106,9 @@ def choose(columns: Sequence[Column], wanted: Wanted, place: str) -> tuple[Colum
         terms = _term_shaped([each for each in free if each not in definitions], definitions[0])
     if not terms or not definitions:
         raise NoGlossary(
-            f"{place} has no plain columns of terms and definitions ({_listed(columns)}). "
-            "If it is a glossary, name them with --term-column and --definition-column."
+            f"{place} has no plain columns of terms and definitions ({_listed(columns)}).",
+            "If it is a glossary, name them with --term-column and --definition-column.",
+            question=Question("columns"),
         )
     for role, rivals in (("definition", definitions), ("term", terms)):
         if len(rivals) > 1:
@@ -113,8 +116,9 @@ def choose(columns: Sequence[Column], wanted: Wanted, place: str) -> tuple[Colum
             raise SourceError(
                 f"{place} is ambiguous: the {role}s could be in column "
                 f"{' or '.join(str(each.number) for each in rivals[:_COLUMNS_LISTED])} "
-                f"({_listed(columns)}). Choose one with --{role}-column"
-                f"{', and the terms with --term-column' * both}."
+                f"({_listed(columns)}).",
+                f"Choose one with --{role}-column{', and the terms with --term-column' * both}.",
+                question=Question("columns"),
             )
     return terms[0], definitions[0]
 
@@ -126,7 +130,9 @@ def _told(columns: Sequence[Column], name: str | None, option: str, place: str) 
     named += (each for each in columns if str(each.number) == name.strip())
     if not named:
         raise NoGlossary(
-            f"{place} has no column {name!r} ({_listed(columns)}). Give {option} one of these."
+            f"{place} has no column {name!r} ({_listed(columns)}).",
+            f"Give {option} one of these.",
+            question=Question("columns"),
         )
     return named[0]
 
