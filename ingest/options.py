@@ -22,4 +22,6 @@ class Options:
     encoding: str | None = None
     # Whether a folder's chapters are one book, even if they seem to be of several games.
     is_one_book: bool = False
+    # Then the folders above the source are not the user's, and messages must name no flag.
+    is_from_site: bool = False
     progress: Progress = no_progress

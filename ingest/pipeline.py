@@ -186,6 +186,8 @@ def read_source(
 def read_books(source: Source, game: str | None, options: Options) -> list[Found]:
     if options.encoding:
         check_encoding(options.encoding, "--encoding")
+    if options.is_from_site:
+        source = replace(source, parents=())
     path = source.path
     if not source.is_folder and is_json_export(source.files[0]):
         return _restored(source, game, options)
@@ -256,7 +258,8 @@ def _read_files(source: Source, options: Options) -> tuple[dict[File, Document],
         except SourceError as error:
             if not source.is_folder:
                 raise
-            skipped.append(skipped_file(file.name, str(error)))
+            reason = error.on_site if options.is_from_site else str(error)
+            skipped.append(skipped_file(file.name, reason))
     return read, skipped
 
 

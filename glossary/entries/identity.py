@@ -137,7 +137,7 @@ def earlier_version(new: Arrival, known: Sequence[KnownBook]) -> KnownBook | Non
 
 
 def _which(new: Arrival, *olds: KnownBook) -> Question:
-    return Question("version", new.origin, tuple(str(old.id) for old in olds))
+    return Question("version", new.origin, tuple(str(o.id) for o in olds if not o.is_arriving))
 
 
 def _is_revised(old: KnownBook, new: Arrival) -> bool:

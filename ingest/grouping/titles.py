@@ -14,7 +14,7 @@ from ingest.structure.contents_lists import CONTENTS_TITLE
 _PLACEHOLDER = re.compile(
     r"(?:(?:new|my|untitled) )*(?:sources?|src|stdin|downloads?|documents?|docs?|files?|folder"
     r"|rule ?book|untitled|unknown|index|readme|home|input|output|export|scan|temp|tmp"
-    r"|desktop)[ \d()]*"
+    r"|desktop|pasted text)[ \d()]*"
     r"|tmp[a-z\d ]{8}|(?=.*\d)[\da-f ]{12,}|(?=.*\d)[\da-f]{8,}|[\d ]{5,}|\W*",
     re.IGNORECASE,
 )

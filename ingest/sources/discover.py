@@ -89,6 +89,17 @@ def find_files(path: Path) -> Source:
     return replace(_named(path), parents=_parents(path))
 
 
+def sources_in(folder: Path) -> list[str]:
+    """What was given together, less the pictures and settings that only go with the rest."""
+    names = sorted(filter(_is_wanted, os.listdir(folder)))
+    books = [
+        name
+        for name in names
+        if not name.lower().endswith(PICTURE_SUFFIXES) and not _is_saved_with_page(name, names)
+    ]
+    return books or names
+
+
 def source_record(source: Source, files: list[File], is_folder: bool) -> dict[str, Any]:
     """What `recorded_source` needs to make a source of these files again. It holds no path."""
     return {
@@ -207,8 +218,7 @@ def _folder(folder: Path) -> Source:
 
     for parent, folders, names in os.walk(folder, onerror=skip_closed):
         folders[:] = sorted(name for name in folders if not _JUNK.match(name))
-        # A browser saves a page's pictures and frames beside it.
-        for name in [n for n in folders if n.endswith("_files") and f"{n[:-6]}.html" in names]:
+        for name in [n for n in folders if _is_saved_with_page(n, names)]:
             folders.remove(name)
             skip(Path(parent, name), "holds the parts of a saved page, which need no reading.")
         for name in [n for n in folders if os.path.isfile(Path(parent, n, EXPORT_MANIFEST))]:
@@ -268,6 +278,11 @@ def _zip(path: Path, file: File) -> Source:
     is_vault = any(f"{_VAULT_SETTINGS}/" in member for member in archive.members)
     is_export = len(marked) > len(exports)
     return Source(path, file.stem, file.origin, files, settings, True, skipped, is_vault, is_export)
+
+
+def _is_saved_with_page(folder: str, beside: list[str]) -> bool:
+    """A browser saves a page's pictures and frames beside it."""
+    return folder.endswith("_files") and f"{folder.removesuffix('_files')}.html" in beside
 
 
 def _is_wanted(name: str) -> bool:

@@ -1,10 +1,12 @@
 """Where each added book goes: its game, its id, and the books whose place it takes."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from difflib import get_close_matches
+from itertools import count
 
 from glossary.entries.identity import Arrival, Fingerprint, KnownBook, earlier_version
-from glossary.errors import RulebinderError
+from glossary.errors import Question, RulebinderError
 from glossary.model.book import OVERLAYS, RULINGS, Layer, is_secrets
 from glossary.model.ids import BookId
 from glossary.text.names import slugify
@@ -15,12 +17,16 @@ from kb._queries.repository import Repository
 
 @dataclass(frozen=True, slots=True)
 class Destination:
-    """What the user said of where books go. `book` is a new id, and `replace` an old one."""
+    """What the user said of where books go. `book` is a new id, and `replace` an old one.
+
+    `versions` says, by a book's origin, which book it replaces, or with "" that it replaces none.
+    """
 
     game: str | None = None
     book: str | None = None
     replace: str | None = None
     layer: Layer | None = None
+    versions: Mapping[str, str] = field(default_factory=dict)
 
 
 @dataclass(slots=True)
@@ -90,6 +96,11 @@ class _Placer:
             return self._place_rulings(found)
         if is_secrets(found.book.slug):
             return Placement(found, BookId(self._game_of(found), found.book.slug), found.game_from)
+        if replaced := self._to.versions.get(found.book.origin):
+            self._known.pop(BookId.parse(replaced), None)
+            return _in_place_of(self._repo, found, replaced, None)
+        if replaced is not None:
+            found.book.slug = self._free_slug(found.book.slug)
         new, parts = self._arrival(found), self._take_parts(found)
         old = earlier_version(new, list(self._known.values()))
         if not old and self._to.layer in OVERLAYS and new.id.game not in self._games:
@@ -112,6 +123,13 @@ class _Placer:
             book, layer, new.origin, new.text, not new.is_game_stated, is_arriving=True
         )
         return placement
+
+    def _free_slug(self, slug: str) -> str:
+        ids = [*map(BookId.parse, self._repo.books), *self._known]
+        ids += (old for each in self._known.values() for old in each.former_ids)
+        taken = {each.slug for each in ids}
+        numbered = (f"{slug}-{number}" if number > 1 else slug for number in count(1))
+        return next(each for each in numbered if each not in taken)
 
     def _place_rulings(self, found: Found) -> Placement:
         """An export's rulings join the game's, wherever it has gone."""
@@ -146,7 +164,7 @@ class _Placer:
             origin=book.origin,
             text=self._texts[book],
             is_game_stated=bool(to.game or is_own or self._names_its_game(found)),
-            is_id_stated=bool(to.book or is_own),
+            is_id_stated=bool(to.book or is_own or book.origin in to.versions),
         )
 
     def _names_its_game(self, found: Found) -> bool:
@@ -174,8 +192,12 @@ class _Placer:
             return new.id.game
         known = f" The binder has: {', '.join(games)}." if games else ""
         fault = (
-            f"there is no game {found.game!r}. Name one"
+            f"there is no game {found.game!r}."
             if new.is_game_stated
-            else "say which game it changes"
+            else "it does not say which game it changes."
         )
-        raise RulebinderError(f"{found.book.title}: {fault}, with --game.{known}")
+        raise RulebinderError(
+            f"{found.book.title}: {fault}",
+            f"Name one with --game.{known}",
+            question=Question("game", choices=tuple(games)),
+        )

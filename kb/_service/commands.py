@@ -1,12 +1,13 @@
 """Every change that a front end can make to a binder. Each is all or nothing."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
 
-from glossary.errors import RulebinderError
+from glossary.errors import RulebinderError, SourceError
 from glossary.layers.entry_names import split_path
 from glossary.model.ids import BookId, EntryId
+from ingest.found import Found
 from ingest.gc_tuning import relaxed_gc
 from ingest.options import Options, Progress
 from kb._books.add_remove import add_books, remove_book
@@ -28,6 +29,7 @@ __all__ = [
     "Destination",
     "add",
     "add_starter",
+    "add_uploaded",
     "dismiss",
     "edit",
     "embedder",
@@ -58,16 +60,48 @@ def add(
             f"--title names one book, and there are {len(found)} here. Add them without it, "
             "then use: rulebinder edit BOOK --title TEXT"
         )
+    title = _name(title, "A title")
+    for each in found:
+        _note_options(each, to, options, title, gm_only, original)
+    options.progress("Linking and indexing", 0, 0)
+    return add_books(binder.path, found, to, embedder, keep_originals=original is not False)
+
+
+@relaxed_gc()
+def add_uploaded(
+    binder: BinderFile, sources: Mapping[Path, Options], to: Destination, gm_only: bool
+) -> list[Added]:
+    """Each source has its own options, and a question about reading one is `about` its name."""
+    _check_layer(to.layer)
+    to, found = replace(to, game=_text(to.game)), []
+    for path, options in sources.items():
+        try:
+            found += [(each, options) for each in read_as_before(binder.path, path, to, options)]
+        except SourceError as error:
+            error.question = error.question and error.question._replace(about=path.name)
+            raise
+    for each, options in found:
+        _note_options(each, to, options, None, gm_only, None)
+    options.progress("Linking and indexing", 0, 0)
+    books = [each for each, _ in found]
+    return add_books(binder.path, books, to, Embedder(None, options.progress), keep_originals=True)
+
+
+def _note_options(
+    found: Found,
+    to: Destination,
+    options: Options,
+    title: str | None,
+    gm_only: bool,
+    original: bool | None,
+) -> None:
     given = {
         key: getattr(options, key) for key in (*READING_OPTIONS, "language", "licence", "credit")
     }
-    given |= {"title": _name(title, "A title"), "game": to.game}
+    given |= {"title": title, "game": to.game}
     given["original"] = {True: "yes", False: "no", None: None}[original]
-    for each in found:
-        each.book.options = {key: storable(text) for key, text in given.items() if text is not None}
-        each.book.gm_only |= gm_only
-    options.progress("Linking and indexing", 0, 0)
-    return add_books(binder.path, found, to, embedder, keep_originals=original is not False)
+    found.book.options = {key: storable(text) for key, text in given.items() if text is not None}
+    found.book.gm_only |= gm_only
 
 
 def add_starter(binder: BinderFile, embedder: Embedder) -> list[Added]:

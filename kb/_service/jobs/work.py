@@ -3,12 +3,41 @@
 from collections.abc import Sequence
 from contextlib import closing
 from pathlib import Path
+from typing import NamedTuple
 
-from glossary.errors import Question
+from glossary.errors import Question, RulebinderError
+from glossary.model.book import Layer
 from ingest.options import Options, Progress
-from kb._model.records import Reread
+from kb._model.records import Added, Reread
 from kb._service.binder_file import BinderFile
 from kb._service.jobs.process import Answers
+
+
+class Wishes(NamedTuple):
+    """What the owner said of the books in an upload."""
+
+    game: str | None = None
+    layer: Layer | None = None
+    gm_only: bool = False
+
+
+def add(path: Path, wishes: Wishes, progress: Progress, answers: Answers) -> list[Added]:
+    """Adds what is in the job's folder. Relative paths keep that folder out of the messages."""
+    from ingest.sources.discover import sources_in
+    from kb._service import commands
+
+    sources = {Path(name): reading_options(progress, answers, name) for name in sources_in(Path())}
+    if not sources:
+        raise RulebinderError("There is no book among those files. Choose one, such as a PDF.")
+    game, versions = wishes.game, {}
+    for question, answer in answers.items():
+        if question.kind == "version":
+            versions[question.about] = answer.get("replace", "")
+        elif question.kind == "game":
+            game = answer.get("game", "").strip() or game
+    to = commands.Destination(game, layer=wishes.layer, versions=versions)
+    with closing(BinderFile(path)) as binder:
+        return commands.add_uploaded(binder, sources, to, wishes.gm_only)
 
 
 def reread(path: Path, books: Sequence[str], progress: Progress, answers: Answers) -> Reread:
@@ -25,5 +54,6 @@ def reading_options(progress: Progress, answers: Answers, about: str = "") -> Op
         encoding=answers.get(Question("encoding", about), {}).get("encoding") or None,
         term_column=columns.get("term") or None,
         definition_column=columns.get("definition") or None,
+        is_from_site=True,
         progress=progress,
     )
