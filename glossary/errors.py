@@ -45,5 +45,13 @@ class BookConflict(RulebinderError):
     """A book may be a new version of one in the binder, or another book with its name."""
 
 
+class Conflict(RulebinderError):
+    """What a form edits has changed since the form was shown."""
+
+
+class AlreadyDone(RulebinderError):
+    """A form was sent again after its change was made."""
+
+
 class NotFound(RulebinderError, LookupError):
     """No game, book or entry has that id."""

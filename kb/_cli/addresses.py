@@ -11,10 +11,15 @@ from kb._cli.terminal import say
 from kb._server.network import is_loopback, own_url, player_urls
 
 
-def announce(address: str, port: int) -> None:
+def announce(address: str, port: int, sign_in_link: str) -> None:
     say(f"Serving the rules at {own_url(address, port)} (Ctrl-C stops it)")
-    if is_loopback(address):
-        return
+    if not is_loopback(address):
+        _invite_players(address, port)
+    say("To add books and make changes, sign in with this link. Keep it from the players:")
+    say(f"  {sign_in_link}")
+
+
+def _invite_players(address: str, port: int) -> None:
     urls = player_urls(address, port)
     if not urls:
         say("This computer seems to be on no network. Join the players' and start again.")
@@ -23,7 +28,7 @@ def announce(address: str, port: int) -> None:
     _show_qr_code(urls[0])
     if urls[1:]:
         say(f"If that does not open, try {' or '.join(urls[1:])}")
-    say("There is no login: anyone on this network can read what is served.")
+    say("Players need no login: anyone on this network can read what is served to them.")
 
 
 def _show_qr_code(url: str) -> None:

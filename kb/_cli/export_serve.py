@@ -8,7 +8,7 @@ from pathlib import Path
 import click
 
 from kb._cli.books import add_and_report
-from kb._cli.options import binder_or_starter, db_option, game_option
+from kb._cli.options import DEFAULT_BINDER, binder_or_starter, db_option, game_option
 from kb._cli.terminal import tell
 from kb._exports import FORMATS
 from kb._service import BinderFile
@@ -72,7 +72,7 @@ def _hidden_among(path: Path, game: str | None, books: Sequence[str]) -> list[st
 @click.option("--book", "books", metavar="ID", multiple=True, help="Serve only this. Repeatable.")
 @click.option("--host", default="127.0.0.1", show_default=True, help="The address to listen on.")
 @click.option("--port", type=click.IntRange(0, 65535), default=8001, show_default=True, metavar="N")
-@click.option("--open", "open_browser", is_flag=True, help="Open the site in a browser.")
+@click.option("--open", "open_browser", is_flag=True, help="Open the site, signed in.")
 @click.option("--cors", is_flag=True, help="Let pages on any other site read the rules.")
 @click.option("--trust-network", is_flag=True, help="Let a network run SQL and see file paths.")
 @click.option(
@@ -103,15 +103,20 @@ def serve(
             for label, ids in (
                 ("Serving only", served.only),
                 ("With the errata and house rules on those, from", served.changes),
-                ("Hidden from everyone who visits, as game-master-only", served.hidden),
+                ("Hidden from players, as game-master-only", served.hidden),
             ):
                 if ids:
                     tell(f"{label}: {', '.join(ids)}")
-            announce(*listener.getsockname()[:2])
+            address, port = listener.getsockname()[:2]
+            announce(address, port, served.sign_in_link)
 
         if sources:
             add_and_report(db, sources, game=game)
         only_game = None if sources else game
-        options = ServeOptions(only_game, books, open_browser, cors, trust_network, (host, *names))
-        with binder_or_starter(db) as binder:
-            run(binder.path, listener, options, ready)
+        path = db or DEFAULT_BINDER
+        with binder_or_starter(db, "Add your own books on the site.") as binder:
+            stand_in = None if binder.path == path else binder.path
+            options = ServeOptions(
+                only_game, books, open_browser, cors, trust_network, (host, *names), stand_in
+            )
+            run(path, listener, options, ready)

@@ -28,7 +28,9 @@ def own_binder(db: Path | None) -> Binder:
 
 
 @contextmanager
-def binder_or_starter(db: Path | None) -> Iterator[Binder]:
+def binder_or_starter(
+    db: Path | None, advice: str = "Add your own books with: rulebinder add BOOK"
+) -> Iterator[Binder]:
     """The starter library stands in when no binder was named and none exists."""
     if db or os.path.lexists(DEFAULT_BINDER):
         with own_binder(db) as binder:
@@ -38,7 +40,7 @@ def binder_or_starter(db: Path | None) -> Iterator[Binder]:
 
     tell(
         f"There is no {DEFAULT_BINDER} here, so this is the starter library of unofficial "
-        "summaries. Add your own books with: rulebinder add BOOK"
+        f"summaries. {advice}"
     )
     with TemporaryDirectory() as folder, Binder(Path(folder) / "starter.db") as binder:
         binder.add_starter()

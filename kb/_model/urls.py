@@ -5,6 +5,7 @@ from urllib.parse import quote, urlencode
 from glossary.model.ids import BookId, EntryId
 
 ROOT = "/-/rules"
+MANAGE = f"{ROOT}/-/manage"
 # Scrolls a printed page to the passage that is highlighted.
 PASSAGE_FRAGMENT = "#passage"
 

@@ -14,7 +14,8 @@ from datasette.app import Datasette
 
 from kb._model.selection import Selection
 from kb._server.middleware import Gate
-from kb._server.network import is_loopback, own_url
+from kb._server.network import is_loopback, own_url, player_urls
+from kb._server.owner import Owner
 from kb._server.served_file import ServedFile
 
 _OFF_FOR_GUESTS = ("default_allow_sql", "allow_download", "allow_csv_stream")
@@ -32,7 +33,7 @@ def serve(
     with closing(datasette.get_database("binder")), _stopped_by_signals(server):
         announce()
         if open_browser:
-            url = own_url(*listener.getsockname()[:2])
+            url = datasette.rulebinder_owner.link(own_url(*listener.getsockname()[:2]))
             # A terminal browser would block until it is closed.
             threading.Thread(target=webbrowser.open, args=(url,), daemon=True).start()
         server.run(sockets=[listener])
@@ -46,6 +47,8 @@ def site(
     cors: bool = False,
     host_names: Collection[str] = (),
     selection: Selection = _FOR_PLAYERS,
+    stand_in: Path | None = None,
+    port: int | None = None,
 ) -> Any:
     """A Datasette for the binder, set up for the people who can reach that IP address."""
     for_guests = not (is_loopback(address) or trust_network)
@@ -60,7 +63,8 @@ def site(
     names = {name.lower() for name in host_names} if is_loopback(address) else None
     gate = Gate(names, for_guests, lambda: served.refresh())
     datasette = _GatedDatasette(gate, settings=settings, metadata=metadata)
-    served: ServedFile = ServedFile(datasette, path, selection)
+    served: ServedFile = ServedFile(datasette, path, selection, stand_in)
+    datasette.rulebinder_owner = Owner(player_urls(address, port) if port else ())
     # A fixed name, since a file's own may be one that Datasette keeps for itself.
     datasette.add_database(served, name="binder")
     datasette.remove_database("_memory")

@@ -9,12 +9,16 @@ from typing import NamedTuple
 
 from kb._model.selection import Selection
 from kb._server import app
+from kb._server.network import own_url
 from kb._service import BinderFile
 
 
 @dataclass(frozen=True, slots=True)
 class ServeOptions:
-    """`game` and `books` limit what is served. `host_names` are answered besides localhost."""
+    """`game` and `books` limit what is served. `host_names` are answered besides localhost.
+
+    `stand_in` is served until the binder is made.
+    """
 
     game: str | None = None
     books: Sequence[str] = ()
@@ -22,6 +26,7 @@ class ServeOptions:
     cors: bool = False
     trust_network: bool = False
     host_names: Sequence[str] = ()
+    stand_in: Path | None = None
 
 
 class Served(NamedTuple):
@@ -30,25 +35,29 @@ class Served(NamedTuple):
     only: list[str]
     changes: list[str]
     hidden: list[str]
+    sign_in_link: str
 
 
 def run(
     path: Path, listener: socket.socket, options: ServeOptions, ready: Callable[[Served], None]
 ) -> None:
     # A file that is no binder is refused here, not page by page.
-    with closing(BinderFile(path)) as binder, binder.queries() as queries:
+    with closing(BinderFile(options.stand_in or path)) as binder, binder.queries() as queries:
         named = queries.book_ids(options.books, options.game)
         game = queries.game(options.game)["id"] if options.game else None
         hidden = queries.hidden_books()
+    address, port = listener.getsockname()[:2]
     datasette = app.site(
         path,
-        listener.getsockname()[0],
+        address,
+        port=port,
+        stand_in=options.stand_in,
         selection=Selection(named, game, for_players=True, with_changes=True),
         trust_network=options.trust_network,
         cors=options.cors,
         host_names=options.host_names,
     )
-    served = Served([], [], hidden)
+    served = Served([], [], hidden, datasette.rulebinder_owner.link(own_url(address, port)))
     if named or game:
         with (
             closing(BinderFile(datasette.get_database("binder").file)) as copy,

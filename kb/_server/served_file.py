@@ -11,20 +11,33 @@ from datasette.database import Database
 
 from kb._model.selection import Selection
 from kb._service import LiveCopy, file_needs_copy, file_stamp, sqlite_uri
+from kb._service.forms import holds_anything
 
 
 class ServedFile(Database):  # type: ignore[misc]
-    """It is the binder itself until a copy is first needed, and from then on the copy."""
+    """It is the binder itself until a copy is first needed, and from then on the copy.
 
-    def __init__(self, datasette: Any, source: Path, selection: Selection) -> None:
+    `source` is the binder, or the `stand_in` that is shown until there is one.
+    """
+
+    def __init__(
+        self, datasette: Any, binder: Path, selection: Selection, stand_in: Path | None = None
+    ) -> None:
+        self.binder, self._stand_in, self._selection = binder, stand_in, selection
+        source = self.source
         super().__init__(datasette, str(source), is_mutable=True)
-        self.source, self._selection = source, selection
-        self._copy = LiveCopy(source, selection)
+        self._copies = {each: LiveCopy(each, selection) for each in (binder, source)}
         self._opened: list[sqlite3.Connection] = []
         self._lock = asyncio.Lock()
         self._seen = file_stamp(source)
         self.file = source
         self._switch_to(self._current_file())
+
+    @property
+    def source(self) -> Path:
+        if self._stand_in and holds_anything(self.binder):
+            self._stand_in = None
+        return self._stand_in or self.binder
 
     async def refresh(self) -> bool:
         """Whether it is safe to read. It asks only for the file's status while that stays."""
@@ -53,13 +66,15 @@ class ServedFile(Database):  # type: ignore[misc]
         # Windows cannot delete a temporary binder while it is open.
         for connection in self._opened:
             connection.close()
-        self._copy.close()
+        for copy in self._copies.values():
+            copy.close()
 
     def _current_file(self) -> Path:
-        if self.file == self.source and not file_needs_copy(self.source, self._selection):
-            return self.source
-        self._copy.refresh()
-        return self._copy.path
+        source = self.source
+        if self.file in self._copies and not file_needs_copy(source, self._selection):
+            return source
+        self._copies[source].refresh()
+        return self._copies[source].path
 
     def _switch_to(self, file: Path) -> None:
         if file != self.file:

@@ -10,6 +10,7 @@ from glossary.notes import DOUBT_TITLES, FINDING_TITLES
 from kb._service.dice import percent, range_of, signed_face
 from kb._site.dice import check_explained_by
 from kb._site.links import Links, marked, runs_of_titles
+from kb._site.owner import OwnerView
 from kb._site.pages import Page
 
 __all__ = ["Links", "assets", "fingerprint", "render"]
@@ -17,13 +18,14 @@ __all__ = ["Links", "assets", "fingerprint", "render"]
 _FOLDER = Path(__file__).parent
 
 
-def render(page: Page, links: Links) -> str:
+def render(page: Page, links: Links, owner: OwnerView | None = None) -> str:
     def asset(name: str) -> str:
         if not links.served:
             return links.asset(name)
         return f"{links.asset(name)}?v={fingerprint(name)}"
 
-    return _environment().get_template(page.template).render(vars(page), links=links, asset=asset)
+    template = _environment().get_template(page.template)
+    return template.render(vars(page), links=links, asset=asset, owner=owner)
 
 
 @cache
@@ -37,7 +39,7 @@ def _environment() -> Environment:
         trim_blocks=True,
         lstrip_blocks=True,
     )
-    environment.globals.update(marked=marked, runs_of_titles=runs_of_titles)
+    environment.globals.update(owner=None, marked=marked, runs_of_titles=runs_of_titles)
     environment.globals.update(
         doubt_titles=DOUBT_TITLES,
         finding_titles=FINDING_TITLES,

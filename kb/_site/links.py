@@ -12,6 +12,7 @@ from kb._model.outline import Heading
 from kb._model.pictures import Picture
 from kb._model.records import EntryRef, Finding
 from kb._model.urls import (
+    MANAGE,
     ROOT,
     catalogue_path,
     citation_path,
@@ -47,6 +48,10 @@ class Links:
     def page(self, route: str = "", /, **arguments: object) -> str:
         """A path under /-/rules, with those of the arguments that have a value."""
         return with_query(self.path(ROOT + route), **arguments)
+
+    def manage(self, route: str = "", /, **arguments: object) -> str:
+        """One of the owner's pages. `route` is quoted here."""
+        return with_query(self.path(MANAGE + quote(route)), **arguments)
 
     def asset(self, name: str) -> str:
         return self.page(f"/-/static/{name}")

@@ -24,10 +24,11 @@ _PROBLEMS = {
     403: "These rules are private",
     404: "Not found",
     405: "This site is read-only",
+    409: "That was changed elsewhere",
     500: "Something went wrong",
     503: "The binder cannot be read",
 }
-Status = Literal[400, 403, 404, 405, 500, 503]
+Status = Literal[400, 403, 404, 405, 409, 500, 503]
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -279,8 +280,10 @@ class ProblemPage(Page):
     suggestions: Sequence[EntryRef] = ()
 
     @classmethod
-    def of(cls, status: Status, message: str, games: Sequence[Game] = ()) -> Self:
-        return cls(data=problem(status, message), status=status, games=games)
+    def of(cls, status: Status, message: str, games: Sequence[Game] = (), title: str = "") -> Self:
+        data = problem(status, message)
+        data["title"] = title or data["title"]
+        return cls(data=data, status=status, games=games)
 
     @classmethod
     def no_entry(cls, queries: Queries, game: Game, slug: str) -> Self:

@@ -111,6 +111,7 @@ def _second_format(db: Database) -> None:
     db.table("entries").add_column("specific", int, not_null_default=0)
     _add_catalogues(db)
     _add_findings(db)
+    db.create_table("form_ids", {"id": int, "key": str}, pk="id", not_null=["key"])
 
 
 def _add_catalogues(db: Database) -> None:

@@ -22,6 +22,7 @@ class Table(NamedTuple):
 TABLES = {
     "revisions": Table(None),
     "retired_ids": Table(None, internal=True),
+    "form_ids": Table(None, internal=True),
     "moves": Table(None, internal=True),
     "dismissals": Table(None, internal=True),
     "finding_places": Table(f"passage in {_PASSAGES}", internal=True),

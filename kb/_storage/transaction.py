@@ -13,6 +13,7 @@ from glossary.errors import BinderError
 from kb._storage.connection import connect, damaged, explained, stored_version, temporary_copy
 from kb._storage.first_format import add_findings
 from kb._storage.integrity import has_broken_pages
+from kb._storage.once import recorded
 from kb._storage.schema import migrate
 
 # Called just before a change is committed. It is a job's last chance to be cancelled.
@@ -39,7 +40,8 @@ def writing(path: Path) -> Iterator[Database]:
                 if opened is None or opened != _identity(path):
                     raise BinderError(f"{path} was removed by another program. Try again.")
             _check_and_migrate(db, path)
-            yield db
+            with recorded(conn, path):
+                yield db
             conn.commit()
     finally:
         if not existed:

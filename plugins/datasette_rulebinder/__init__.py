@@ -55,7 +55,7 @@ def prepare_connection(database: str, datasette: Any) -> None:
 def asgi_wrapper(datasette: Any) -> Callable[[Any], Any]:
     def wrap(app: Any) -> Any:
         app = copies.removed_at_exit(datasette, app)
-        return cors.read_only(datasette, journal_recovery.recovering(datasette, app))
+        return cors.guarded(datasette, journal_recovery.recovering(datasette, app))
 
     return wrap
 

@@ -4,7 +4,7 @@ import logging
 import sqlite3
 import threading
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
 from pathlib import Path
 from typing import Any
 from weakref import WeakKeyDictionary
@@ -12,14 +12,14 @@ from weakref import WeakKeyDictionary
 from datasette_rulebinder.permissions import Access
 from kb import BinderError
 from kb._model.selection import Selection
-from kb._service import LiveCopy, Queries, is_outdated, needs_copy, queries_on
+from kb._service import BinderFile, LiveCopy, Queries, is_outdated, needs_copy, queries_on
 
 _NO_COPY = (
     "The rules cannot be shown just now. "
     "Whoever runs this site will find the cause in the server's log."
 )
 
-_copies: WeakKeyDictionary[Any, dict[Selection, LiveCopy]] = WeakKeyDictionary()
+_copies: WeakKeyDictionary[Any, dict[tuple[Path, Selection], LiveCopy]] = WeakKeyDictionary()
 _lock = threading.Lock()
 
 
@@ -30,6 +30,11 @@ def visible_queries(
     """The queries, and the connection that they run on."""
     selection = Selection(for_players=not access.gm_only)
     binder = binder_path(database)
+    if access.gm_only and binder != Path(database.path):
+        # `serve` gives Datasette the players' copy, whoever is asking.
+        with closing(BinderFile(binder)) as whole, whole.queries() as queries:
+            yield queries.showing(history=access.history), connection
+        return
     if not is_outdated(connection, "The binder"):
         with queries_on(connection, binder) as queries:
             # In the same transaction as the page, so that no hidden book can come between.
@@ -68,7 +73,8 @@ def removed_at_exit(datasette: Any, app: Any) -> Any:
 def _refreshed(database: Any, selection: Selection) -> LiveCopy:
     with _lock:
         copies = _copies.setdefault(database, {})
-        copy = copies.setdefault(selection, LiveCopy(Path(database.path), selection))
+        path = Path(database.path)
+        copy = copies.setdefault((path, selection), LiveCopy(path, selection))
     try:
         copy.refresh()
     except BinderError as error:

@@ -8,12 +8,14 @@ from weakref import WeakSet
 
 from datasette import Forbidden
 
+from kb._server.owner import Owner
 from kb._service import TABLES, is_binder
 
 Actor = dict[str, Any] | None
 
 PRIVATE = "You do not have permission to read these rules."
 VIEW_GM_ONLY = "rulebinder-view-gm-only"
+EDIT = "rulebinder-edit"
 
 # Set while the site asks for itself. Hidden books close the tables, but not the site.
 asking_for_site = ContextVar("asking_for_site", default=False)
@@ -40,7 +42,20 @@ async def access_to(datasette: Any, actor: Actor, database: str) -> Access:
 
 
 async def may_see_gm_only(datasette: Any, actor: Actor, database: str) -> bool:
-    return await _allowed(datasette, actor, VIEW_GM_ONLY, database)
+    """Whoever may edit could show any book to everyone, so nothing is kept from them."""
+    for action in (VIEW_GM_ONLY, EDIT):
+        if await _allowed(datasette, actor, action, database):
+            return True
+    return False
+
+
+async def may_edit(datasette: Any, actor: Actor, database: Any) -> bool:
+    return bool(database.is_mutable) and await _allowed(datasette, actor, EDIT, database.name)
+
+
+def owner_of(datasette: Any) -> Owner | None:
+    """Only `serve` has one. It is no plugin setting, since Datasette shows those to visitors."""
+    return getattr(datasette, "rulebinder_owner", None)
 
 
 async def binders(datasette: Any) -> AsyncIterator[Any]:
@@ -98,7 +113,7 @@ async def _ask(datasette: Any, actor: Actor, action: str, names: tuple[str, ...]
         if action == "view-table":
             return await _table_allowed(datasette, actor, names)
         resource = names[0] if names else None
-        default = action != VIEW_GM_ONLY
+        default = action not in (VIEW_GM_ONLY, EDIT)
         return bool(await datasette.permission_allowed(actor, action, resource, default=default))
 
     from datasette.resources import DatabaseResource, TableResource

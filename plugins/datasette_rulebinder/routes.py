@@ -5,6 +5,7 @@ import logging
 import sqlite3
 from collections.abc import Awaitable, Callable
 from contextlib import nullcontext
+from dataclasses import replace
 from typing import Any, TypeVar
 
 from datasette import Forbidden
@@ -23,7 +24,9 @@ from datasette_rulebinder.http.responses import (
 from datasette_rulebinder.http.results import Drawn, Later, Redirect, Reply
 from datasette_rulebinder.http.spool import Spool, spooled, turn
 from datasette_rulebinder.journal_recovery import recover
-from datasette_rulebinder.permissions import PRIVATE, Access, access_to, visible_binder
+from datasette_rulebinder.manage import routes as manage
+from datasette_rulebinder.manage.owner_view import owner_view
+from datasette_rulebinder.permissions import PRIVATE, Access, access_to, may_edit, visible_binder
 from datasette_rulebinder.views import (
     books,
     catalogues,
@@ -94,6 +97,7 @@ _UNEXPECTED = (
 
 def routes(*, home_at_root: bool) -> list[tuple[str, Handler]]:
     found = [(rf"^{ROOT}{path}(?:\.json|/)?$", _handler(view)) for path, view in _PAGES]
+    found = [*manage.routes(), *found]
     found.insert(0, (rf"^{ROOT}/-/static/(?P<name>[^/]+)$", static_file))
     return [*found, ("^/$", _handler(entries.home))] if home_at_root else found
 
@@ -125,12 +129,18 @@ async def _answer(datasette: Any, request: Any, view: entries.View) -> Any:
         return await refuse(datasette, request, 404, _NO_BINDER)
     params = RequestParams.of(request, datasette.setting("base_url"))
     access = await access_to(datasette, request.actor, database.name)
-    address = (database.name, access, params.base_url, request.url)
+    is_owner = await may_edit(datasette, request.actor, database)
+    owner = owner_view(datasette, request) if is_owner else None
+    if owner and owner.as_player:
+        access = access._replace(gm_only=False)
+    address = (database.name, access, is_owner, params.base_url, request.url)
     tag = None
 
     def unless_held(queries: Queries) -> Reply | None:
-        nonlocal tag
-        if dice.is_roll(view, params):
+        nonlocal tag, owner
+        if owner:
+            owner = replace(owner, hidden=queries.hidden_books())
+        if owner or dice.is_roll(view, params):
             return view(queries, params)
         tag = caching.page_tag(queries, address)
         return None if caching.etag_matches(request, tag) else view(queries, params)
@@ -147,7 +157,12 @@ async def _answer(datasette: Any, request: Any, view: entries.View) -> Any:
         reply = await _drawn(reply, database)
         # An original can come back with no change to the binder.
         tag = None if isinstance(reply, Page) and reply.data.get("problem") else tag
-    response = await respond(datasette, request, reply, database.name) if reply else not_modified()
+    if reply is None:
+        response = not_modified()
+    else:
+        response = await respond(datasette, request, reply, database.name, owner)
+    if owner:
+        return caching.finished(request, response, caching.OWNERS)
     usual = caching.PRIVATE if view in _FROM_ORIGINALS else caching.page_caching(datasette, request)
     return caching.finished(request, response, usual if tag else caching.NEVER, tag)
 

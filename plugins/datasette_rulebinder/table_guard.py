@@ -1,4 +1,7 @@
-"""Closing Datasette's own tables, SQL and download of a binder that has hidden books."""
+"""Closing Datasette's own tables, SQL and download of a binder that has hidden books.
+
+Our own two permissions are granted here too.
+"""
 
 import sqlite3
 from typing import Any
@@ -6,26 +9,30 @@ from typing import Any
 from datasette.utils import actor_matches_allow
 
 from datasette_rulebinder.permissions import (
+    EDIT,
     VIEW_GM_ONLY,
     Actor,
     asking_for_site,
     binders,
     may_see_gm_only,
+    owner_of,
 )
 from kb._service import Queries
 
 _GUARDED = ("view-database", "view-database-download", "view-table", "view-query", "execute-sql")
+# Our permissions, and the setting whose allow block grants each.
+_SETTINGS = {VIEW_GM_ONLY: "game_masters", EDIT: "editors"}
 _REASON = "The binder has game-master-only books"
 
 
 def concerns(action: str) -> bool:
-    return action == VIEW_GM_ONLY or (action in _GUARDED and not asking_for_site.get())
+    return action in _SETTINGS or (action in _GUARDED and not asking_for_site.get())
 
 
 async def opinion(datasette: Any, actor: Actor, action: str, resource: Any) -> bool | None:
     """For Datasette 0.65."""
-    if action == VIEW_GM_ONLY:
-        return _is_game_master(datasette, actor) or None
+    if action in _SETTINGS:
+        return _is_granted(datasette, actor, action) or None
     name = resource if isinstance(resource, str | None) else resource[0]
     return False if name in await _closed(datasette, actor) else None
 
@@ -34,9 +41,9 @@ async def rules(datasette: Any, actor: Actor, action: str) -> list[Any]:
     """For Datasette 1.0, where a rule for a table outranks one for its database."""
     from datasette.permissions import PermissionSQL
 
-    if action == VIEW_GM_ONLY:
-        is_granted = _is_game_master(datasette, actor)
-        return [PermissionSQL.allow("Listed under game_masters")] if is_granted else []
+    if action in _SETTINGS:
+        is_granted = _is_granted(datasette, actor, action)
+        return [PermissionSQL.allow(f"Listed under {_SETTINGS[action]}")] if is_granted else []
     places: list[tuple[str, str | None]] = []
     for name in await _closed(datasette, actor):
         places.append((name, None))
@@ -59,12 +66,17 @@ def actions() -> list[Any]:
     from datasette.permissions import Action
     from datasette.resources import DatabaseResource
 
-    about = "See a binder's game-master-only books"
-    return [Action(name=VIEW_GM_ONLY, description=about, resource_class=DatabaseResource)]
+    about = {VIEW_GM_ONLY: "See a binder's game-master-only books", EDIT: "Change a binder"}
+    return [
+        Action(name=name, description=text, resource_class=DatabaseResource)
+        for name, text in about.items()
+    ]
 
 
-def _is_game_master(datasette: Any, actor: Actor) -> bool:
-    allow = (datasette.plugin_config("rulebinder") or {}).get("game_masters")
+def _is_granted(datasette: Any, actor: Actor, action: str) -> bool:
+    if (owner := owner_of(datasette)) and owner.is_signed_in(actor):
+        return True
+    allow = (datasette.plugin_config("rulebinder") or {}).get(_SETTINGS[action])
     # To Datasette, no allow block means everyone.
     return allow is not None and bool(actor_matches_allow(actor, allow))
 

@@ -54,6 +54,7 @@ ORDER = {
         "journal_recovery permissions",
         "copies http table_guard table_metadata",
         "views",
+        "manage",
         "routes",
     ],
 }

@@ -32,7 +32,11 @@ def example(pattern):
 
 
 # Static files are the same for every binder, and the 403 page needs them.
-PAGES = [example(pattern) for pattern, _ in routes(home_at_root=False) if "/static/" not in pattern]
+PAGES = [
+    example(pattern)
+    for pattern, _ in routes(home_at_root=False)
+    if not re.search("/static/|/manage", pattern)
+]
 
 
 @pytest.fixture(scope="module")

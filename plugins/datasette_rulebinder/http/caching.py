@@ -16,6 +16,7 @@ FOR_GOOD = "public, max-age=31536000, immutable"
 ASK_FIRST = "public, no-cache"
 PRIVATE = "private, no-cache"
 NEVER = "no-store"
+OWNERS = "private, no-store"
 
 # Below this, gzip's own header eats the saving.
 _WORTH_COMPRESSING = 256
@@ -57,7 +58,7 @@ def finished(request: Any, response: Any, caching: str = NEVER, tag: str | None 
     """`response`, ready for the wire. Errors and redirects are never cached."""
     headers = response.headers = dict(response.headers)
     is_cacheable = response.status in (200, 304)
-    headers["Cache-Control"] = caching if is_cacheable else NEVER
+    headers["Cache-Control"] = caching if is_cacheable or caching == OWNERS else NEVER
     is_static = caching in (FOR_GOOD, ASK_FIRST)
     headers["Vary"] = "Accept-Encoding" + ("" if is_static else ", Cookie, Authorization")
     if tag and is_cacheable:

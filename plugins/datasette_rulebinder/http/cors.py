@@ -9,9 +9,11 @@ from typing import Any
 from datasette import Request
 
 from datasette_rulebinder.http.responses import bodiless, refuse
-from kb._model.urls import ROOT
+from kb._model.urls import MANAGE, ROOT
 
 _OURS = re.compile(rf"{ROOT}(?:/|\.json$|$)")
+_OWNERS = re.compile(rf"{MANAGE}(?:/|$)")
+_FOREIGN = "That form was sent from another site, so nothing was changed."
 # With "*", a browser sends no cookie, so another site never reads as a visitor who is signed in.
 _ANY_ORIGIN = [
     (b"access-control-allow-origin", b"*"),
@@ -24,28 +26,43 @@ _PREFLIGHT = {
 }
 
 
-def read_only(datasette: Any, app: Any) -> Any:
+def guarded(datasette: Any, app: Any) -> Any:
     async def answer(scope: Any, receive: Any, send: Any) -> None:
-        if scope["type"] != "http" or not _is_ours(datasette, scope["path"]):
+        if scope["type"] != "http" or not _OURS.match(path := _path(datasette, scope["path"])):
             await app(scope, receive, send)
             return
+        request, is_owners = Request(scope, receive), bool(_OWNERS.match(path))
         is_open = datasette.cors or (datasette.plugin_config("rulebinder") or {}).get("cors")
+        is_open = is_open and not is_owners and "ds_actor=" not in request.headers.get("cookie", "")
         send = _to_any_origin(send) if is_open else send
         if scope["method"] in ("GET", "HEAD"):
             await app(scope, receive, send)
+        elif scope["method"] == "POST" and is_owners:
+            if _is_same_origin(request.headers):
+                await app(scope, receive, send)
+            else:
+                refusal = await refuse(datasette, request, 403, _FOREIGN, title="Refused")
+                await refusal.asgi_send(send)
         elif scope["method"] == "OPTIONS" and is_open:
             # A preflight carries no credentials, so it is the same for every path and visitor.
             await bodiless(204, _PREFLIGHT).asgi_send(send)
         else:
-            refusal = await refuse(datasette, Request(scope, receive), 405, "Use GET or HEAD.")
+            refusal = await refuse(datasette, request, 405, "Use GET or HEAD.")
             await refusal.asgi_send(send)
 
     return answer
 
 
-def _is_ours(datasette: Any, path: str) -> bool:
+def _is_same_origin(headers: dict[str, str]) -> bool:
+    """Datasette 0.65's token is a cookie, which a page on another port of this host can read."""
+    if "sec-fetch-site" in headers:
+        return headers["sec-fetch-site"] in ("same-origin", "none")
+    return "origin" not in headers or headers["origin"].partition("://")[2] == headers.get("host")
+
+
+def _path(datasette: Any, path: str) -> str:
     prefix = datasette.setting("base_url")
-    return bool(_OURS.match(f"/{path[len(prefix) :]}" if path.startswith(prefix) else path))
+    return f"/{path[len(prefix) :]}" if path.startswith(prefix) else path
 
 
 def _to_any_origin(send: Any) -> Any:

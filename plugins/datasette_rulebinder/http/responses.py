@@ -15,6 +15,7 @@ from kb._model.urls import ROOT, with_query
 from kb._service.drawing import Image
 from kb._site import assets, fingerprint, render
 from kb._site.links import Links, ServedLinks
+from kb._site.owner import OwnerView
 from kb._site.pages import Page, ProblemPage, Status
 
 _TYPES = {
@@ -41,6 +42,7 @@ async def respond(
     request: Any,
     reply: Page | Redirect | Data | File | Image,
     database: str | None = None,
+    owner: OwnerView | None = None,
 ) -> Any:
     """`database` is the binder's name, given only when the visitor may see it."""
     links = ServedLinks(
@@ -67,7 +69,7 @@ async def respond(
         return Response.json(data, 200, headers)
     if as_json or ("error" in reply.data and _prefers_json(request)):
         return Response.json(_prefixed(reply.data, links), reply.status, headers)
-    return Response(render(reply, links), reply.status, headers, reply.content_type)
+    return Response(render(reply, links, owner), reply.status, headers, reply.content_type)
 
 
 def _prefers_json(request: Any) -> bool:
@@ -105,10 +107,11 @@ class _Untyped(Response):  # type: ignore[misc]
         await send({"type": "http.response.body", "body": b""})
 
 
-async def refuse(datasette: Any, request: Any, status: Status, message: str) -> Any:
-    return caching.finished(
-        request, await respond(datasette, request, ProblemPage.of(status, message))
-    )
+async def refuse(
+    datasette: Any, request: Any, status: Status, message: str, title: str = ""
+) -> Any:
+    page = ProblemPage.of(status, message, title=title)
+    return caching.finished(request, await respond(datasette, request, page))
 
 
 async def static_file(datasette: Any, request: Any) -> Any:

@@ -1,0 +1,1 @@
+"""A typed context for each of the owner's pages."""

@@ -1,0 +1,1 @@
+"""The owner's pages, and every route that changes a binder."""

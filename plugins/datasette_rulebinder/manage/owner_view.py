@@ -1,0 +1,26 @@
+"""What the pages show of the owner: the bar at the top, a notice, and the forms' tokens."""
+
+from typing import Any
+
+from datasette_rulebinder.manage.saving import notice_of
+from datasette_rulebinder.permissions import owner_of
+from kb._model.urls import ROOT
+from kb._site.owner import OwnerView
+
+PLAYER_COOKIE = "rulebinder_as_player"
+
+
+def is_viewing_as_player(request: Any) -> bool:
+    return bool(request.cookies.get(PLAYER_COOKIE))
+
+
+def owner_view(datasette: Any, request: Any) -> OwnerView:
+    as_player = is_viewing_as_player(request)
+    _, root, rest = request.full_path.partition(ROOT)
+    return OwnerView(
+        csrftoken=request.scope["csrftoken"](),
+        here=root + rest or ROOT,
+        as_player=as_player,
+        can_sign_out=owner_of(datasette) is not None,
+        notice="" if as_player else notice_of(request.args.get("done", "")),
+    )
