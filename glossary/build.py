@@ -1,7 +1,9 @@
 """From a game's books to its glossary, in the passes that `PASSES` lists."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field
+from contextlib import AbstractContextManager, nullcontext
+from dataclasses import dataclass, field, fields
+from typing import Any
 
 from glossary.catalogues.fields import assign_fields
 from glossary.catalogues.grouping import assign_catalogues
@@ -22,12 +24,23 @@ from glossary.model.book import Book, Entry, Passage
 from glossary.model.glossary import Glossary
 from glossary.model.tree import Tree
 
+# Given some work, the length of its text and the objects that it shares with the caller, this may
+# start the work on a copy of them. It yields a function that gives the result.
+Aside = Callable[
+    [Callable[[], Any], int, Sequence[object]], AbstractContextManager[Callable[[], Any]]
+]
+
+
+def in_turn(work: Callable[[], Any], *_: object) -> AbstractContextManager[Callable[[], Any]]:
+    return nullcontext(work)
+
 
 @dataclass(frozen=True, slots=True)
 class BuildState:
     glossary: Glossary
     previous: PreviousBuild
     lookup: PassageLookup
+    aside: Aside = in_turn
     # The passage of the previous build that each of today's was.
     earlier: dict[Passage, Passage] = field(default_factory=dict)
 
@@ -99,6 +112,25 @@ def assign_inner_terms(state: BuildState) -> None:
     find_inner_terms(state.glossary)
 
 
+def link_and_catalogue(state: BuildState) -> None:
+    """Links do not depend on catalogues and inner terms, nor those on links."""
+    glossary, names = state.glossary, [each.name for each in fields(Entry)]
+
+    def catalogued() -> object:
+        find_catalogues(state)
+        assign_inner_terms(state)
+        values = [[getattr(entry, name) for name in names] for entry in glossary.entries]
+        return values, glossary.undefined
+
+    size = sum(len(passage.body.text) for passage in glossary.tree)
+    with state.aside(catalogued, size, [*glossary.tree, *glossary.entries]) as result:
+        link_passages(state)
+        values, glossary.undefined = result()
+    for entry, own in zip(glossary.entries, values, strict=True):
+        for name, value in zip(names, own, strict=True):
+            setattr(entry, name, value)
+
+
 PASSES: tuple[Callable[[BuildState], None], ...] = (
     merge_passages,
     add_table_rows,
@@ -106,24 +138,25 @@ PASSES: tuple[Callable[[BuildState], None], ...] = (
     apply_layers,
     assign_slugs,
     assign_aliases,
-    link_passages,
+    link_and_catalogue,
     assign_parents,
-    find_catalogues,
-    assign_inner_terms,
 )
 
 
-def build_glossary(books: list[Book], previous: PreviousBuild) -> Glossary:
-    return _build(books, previous, PASSES)
+def build_glossary(books: list[Book], previous: PreviousBuild, aside: Aside = in_turn) -> Glossary:
+    return _build(books, previous, PASSES, aside)
 
 
 def build_entries(books: list[Book], previous: PreviousBuild) -> Glossary:
     """The entries with their slugs and names, without the time that linking takes."""
-    return _build(books, previous, PASSES[: PASSES.index(link_passages)])
+    return _build(books, previous, PASSES[: PASSES.index(link_and_catalogue)])
 
 
 def _build(
-    books: list[Book], previous: PreviousBuild, passes: Sequence[Callable[[BuildState], None]]
+    books: list[Book],
+    previous: PreviousBuild,
+    passes: Sequence[Callable[[BuildState], None]],
+    aside: Aside = in_turn,
 ) -> Glossary:
     for book in books:
         if book.layer != "rules":
@@ -132,7 +165,7 @@ def _build(
         if book.is_overlay:
             split_changes(book, books)
     tree = Tree(books)
-    state = BuildState(Glossary(tree), previous, PassageLookup(tree))
+    state = BuildState(Glossary(tree), previous, PassageLookup(tree), aside)
     for run in passes:
         run(state)
     return state.glossary

@@ -8,11 +8,15 @@ from contextlib import contextmanager
 _THRESHOLD = 1_000_000
 
 
+def relax_gc() -> None:
+    """Nearly all that is made lives to the end, so looking for garbage in it is time lost."""
+    gc.set_threshold(_THRESHOLD)
+
+
 @contextmanager
 def relaxed_gc() -> Iterator[None]:
-    """Nearly all that is made lives to the end, so looking for garbage in it is time lost."""
     thresholds = gc.get_threshold()
-    gc.set_threshold(_THRESHOLD)
+    relax_gc()
     try:
         yield
     finally:

@@ -1,6 +1,7 @@
 """A source to books: read its files, group them into books, and run `PASSES` over each."""
 
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from pathlib import Path, PurePosixPath
 
@@ -12,6 +13,7 @@ from glossary.notes import Note
 from glossary.text.language import detect_language, language_code
 from glossary.text.names import slugify
 from ingest.blocks import Document
+from ingest.forks import shared_out
 from ingest.found import Found, GameFrom
 from ingest.grouping.volumes import Volume, games_of, title_of, volumes_of
 from ingest.limits import MAX_UNPACKED_BYTES
@@ -21,7 +23,15 @@ from ingest.readers import FORMATS, read_file
 from ingest.readers.dialects.foundry_links import with_links_named
 from ingest.readers.input import Input
 from ingest.readers.rulebinder_export import read_export
-from ingest.sources.discover import File, Source, find_files, skipped_file, source_record, tidy_name
+from ingest.sources.discover import (
+    PICTURE_SUFFIXES,
+    File,
+    Source,
+    find_files,
+    skipped_file,
+    source_record,
+    tidy_name,
+)
 from ingest.sources.encoding import check_encoding
 from ingest.sources.own_exports import is_json_export, own_output
 from ingest.structure.boilerplate import without_boilerplate
@@ -240,27 +250,43 @@ def _restored(source: Source, game: str | None, options: Options) -> list[Found]
 
 def _read_files(source: Source, options: Options) -> tuple[dict[File, Document], list[Note]]:
     """In a folder, a file that cannot be read is skipped. Named by itself, it is an error."""
-    read: dict[File, Document] = {}
-    skipped = list(source.skipped)
     own = own_output(source.files, is_export=source.is_export) if source.is_folder else {}
-    for done, file in enumerate(source.files):
-        options.progress(f"Reading {source.name}", done, len(source.files))
+
+    def outcome(file: File) -> Document | Note:
         try:
             if file in own:
                 raise SourceError(f"{file.name} {own[file]}")
             if source.is_folder and not file.suffix:
                 raise SourceError(f"{file.name} {_NO_SUFFIX}")
-            read[file] = read_file(Input(file, source.settings.settings(file.name), options))
+            document = read_file(Input(file, source.settings.settings(file.name), options))
             if source.is_vault and file.suffix == ".md":
                 from ingest.readers.markdown import as_vault_note
 
-                read[file] = as_vault_note(read[file])
+                return as_vault_note(document)
         except SourceError as error:
             if not source.is_folder:
                 raise
             reason = error.on_site if options.is_from_site else str(error)
-            skipped.append(skipped_file(file.name, reason))
-    return read, skipped
+            return skipped_file(file.name, reason)
+        return document
+
+    def report(done: int) -> None:
+        options.progress(f"Reading {source.name}", done, len(source.files))
+
+    outcomes = shared_out(outcome, _sizes(source), report)
+    in_order = [(file, outcomes[file]) for file in source.files]
+    read = {file: each for file, each in in_order if isinstance(each, Document)}
+    return read, [*source.skipped, *(each for _, each in in_order if isinstance(each, Note))]
+
+
+def _sizes(source: Source) -> dict[File, int]:
+    """All 0 if they cannot be shared out: a zip is one open file, and a PDF has its workers."""
+    sizes = dict.fromkeys(source.files, 0)
+    with suppress(OSError):
+        if source.is_folder and source.path.is_dir() and all(f.suffix != ".pdf" for f in sizes):
+            texts = (file for file in source.files if file.suffix not in PICTURE_SUFFIXES)
+            sizes |= {file: (source.path / file.name).stat().st_size for file in texts}
+    return sizes
 
 
 def _drafted(source: Source, volume: Volume, title: str, options: Options) -> Draft:

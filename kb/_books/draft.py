@@ -15,6 +15,7 @@ from glossary.entries.revisions import Revision, revision
 from glossary.entries.slugs import local_passages_of
 from glossary.model.book import Book
 from glossary.model.ids import BookId
+from ingest.forks import aside
 from kb._model.records import Game
 from kb._queries.repository import Repository
 from kb._search.embeddings.sync import Embedder
@@ -68,7 +69,7 @@ class GameDraft:
     @cached_property
     def built(self) -> BuiltGame:
         """Ask only when the books are settled."""
-        return BuiltGame(self.game, build_glossary(list(self.books.values()), self.previous))
+        return BuiltGame(self.game, build_glossary(list(self.books.values()), self.previous, aside))
 
     @cached_property
     def revisions(self) -> dict[str, Revision]:

@@ -1,10 +1,13 @@
 """The `rulebinder` command."""
 
+import atexit
+import gc
 import sys
 
 import click
 
 from glossary.errors import RulebinderError
+from ingest.gc_tuning import relax_gc
 from kb._cli import assistants, books, check, dice, export_serve, house, search_show
 from kb._cli.streams import OutputError, standard_streams
 from kb._cli.terminal import tell
@@ -39,6 +42,10 @@ def cli() -> None:
 
 
 def main() -> None:
+    if sys.argv[1:2] in (["add"], ["reread"]):
+        # The process ends with the command, so what it built need never be collected.
+        relax_gc()
+        atexit.register(gc.freeze)
     try:
         with standard_streams():
             cli(prog_name="rulebinder")

@@ -1,9 +1,11 @@
 """A progress bar, for a terminal only."""
 
 import sys
+import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
 
+from ingest.forks import harmless_threads
 from ingest.options import Progress, no_progress
 from kb._cli.terminal import inert
 
@@ -22,7 +24,9 @@ def progress_bar() -> Iterator[Progress]:
         progress.TaskProgressColumn("{task.completed:,.0f}/{task.total:,.0f}"),
         progress.TimeElapsedColumn(),
     )
+    others = set(threading.enumerate())
     with progress.Progress(*columns, console=Console(stderr=True), transient=True) as bar:
+        harmless_threads.update(set(threading.enumerate()) - others)
 
         def show(task: str, done: int, total: int) -> None:
             description = inert(task)

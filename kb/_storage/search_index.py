@@ -11,7 +11,7 @@ from array import array
 from collections import Counter, defaultdict
 from collections.abc import Iterator
 from functools import cache
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 from glossary.errors import BinderError
 from glossary.model.book import Entry
@@ -57,13 +57,24 @@ def write_inner_terms(conn: sqlite3.Connection, ids: dict[Entry, int]) -> None:
     )
 
 
-def write_index(
-    conn: sqlite3.Connection,
-    game: str,
-    glossary: "Glossary",
-    ids: dict[Entry, int],
-    texts: dict[Entry, str],
-) -> None:
+class Index(NamedTuple):
+    """What a game has in the tables `stemmed`, `postings` and `lexicons`."""
+
+    stemmed: list[tuple[int, str, str]]
+    postings: list[tuple[str, bytes]]
+    lexicon: str
+
+
+def write_index(conn: sqlite3.Connection, game: str, index: Index) -> None:
+    conn.executemany("insert into stemmed (entry, names, body) values (?, ?, ?)", index.stemmed)
+    conn.executemany(
+        "insert into postings (game, stem, entries) values (?, ?, ?)",
+        ((game, *row) for row in index.postings),
+    )
+    conn.execute("insert into lexicons (game, stems) values (?, ?)", [game, index.lexicon])
+
+
+def build_index(glossary: "Glossary", ids: dict[Entry, int], texts: dict[Entry, str]) -> Index:
     """`ids` must be consecutive."""
     vocabularies = {book.language: Stems(book.language) for book in glossary.tree.books}
     postings: dict[str, array[int]] = defaultdict(lambda: array("I"))
@@ -86,20 +97,15 @@ def write_index(
             postings[found].append(place | code)
         return ids[entry], f" {names} ", f" {body} "
 
-    rows = map(row, range(len(ids)), ids)
-    conn.executemany("insert into stemmed (entry, names, body) values (?, ?, ?)", rows)
+    rows = list(map(row, range(len(ids)), ids))
     postings.pop(BREAK.strip(), None)
-    conn.executemany(
-        "insert into postings (game, stem, entries) values (?, ?, ?)",
-        ((game, stem, _packed(postings[stem], len(ids))) for stem in sorted(postings)),
-    )
+    packed = [(stem, _packed(postings[stem], len(ids))) for stem in sorted(postings)]
     words: dict[str, set[str]] = defaultdict(set)
     for vocabulary in vocabularies.values():
         for word, stem in vocabulary.items():
             words[stem].add(word.lower())
     lexicon = {stem: [len(postings[stem]), *sorted(words[stem])] for stem in sorted(words)}
-    stored = json.dumps(lexicon, ensure_ascii=False, separators=(",", ":"))
-    conn.execute("insert into lexicons (game, stems) values (?, ?)", [game, stored])
+    return Index(rows, packed, json.dumps(lexicon, ensure_ascii=False, separators=(",", ":")))
 
 
 def _codes(names: str, path: str, body: str) -> dict[str, int]:

@@ -5,7 +5,7 @@ import secrets
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import asdict, astuple, dataclass
-from functools import cached_property
+from functools import cached_property, partial
 
 from sqlite_utils import Database
 
@@ -14,11 +14,12 @@ from glossary.model.book import Book, Entry, Passage
 from glossary.model.glossary import Glossary
 from glossary.model.ids import BookId, EntryId
 from glossary.text.sentences import summarize
+from ingest.forks import aside
 from kb._model.records import Game
 from kb._storage.body_json import dump_layout
 from kb._storage.findings import write_findings
 from kb._storage.load_game import BOOK_COLUMNS, NOTE_COLUMNS
-from kb._storage.search_index import name_rows, write_index, write_inner_terms
+from kb._storage.search_index import build_index, name_rows, write_index, write_inner_terms
 from kb._storage.tables import TABLES
 from kb._storage.vectors import GameVectors, write_vectors
 
@@ -63,6 +64,15 @@ class _GameWriter:
         self._texts = built.texts
 
     def write(self, vectors: GameVectors | None) -> None:
+        game, ids, texts = self._game["id"], self._entry_ids, self._texts
+        indexing = partial(build_index, self._glossary, ids, texts)
+        with aside(indexing, sum(map(len, texts.values()))) as index:
+            self._write_rules()
+            write_index(self._db.conn, game, index())
+        if vectors:
+            write_vectors(self._db.conn, game, vectors, ids)
+
+    def _write_rules(self) -> None:
         game, glossary, ids = self._game["id"], self._glossary, self._entry_ids
         self._insert("games", "id name digest", [(game, self._game["name"], secrets.token_hex(8))])
         self._write_books()
@@ -89,14 +99,11 @@ class _GameWriter:
         )
         self._insert("redirects", "ref entry", redirects)
         self._insert("names", "key entry is_title", name_rows(ids))
-        write_index(self._db.conn, game, glossary, ids, self._texts)
         self._db.execute(
             "insert into entries_fts (rowid, title, text)"
             " select id, title, text from entries where game = ?",
             [game],
         )
-        if vectors:
-            write_vectors(self._db.conn, game, vectors, ids)
 
     def _free_ids(self, table: str) -> range:
         highest = self._db.execute(f"select coalesce(max(id), 0) from {table}").fetchone()[0]

@@ -32,7 +32,7 @@ ORDER = {
     ],
     "ingest": [
         "blocks gc_tuning workers limits options",
-        "images sources",
+        "forks images sources",
         "found pictures structure",
         "readers",
         "grouping",
