@@ -8,6 +8,7 @@ from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
 from glossary.notes import DOUBT_TITLES, FINDING_TITLES
 from kb._service.dice import percent, range_of, signed_face
+from kb._service.jobs import upload
 from kb._site.dice import check_explained_by
 from kb._site.links import Links, marked, runs_of_titles
 from kb._site.owner import OwnerView
@@ -47,6 +48,7 @@ def _environment() -> Environment:
         percent=percent,
         range_of=range_of,
         signed_face=signed_face,
+        upload_limit=upload.LIMIT,
     )
     return environment
 

@@ -11,7 +11,7 @@ from glossary.errors import Conflict
 class Form:
     """What a form sent. Beside each field, `was.NAME` has the value that it first showed."""
 
-    values: Mapping[str, list[str]] = field(default_factory=dict)
+    values: dict[str, list[str]] = field(default_factory=dict)
 
     def text(self, name: str) -> str:
         return _plain(self.values.get(name, [""])[0])

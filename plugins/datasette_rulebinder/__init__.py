@@ -15,6 +15,7 @@ from datasette_rulebinder import (
     table_metadata,
 )
 from datasette_rulebinder.http import cors
+from datasette_rulebinder.manage import jobs, upload_token
 
 # Datasette's own marker is untyped, which would make every hook untyped too.
 hookimpl = pluggy.HookimplMarker("datasette")
@@ -54,7 +55,8 @@ def prepare_connection(database: str, datasette: Any) -> None:
 @hookimpl
 def asgi_wrapper(datasette: Any) -> Callable[[Any], Any]:
     def wrap(app: Any) -> Any:
-        app = copies.removed_at_exit(datasette, app)
+        app = upload_token.in_header(app)
+        app = jobs.stopped_at_exit(datasette, copies.removed_at_exit(datasette, app))
         return cors.guarded(datasette, journal_recovery.recovering(datasette, app))
 
     return wrap

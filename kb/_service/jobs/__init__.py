@@ -63,9 +63,10 @@ class Jobs:
         self._process: Process | None = None
 
     def start(self, job: Job) -> Job:
-        """If a job has that id already, that one is returned and nothing is done twice."""
+        """A job with that id is returned instead, unless it came to nothing."""
         with self._lock:
-            self._tidy()
+            if (old := self.get(job.id)) and old.state in (State.FAILED, State.CANCELLED):
+                del self._jobs[job.id]
             if self._jobs.setdefault(job.id, job) is job:
                 self._queue.submit(self._run, job)
             else:

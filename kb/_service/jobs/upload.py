@@ -4,14 +4,28 @@ import re
 import shutil
 import tempfile
 from pathlib import Path
-from typing import BinaryIO
+from typing import BinaryIO, NamedTuple
 
 from glossary.errors import SourceError
 from ingest.limits import MAX_FILES, MAX_NESTING, MEGABYTE
 
-MAX_UPLOAD_BYTES = 1000 * MEGABYTE
-PASTED = "Pasted text"
 
+class Limit(NamedTuple):
+    bytes: int
+
+    @property
+    def text(self) -> str:
+        return f"{self.bytes / (1000 * MEGABYTE):g} GB"
+
+    @property
+    def refusal(self) -> str:
+        return f"That is more than {self.text}, the most at one time. Add fewer or smaller files."
+
+
+LIMIT = Limit(1000 * MEGABYTE)
+
+# It has no suffix, so that its format is told from its text.
+_PASTED = "Pasted text"
 # What some system takes for a separator or a drive, or refuses. A lone `-` is standard input.
 _UNSAFE = re.compile(r'[\x00-\x1f\\:*?"<>|]|^-$')
 
@@ -40,9 +54,23 @@ class Upload:
         self.names.append(name)
         return file
 
+    def paste(self, text: str) -> None:
+        try:
+            with self.create(_PASTED) as file:
+                file.write(text.encode())
+        except OSError as error:
+            raise unstored(error) from error
+
     def describe(self) -> str:
         first, *others = dict.fromkeys(name.partition("/")[0] for name in self.names)
         return f"{first} and {len(others):,} more" if others else first
 
     def discard(self) -> None:
         shutil.rmtree(self.folder, ignore_errors=True)
+
+
+def unstored(error: OSError) -> SourceError:
+    return SourceError(
+        f"The files could not be stored ({error.strerror}). Check their names, and the free space "
+        "on the computer that runs this site."
+    )

@@ -11,7 +11,7 @@ from datasette import Forbidden, Response
 from datasette_rulebinder.http import caching
 from datasette_rulebinder.http.request import RequestParams
 from datasette_rulebinder.http.responses import refuse, respond
-from datasette_rulebinder.manage import books, session
+from datasette_rulebinder.manage import adding, books, jobs, session
 from datasette_rulebinder.manage.owner_view import owner_view
 from datasette_rulebinder.manage.saving import read_form, save_once
 from datasette_rulebinder.manage.visit import Answer, Done, Route, Visit
@@ -23,6 +23,8 @@ from kb._site.pages import Page, ProblemPage, Status
 
 ROUTES: tuple[Route, ...] = (
     *session.ROUTES,
+    *adding.ROUTES,
+    *jobs.ROUTES,
     *books.ROUTES,
 )
 
