@@ -16,12 +16,13 @@ from glossary.entries.inner_terms import find_inner_terms
 from glossary.entries.merge import merge
 from glossary.entries.passage_lookup import PassageLookup
 from glossary.entries.previous_build import PreviousBuild, match_previous_passages
+from glossary.entries.rearrange import rearrange
 from glossary.entries.slugs import local_passages_of, name_entries
 from glossary.layers.apply import lay_over
 from glossary.layers.errata_lists import split_changes
 from glossary.linking import find_links
 from glossary.model.book import Book, Entry, Passage
-from glossary.model.glossary import Glossary
+from glossary.model.glossary import BookNotes, Glossary
 from glossary.model.tree import Tree
 
 # Given some work, the length of its text and the objects that it shares with the caller, this may
@@ -158,7 +159,9 @@ def _build(
     passes: Sequence[Callable[[BuildState], None]],
     aside: Aside = in_turn,
 ) -> Glossary:
+    notes: BookNotes = []
     for book in books:
+        rearrange(book, notes)
         if book.layer != "rules":
             # In other layers a table stands or falls whole, with the passage that holds it.
             book.passages = book.printed
@@ -166,6 +169,7 @@ def _build(
             split_changes(book, books)
     tree = Tree(books)
     state = BuildState(Glossary(tree), previous, PassageLookup(tree), aside)
+    state.glossary.notes += notes
     for run in passes:
         run(state)
     return state.glossary

@@ -313,6 +313,9 @@ NOTE_KINDS: dict[str, NoteKind] = {
         _ADD_IT_YOURSELF,
     ),
     "art-credit": _left_out("Left out an art credit.", _ADD_IT_YOURSELF),
+    "clutter": _left_out(
+        "Left out a line that was marked as clutter.", "To keep it, take back that correction."
+    ),
     "contents.page": _left_out("Left out a page of the contents.", _HAS_SEARCH),
     "index": _left_out("Left out a page of the index.", _HAS_SEARCH),
     # Information.

@@ -18,7 +18,7 @@ class HeadingReason(StrEnum):
     OPENING_TEXT = auto()  # Text before the first heading, under the file's title.
     FILE_TITLE = auto()  # The title in a file's front matter, or a vault note's name.
     CATEGORY = auto()  # A tabular file's category, sheet or key, with terms under it.
-    OVERRIDE = auto()  # Listed under `headings` in rulebinder.toml.
+    OVERRIDE = auto()  # Listed under `headings` or `lines` in rulebinder.toml.
     STYLE_NAME = auto()  # A style or class whose name says "heading".
     LARGER_TYPE = auto()  # Set larger than the text.
     BOLD_TYPE = auto()  # A short line in bold, no larger than the text.
@@ -38,7 +38,7 @@ class TermReason(StrEnum):
     """The evidence that made a run-in term or a glossary row. It ends in `Passage.reason`."""
 
     MARKUP = auto()  # The format says so: a definition list, a glossary file or a titled box.
-    OVERRIDE = auto()  # Listed under `headings` in rulebinder.toml.
+    OVERRIDE = auto()  # Listed under `headings` or `lines` in rulebinder.toml.
     GLOSSARY_HEADER = auto()  # A table headed like `Term | Definition`.
     GLOSSARY_SHAPE = auto()  # A table of short terms beside sentences.
     EMPHASIS_STOP = auto()  # Emphasised words that end like a sentence.
@@ -94,6 +94,7 @@ class Block:
 
     `runs` are the styles of its first line, where the format has more than emphasis. `template`
     is set on the heading of a thing such as a monster, to the labels that its kind has.
+    `stated_term` is the run-in that the owner says it opens with, or "" if they say it is text.
     """
 
     content: Heading | Term | Paragraph | Table
@@ -106,6 +107,7 @@ class Block:
     plain: bool = False
     runs: tuple[Run, ...] = ()
     template: tuple[str, ...] = ()
+    stated_term: str | None = None
 
     @property
     def text(self) -> str:

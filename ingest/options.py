@@ -1,7 +1,9 @@
 """What the caller says about the sources, overruling what they say of themselves."""
 
-from collections.abc import Callable
-from dataclasses import dataclass
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+
+from glossary.model.fixes import Keys
 
 # Told what is being done, how many steps of it are done, and how many there are (0 if unknown).
 Progress = Callable[[str, int, int], None]
@@ -24,4 +26,6 @@ class Options:
     is_one_book: bool = False
     # Then the folders above the source are not the user's, and messages must name no flag.
     is_from_site: bool = False
+    # By the origin of a book's file or folder: keys to lay over those of its `rulebinder.toml`.
+    fixes: Mapping[str, Keys] = field(default_factory=dict)
     progress: Progress = no_progress

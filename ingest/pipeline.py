@@ -44,6 +44,7 @@ from ingest.structure.outline import outline
 from ingest.structure.overrides import Overrides
 from ingest.structure.questions import with_questions
 from ingest.structure.replacements import Replacements
+from ingest.structure.stated_roles import with_stated_text
 from ingest.structure.templates import with_templates
 
 # A licence or a read-me often has no suffix. In a folder, so has much that is no text at all.
@@ -107,6 +108,7 @@ def apply_templates(draft: Draft) -> None:
 
 def remove_listed_headings(draft: Draft) -> None:
     draft.documents = list(map(draft.overrides.without_headings, draft.documents))
+    draft.documents = list(map(with_stated_text, draft.documents))
 
 
 def make_passages(draft: Draft) -> None:
@@ -119,16 +121,11 @@ def make_passages(draft: Draft) -> None:
 
 
 def place_on_pages(draft: Draft) -> None:
-    """This comes before titles are changed, since it looks for them on the page."""
     for document in draft.documents:
         if document.printing:
             passages = [each for each in draft.book.passages if each.file == document.file]
             add_boxes(passages, document.printing)
             mark_icons(passages, document.printing.icons)
-
-
-def retitle_passages(draft: Draft) -> None:
-    draft.overrides.retitle(draft.book.passages)
 
 
 def collect_notes(draft: Draft) -> None:
@@ -177,7 +174,6 @@ PASSES: tuple[Callable[[Draft], None], ...] = (
     remove_listed_headings,
     make_passages,
     place_on_pages,
-    retitle_passages,
     collect_notes,
     set_language,
     find_doubts,
@@ -258,7 +254,8 @@ def _read_files(source: Source, options: Options) -> tuple[dict[File, Document],
                 raise SourceError(f"{file.name} {own[file]}")
             if source.is_folder and not file.suffix:
                 raise SourceError(f"{file.name} {_NO_SUFFIX}")
-            document = read_file(Input(file, source.settings.settings(file.name), options))
+            settings = source.settings.settings(file.name).fixed(options.fixes.get(file.origin))
+            document = read_file(Input(file, settings, options))
             if source.is_vault and file.suffix == ".md":
                 from ingest.readers.markdown import as_vault_note
 
@@ -290,6 +287,7 @@ def _sizes(source: Source) -> dict[File, int]:
 
 
 def _drafted(source: Source, volume: Volume, title: str, options: Options) -> Draft:
+    volume.settings = volume.settings.fixed(options.fixes.get(volume.origin))
     book = Book(
         slug=slugify(volume.name) or "book",
         title=title,

@@ -1,26 +1,17 @@
-"""The passages that a correction means by a name."""
+"""The passages that a correction means by a name, and a name that means just one passage."""
 
 from collections import defaultdict
+from collections.abc import Iterable, Iterator
 from functools import cached_property
 
 from glossary.model.book import SETTINGS_FILE, Book, Passage
 from glossary.model.glossary import BookNotes
-from glossary.model.tree import Tree
 from glossary.notes import Note, make_note
-from glossary.text.names import bare_title, name_key
+from glossary.text.names import WORD, bare_title, name_key
 
-
-def is_named(passage: Passage, name: str) -> bool:
-    """Whether `name` is its title, or a path to it such as `Combat > Cover`."""
-
-    def keys(title: str) -> set[str]:
-        return {name_key(title), name_key(bare_title(title))}
-
-    *owners, title = map(name_key, name.split(" > "))
-    if title not in keys(passage.title):
-        return False
-    above = [keys(ancestor.title) for ancestor in passage.ancestors()]
-    return all(any(owner in titles for titles in above) for owner in owners)
+_UNDER, _OPENING = " > ", " ~ "
+# In words. The fewer are quoted, the likelier they are to stand in the book's next version.
+_OPENINGS = (3, 6, 12, 24)
 
 
 def unused_correction(setting: str, quoted: str) -> Note:
@@ -28,22 +19,25 @@ def unused_correction(setting: str, quoted: str) -> Note:
 
 
 class PassageLookup:
-    """Finds passages anywhere in a game, by title or by path."""
+    """Finds passages by title, by path (`Combat > Cover`) or by opening (`Cover ~ A wall`).
 
-    def __init__(self, tree: Tree) -> None:
-        self._tree = tree
+    A name that fits nothing now may fit a passage as it was read, before it was retitled or moved.
+    """
+
+    def __init__(self, passages: Iterable[Passage]) -> None:
+        self._passages = passages
 
     @cached_property
     def _by_title(self) -> dict[str, list[Passage]]:
         found: dict[str, list[Passage]] = defaultdict(list)
-        for passage in self._tree:
-            for key in {name_key(passage.title), name_key(bare_title(passage.title))}:
+        for passage in self._passages:
+            for key in _keys(passage.title) | _keys(passage.read_title):
                 found[key].append(passage)
         return found
 
     def named(self, name: str) -> list[Passage]:
-        titled = self._by_title.get(name_key(name.split(" > ")[-1]), [])
-        return [passage for passage in titled if is_named(passage, name)]
+        found, now = self._fitting(name)
+        return now or found
 
     def find(self, name: str, book: Book, setting: str, notes: BookNotes) -> list[Passage]:
         """What one of a book's corrections names. If that is nothing, it says so in `notes`."""
@@ -51,3 +45,53 @@ class PassageLookup:
         if not found:
             notes.append((book, unused_correction(setting, name)))
         return found
+
+    def name_of(self, passage: Passage, allowed: Iterable[Passage] = ()) -> str | None:
+        """A name that fits it and none but the `allowed`, whatever is retitled or moved later."""
+        wanted = {passage, *allowed}
+        for name in _names(passage):
+            if passage in (found := self._fitting(name)[0]) and wanted.issuperset(found):
+                return name
+        return None
+
+    def _fitting(self, name: str) -> tuple[list[Passage], list[Passage]]:
+        """Those that it fits now or as read, and those that it fits now."""
+        for path, _, opening in ((name, "", ""), name.rpartition(_OPENING)):
+            *owners, title = map(name_key, path.split(_UNDER))
+            titled = (each for each in self._by_title.get(title, []) if _opens(each, opening))
+            if found := [each for each in titled if _is_under(_every_owner(each), owners)]:
+                now = (each for each in found if title in _keys(each.title))
+                return found, [each for each in now if _is_under(each.path, owners)]
+        return [], []
+
+
+def _keys(title: str) -> set[str]:
+    return {name_key(title), name_key(bare_title(title))}
+
+
+def _every_owner(passage: Passage) -> list[str]:
+    return [*passage.path, *passage.read_path]
+
+
+def _is_under(path: list[str], owners: list[str]) -> bool:
+    return not owners or {key for title in path for key in _keys(title)}.issuperset(owners)
+
+
+def _opens(passage: Passage, opening: str) -> bool:
+    wanted = name_key(opening).split()
+    return not wanted or name_key(_opening(passage, len(wanted))).split() == wanted
+
+
+def _opening(passage: Passage, count: int) -> str:
+    found = zip(range(count), WORD.finditer(passage.body.text), strict=False)
+    return " ".join(word[0] for _, word in found)
+
+
+def _names(passage: Passage) -> Iterator[str]:
+    """Shortest first. Its parent is always named, since another book may bring a namesake."""
+    titles = [*passage.read_path, passage.read_title]
+    steps = [title.replace(_UNDER, " ").replace(_OPENING, " ") for title in titles]
+    paths = [_UNDER.join(steps[at:]) for at in reversed(range(max(len(steps) - 1, 1)))]
+    yield from paths
+    for count in _OPENINGS if WORD.search(passage.body.text) else ():
+        yield from (f"{path}{_OPENING}{_opening(passage, count)}" for path in paths)

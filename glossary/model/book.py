@@ -8,6 +8,7 @@ from typing import Any, Final, Literal, NamedTuple, get_args
 from glossary.model.body import Body
 from glossary.model.corrections import Corrections
 from glossary.model.fields import Catalogue, Field
+from glossary.model.fixes import Fix, Fixes
 from glossary.notes import Note
 
 Kind = Literal["heading", "run-in", "row", "table-row"]
@@ -123,6 +124,17 @@ class ExportedState(NamedTuple):
     effect: Effect | None = None
 
 
+@dataclass(frozen=True, slots=True)
+class AsRead:
+    """A passage before corrections changed it. Only one that has moved has a `position`."""
+
+    title: str
+    path: tuple[str, ...]
+    anchor: int
+    doubts: tuple[Note, ...]
+    position: int | None = None
+
+
 @dataclass(slots=True, eq=False)
 class Passage:
     """One titled piece of a book.
@@ -152,6 +164,7 @@ class Passage:
     doubts: tuple[Note, ...] = ()
     boxes: tuple[PageBox, ...] = ()
     template: tuple[str, ...] = ()
+    as_read: AsRead | None = None
 
     def ancestors(self) -> Iterator["Passage"]:
         """Nearest first."""
@@ -164,6 +177,16 @@ class Passage:
     def path(self) -> list[str]:
         """The ancestors' titles, nearest last."""
         return [ancestor.title for ancestor in self.ancestors()][::-1]
+
+    @property
+    def read_title(self) -> str:
+        return self.as_read.title if self.as_read else self.title
+
+    @property
+    def read_path(self) -> list[str]:
+        if self.as_read:
+            return list(self.as_read.path)
+        return [ancestor.read_title for ancestor in self.ancestors()][::-1]
 
 
 @dataclass(slots=True, eq=False)
@@ -178,6 +201,7 @@ class Book:
 
     `originals` gives the digest of each file that it was read from, if they are kept. `source` has
     the settings that they were read with, and whatever else it takes to read them again.
+    Its `corrections` include those of its `fixes`.
     """
 
     slug: str
@@ -195,6 +219,12 @@ class Book:
     gm_only: bool = False
     originals: dict[str, str] = field(default_factory=dict)
     source: dict[str, Any] = field(default_factory=dict)
+    fixes: Fixes = field(default_factory=Fixes)
+
+    def set_fixes(self, made: Iterable[Fix]) -> None:
+        beneath = self.fixes.beneath if self.fixes.made else self.corrections
+        self.fixes = Fixes(tuple(made), beneath)
+        self.corrections = self.fixes.corrections
 
     @property
     def is_overlay(self) -> bool:

@@ -10,6 +10,12 @@ class Corrections:
     Entries are named by title, and where that is not enough, by path: `Combat > Cover`.
     """
 
+    # From a passage of this book to its new title.
+    retitle: dict[str, str] = field(default_factory=dict)
+    # From a passage of this book to the heading that it belongs under, or to "" for none.
+    move: dict[str, str] = field(default_factory=dict)
+    # The passages that have been compared with the book, and so carry no doubt.
+    checked: list[str] = field(default_factory=list)
     merge: list[list[str]] = field(default_factory=list)
     split: list[str] = field(default_factory=list)
     # From an entry to its other names.

@@ -7,6 +7,7 @@ from typing import NamedTuple
 from glossary.build import build_glossary
 from glossary.entries.previous_build import PreviousBuild
 from glossary.model.book import Book, Entry
+from glossary.model.fixes import Fixes
 from glossary.model.glossary import Glossary
 from glossary.model.tree import Tree
 from glossary.subset.corrections import visible_corrections
@@ -46,6 +47,8 @@ def _build(books: list[Book], names: Names, whole: PreviousBuild) -> Glossary:
     tree = Tree(books)
     for passage in tree:
         passage.exported = names.exported_state(passage)
+        if tree.book_of[passage].is_overlay:
+            passage.as_read = None
     cleaned = [_cleaned(book, tree) for book in books]
     previous = PreviousBuild(Tree(cleaned), names.slugs, names.redirects, whole.local)
     return build_glossary(cleaned, previous)
@@ -54,10 +57,15 @@ def _build(books: list[Book], names: Names, whole: PreviousBuild) -> Glossary:
 def _cleaned(book: Book, visible: Tree) -> Book:
     """A book also holds notes, options and corrections that concern its folder's other files."""
     files = {passage.file for passage in book.passages}
+    given = book.corrections
+    if book.is_overlay:
+        # Its passages stay as they are now, since their other titles may name a hidden rule.
+        given = replace(given, retitle={}, move={}, checked=[])
     return replace(
         book,
         notes=[note for note in book.notes if note.file in files],
-        corrections=visible_corrections(book.corrections, visible),
+        corrections=visible_corrections(given, visible),
+        fixes=Fixes(),
         options={},
         source={},
     )

@@ -21,6 +21,13 @@ def visible_corrections(given: Corrections, visible: Tree) -> Corrections:
         return {text: name for text, name in wanted if named(name) and _says(named(source), text)}
 
     return Corrections(
+        retitle={name: given.retitle[name] for name in known(given.retitle)},
+        move={
+            name: under
+            for name in known(given.move)
+            if not (under := given.move[name]) or named(under)
+        },
+        checked=known(given.checked),
         merge=[names for names in map(known, given.merge) if names],
         split=known(given.split),
         aliases={name: given.aliases[name] for name in known(given.aliases)},

@@ -49,10 +49,19 @@ def read_file(source: Input) -> Document:
 def _pdf(source: Input) -> Document:
     """A PDF is mostly art, so it is never read into memory."""
     from ingest.readers.pdf import read_pdf
+    from ingest.sources.line_rules import LineRule
 
-    options, symbols = source.options, source.settings.symbols
+    options, settings = source.options, source.settings
+    rules = [LineRule(**table) for table in settings.lines]
     with source.file.open() as stream:
-        return read_pdf(stream, source.name, options.password, symbols, options.progress)
+        return read_pdf(
+            stream,
+            source.name,
+            options.password,
+            settings.symbols,
+            options.progress,
+            rules,
+        )
 
 
 def _text(source: Input) -> Document:

@@ -3,14 +3,16 @@
 import tomllib
 import unicodedata
 from collections.abc import Iterable
-from dataclasses import dataclass, field, fields
+from dataclasses import dataclass, field, fields, replace
 from difflib import get_close_matches
 from typing import Any, Self, get_args, get_origin
 
 from glossary.dice import CHECKS, check_named
 from glossary.errors import SourceError
 from glossary.model.corrections import Corrections
+from glossary.model.fixes import Keys, laid_over
 from ingest.sources.encoding import check_encoding, decode
+from ingest.sources.line_rules import check_line_rules
 
 
 @dataclass(frozen=True, slots=True)
@@ -27,10 +29,15 @@ class Settings:
     definition_column: str = ""
     headings: list[str] = field(default_factory=list)
     not_headings: list[str] = field(default_factory=list)
-    retitle: dict[str, str] = field(default_factory=dict)
     replace: dict[str, str] = field(default_factory=dict)
     symbols: dict[str, str] = field(default_factory=dict)
+    lines: list[dict[str, str]] = field(default_factory=list)
     corrections: Corrections = field(default_factory=Corrections)
+
+    def fixed(self, keys: Keys | None) -> Self:
+        """With the keys of some fixes laid over its own. They hold no corrections."""
+        checked = _checked(keys or {}, "A stored fix")
+        return replace(self, **laid_over({key: getattr(self, key) for key in checked}, [checked]))
 
 
 _OWN = {each.name: each.type for each in fields(Settings)[:-1]}
@@ -92,7 +99,9 @@ def _checked(table: dict[str, Any], name: str) -> dict[str, Any]:
             raise SourceError(f"{name} has an unknown key, {written!r}. Use: {known}.")
         if key.endswith("_column") and isinstance(value, int):
             value = str(value)
-        if not _fits(value, _TYPES[key]):
+        if key == "lines":
+            check_line_rules(value, name)
+        elif not _fits(value, _TYPES[key]):
             raise SourceError(
                 f"{name} gives {key} the wrong kind of value. "
                 f"Write it with quotes, as in {key} = {_example(_TYPES[key])}."

@@ -16,6 +16,7 @@ from ingest.structure.run_ins import (
     find_run_ins,
     with_leads_marked,
 )
+from ingest.structure.stated_roles import with_stated_terms
 from ingest.structure.text_predicates import can_be_bold_title, leads_in
 
 
@@ -69,7 +70,7 @@ def outline(document: Document, opening_title: str) -> list[Passage]:
 
 def _sections(blocks: list[Block]) -> list[_Section]:
     """The first section has no heading."""
-    run_ins = find_run_ins(blocks)
+    run_ins = with_stated_terms(find_run_ins(blocks), blocks)
     sections = [_Section(None)]
     for index, block in enumerate(blocks):
         if isinstance(block.content, Heading):

@@ -1,12 +1,11 @@
-"""The owner's corrections to a book's outline: this is a heading, that is not, retitle this."""
+"""The owner's corrections to a book's outline: this is a heading, and that is not."""
 
 import re
 from collections.abc import Iterator
 from dataclasses import replace
 
-from glossary.entries.passage_lookup import is_named, unused_correction
+from glossary.entries.passage_lookup import unused_correction
 from glossary.model.body import Paragraph
-from glossary.model.book import Passage
 from glossary.model.rich_text import Rich
 from glossary.model.tree import run_in_lead
 from glossary.notes import Note
@@ -30,7 +29,7 @@ class Overrides:
     def unused(self) -> list[Note]:
         return [
             unused_correction(setting, quoted)
-            for setting in ("headings", "not_headings", "retitle")
+            for setting in ("headings", "not_headings")
             for quoted in getattr(self._settings, setting)
             if (setting, quoted) not in self._used
         ]
@@ -55,17 +54,6 @@ class Overrides:
                 self._used.add(("not_headings", quoted))
                 blocks = [b for new, old in zip(demoted, blocks, strict=True) for b in new or [old]]
         return replace(document, blocks=blocks)
-
-    def retitle(self, passages: list[Passage]) -> None:
-        changes = [
-            (passage, quoted, title.strip())
-            for quoted, title in self._settings.retitle.items()
-            for passage in passages
-            if title.strip() and is_named(passage, quoted)
-        ]
-        for passage, quoted, title in changes:
-            self._used.add(("retitle", quoted))
-            passage.title = title
 
 
 def _opening(block: Block, quoted: str) -> int:

@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from dataclasses import replace
+from itertools import takewhile
 
 from glossary.model.body import Content, Paragraph
 from glossary.model.rich_text import Rich
@@ -15,7 +16,7 @@ class Replacements:
     def __init__(self, table: dict[str, str]) -> None:
         self._table = table
         self._olds = sorted(filter(str.strip, table), key=len, reverse=True)
-        self._pattern = re.compile("|".join(f"({_pattern(old)})" for old in self._olds))
+        self._pattern = re.compile("|".join(f"({pattern_of(old)})" for old in self._olds))
         self._used: set[str] = set()
 
     def unused(self) -> list[str]:
@@ -24,7 +25,14 @@ class Replacements:
     def applied(self, document: Document) -> Document:
         if not self._olds:
             return document
-        blocks = [replace(block, content=self._block(block.content)) for block in document.blocks]
+        blocks = [
+            replace(
+                block,
+                content=self._block(block.content),
+                stated_term=block.stated_term and self._title(block.stated_term),
+            )
+            for block in document.blocks
+        ]
         return replace(document, blocks=[block for block in blocks if block.text.strip()])
 
     def _block(self, content: Heading | Term | Content) -> Heading | Term | Content:
@@ -48,8 +56,17 @@ class Replacements:
         self._used.add(old)
         return self._table[old]
 
+    def _change(self, found: re.Match[str]) -> tuple[int, int, str]:
+        """Without the words around it that are quoted only to find it, so their marks stay put."""
+        old, new = found[0].split(" "), self._new(found).split(" ")
+        lead = len(" ".join([*_shared(old[:-1], new[:-1]), ""]))
+        old, new = found[0][lead:].split(" "), " ".join(new)[lead:].split(" ")
+        trail = len(" ".join([*_shared(old[:0:-1], new[:0:-1]), ""]))
+        text = " ".join(new)
+        return found.start() + lead, found.end() - trail, text[: len(text) - trail]
+
     def _rich(self, rich: Rich) -> Rich:
-        changes = [(*found.span(), self._new(found)) for found in self._pattern.finditer(rich.text)]
+        changes = [self._change(found) for found in self._pattern.finditer(rich.text)]
         if not changes:
             return rich
 
@@ -65,6 +82,10 @@ class Replacements:
         return Rich(text, tuple(mark for mark in marks if mark.start < mark.end))
 
 
-def _pattern(old: str) -> str:
+def _shared(one: list[str], other: list[str]) -> list[str]:
+    return [a for a, _ in takewhile(lambda pair: pair[0] == pair[1], zip(one, other, strict=False))]
+
+
+def pattern_of(old: str) -> str:
     """A typed space matches any, since a book's may be a line break or a no-break space."""
     return r"\s+".join(map(re.escape, re.split(r"\s+", unicodedata.normalize("NFC", old))))

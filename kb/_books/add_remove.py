@@ -113,6 +113,8 @@ def _put(placement: Placement, game: GameDraft, layer: Layer | None) -> None:
         book.gm_only |= earlier.gm_only
         if earlier.is_overlay and not restored:
             book.layer = earlier.layer
+    if placement.fixes is not None:
+        book.set_fixes(placement.fixes)
     book.layer = layer or book.layer
     apply_options(book)
     if book.slug == RULINGS:

@@ -7,12 +7,13 @@ from pathlib import Path
 
 from glossary.errors import BinderError, SourceError
 from glossary.model.book import Book
+from glossary.model.fixes import Keys
 from glossary.text.language import language_code
 from ingest.found import Found
 from ingest.options import Options
 from ingest.pipeline import read_books
 from ingest.sources.discover import find_files
-from kb._books.placement import Destination, place
+from kb._books.placement import Destination, Placement, place
 from kb._queries.known_books import GivenOptions, given_options
 from kb._queries.repository import Repository
 from kb._storage.connection import connect, explained, reading
@@ -36,13 +37,14 @@ def apply_options(book: Book) -> None:
 def inherit(book: Book, earlier: Book) -> None:
     """What a new version keeps. Not every licence came by an option: an export's, for one."""
     book.options = earlier.options | book.options
+    book.set_fixes(earlier.fixes.made)
     book.licence, book.credit = book.licence or earlier.licence, book.credit or earlier.credit
     if earlier.guessed_from is None:
         book.guessed_from = None
 
 
 def read_as_before(binder: Path, path: Path, to: Destination, options: Options) -> list[Found]:
-    """Read a source with the options that its books were given before.
+    """Read a source with the options and fixes that its books were given before.
 
     The place suggests them, but only the text can show which book it is, so it may be read twice.
     """
@@ -52,20 +54,35 @@ def read_as_before(binder: Path, path: Path, to: Destination, options: Options) 
     here = [book for book in stored if book.origin in origins]
     # A folder that was one book stays one, whatever its files seem to be about.
     options = replace(options, is_one_book=any(book.origin == source.origin for book in here))
-    used = _with_options_of(here, options)
+    fixes = {book.origin: book.fixes for book in here if book.fixes}
+    used = replace(_with_options_of(here, options), fixes=fixes)
     try:
-        found = read_books(source, to.game, used)
+        found, is_readable = read_books(source, to.game, used), True
     except SourceError:
-        if used == options:
+        if used == replace(options, fixes=fixes):
             raise
-        return read_books(source, to.game, options)
-    if _with_options_of(stored, options) == options:
+        used = replace(options, fixes=fixes)
+        found, is_readable = read_books(source, to.game, used), False
+    if _with_options_of(stored, options) == options and not any(book.fixes for book in stored):
         return found
     with closing(connect(binder)) as conn, reading(conn, binder):
         placements = place(Repository(conn), found, to)
     replaced = {old for each in placements for old in each.replaces}
-    wanted = _with_options_of([book for book in stored if book.id in replaced], options)
+    # Options that the source could not be read with are not tried again.
+    earlier = [book for book in stored if book.id in replaced] if is_readable else []
+    wanted = replace(_with_options_of(earlier, options), fixes=_fixes_of(placements, stored))
     return found if wanted == used else read_books(source, to.game, wanted)
+
+
+def _fixes_of(placements: list[Placement], stored: list[GivenOptions]) -> dict[str, Keys]:
+    """Each book takes those of the first that it replaces, as `inherit` has it."""
+    fixes = {book.id: book.fixes for book in stored if book.fixes}
+    return {
+        each.found.book.origin: fixes[old]
+        for each in placements
+        for old in each.replaces[:1]
+        if old in fixes
+    }
 
 
 def _stored(binder: Path) -> list[GivenOptions]:

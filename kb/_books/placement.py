@@ -8,6 +8,7 @@ from itertools import count
 from glossary.entries.identity import Arrival, Fingerprint, KnownBook, earlier_version
 from glossary.errors import Question, RulebinderError
 from glossary.model.book import OVERLAYS, RULINGS, Layer, is_secrets
+from glossary.model.fixes import Fix
 from glossary.model.ids import BookId
 from glossary.text.names import slugify
 from ingest.found import Found, GameFrom
@@ -34,6 +35,7 @@ class Placement:
     """`replaces` is its earlier version, or if it `is_joined`, the parts that it was read as.
 
     `copy_of` is a book of another game that has mostly the same text, and stays.
+    `fixes` take the place of those that its earlier version has.
     """
 
     found: Found
@@ -42,6 +44,7 @@ class Placement:
     replaces: list[BookId] = field(default_factory=list)
     is_joined: bool = False
     copy_of: BookId | None = None
+    fixes: tuple[Fix, ...] | None = None
 
 
 def place(repo: Repository, found: list[Found], to: Destination) -> list[Placement]:

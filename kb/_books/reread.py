@@ -7,6 +7,7 @@ from pathlib import Path
 
 from glossary.errors import BookConflict, NotFound, SourceError
 from glossary.model.book import RULINGS, is_secrets
+from glossary.model.fixes import reading_keys
 from glossary.model.ids import BookId
 from ingest.found import Found, GameFrom
 from ingest.options import Options
@@ -28,24 +29,27 @@ _ADD_AGAIN = "Add its file again to keep one."
 def reread_books(
     path: Path, books: Sequence[Readable], options: Options, embedder: Embedder
 ) -> list[records.Added]:
-    found = {book.id: _read(path, book, options) for book in books}
+    found = {book.id: read_again(path, book, options) for book in books}
 
     def place(repo: Repository) -> list[Placement]:
-        now = {book.id: book for book in readable_books(repo)}
-        placements = []
-        for book in books:
-            if book.id not in now or now[book.id].originals != book.originals:
-                raise BookConflict(f"{book.id} was changed while it was being read. Try again.")
-            read, stored = found[book.id].book, repo.books[str(book.id)]
-            # Only the reading is new. What is said of the book may have been edited since.
-            read.title = stored["title"]
-            read.licence, read.credit = stored["licence"], stored["credit"]
-            read.origin, read.guessed_from = book.origin, book.guessed_from
-            read.originals, read.source = book.originals, book.source
-            placements.append(Placement(found[book.id], book.id, GameFrom.GIVEN, [book.id]))
-        return placements
+        return [placed_again(repo, book, found[book.id]) for book in books]
 
     return store_books(path, place, embedder) if books else []
+
+
+def placed_again(repo: Repository, book: Readable, found: Found) -> Placement:
+    """`book` is as it was stored when the reading began."""
+    now = next((each for each in readable_books(repo) if each.id == book.id), None)
+    is_same = now and reading_keys(now.fixes) == reading_keys(book.fixes)
+    if not (now and is_same and now.originals == book.originals):
+        raise BookConflict(f"{book.id} was changed while it was being read. Try again.")
+    read, stored = found.book, repo.books[str(book.id)]
+    # Only the reading is new. What is said of the book may have been edited since.
+    read.title = stored["title"]
+    read.licence, read.credit = stored["licence"], stored["credit"]
+    read.origin, read.guessed_from = book.origin, book.guessed_from
+    read.originals, read.source = book.originals, book.source
+    return Placement(found, book.id, GameFrom.GIVEN, [book.id], fixes=now.fixes)
 
 
 def why_unreadable(path: Path, book: Readable) -> str | None:
@@ -60,12 +64,15 @@ def why_unreadable(path: Path, book: Readable) -> str | None:
     return None
 
 
-def _read(path: Path, book: Readable, options: Options) -> Found:
+def read_again(path: Path, book: Readable, options: Options) -> Found:
     if reason := why_unreadable(path, book):
         raise NotFound(reason)
     files = [_file(path, book.id, name, digest) for name, digest in book.originals.items()]
     options = replace(with_reading_options(book.options, options), is_one_book=True)
-    found = read_books(recorded_source(book.source, files), book.id.game, options)
+    source = recorded_source(book.source, files)
+    origins = [source.origin, *(file.origin for file in files)]
+    options = replace(options, fixes=dict.fromkeys(origins, reading_keys(book.fixes)))
+    found = read_books(source, book.id.game, options)
     # A chapter that is skipped now would take its rules out of the binder.
     skipped = [note for each in found for note in each.book.notes if note.code == "skipped-file"]
     if skipped or len(found) != 1:

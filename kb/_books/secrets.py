@@ -11,6 +11,8 @@ def put_secrets(game: GameDraft, book: Book, secrets: Book | None) -> None:
         game.books.pop(slug, None)
         return
     secrets.slug, secrets.gm_only = slug, True
+    if earlier := game.books.get(slug):
+        secrets.set_fixes(earlier.fixes.made)
     game.books[slug] = secrets
     describe_secrets(game, book)
 

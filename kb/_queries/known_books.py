@@ -8,9 +8,11 @@ from typing import NamedTuple
 
 from glossary.entries.identity import Fingerprint, KnownBook, PassageText
 from glossary.model.book import Book
+from glossary.model.fixes import Keys, reading_keys
 from glossary.model.ids import BookId
 from glossary.text.names import name_key
 from kb._queries.repository import Repository
+from kb._storage.fixes_json import load_fixes
 
 # A book with fewer passages may owe its only titles to the names of its files.
 _FEWEST_TELLING_TITLES = 5
@@ -28,15 +30,19 @@ class GivenOptions(NamedTuple):
     id: BookId
     origin: str
     options: dict[str, str]
+    fixes: Keys  # those that change how it is read
 
 
 _PRINTED = "book = ? and kind != 'table-row'"
 
 
 def given_options(repo: Repository) -> list[GivenOptions]:
-    rows = repo.rows("select id, origin, options from books order by rowid")
+    rows = repo.rows("select id, origin, options, fixes from books order by rowid")
     return [
-        GivenOptions(BookId.parse(book), origin, json.loads(text)) for book, origin, text in rows
+        GivenOptions(
+            BookId.parse(book), origin, json.loads(text), reading_keys(load_fixes(fixes).made)
+        )
+        for book, origin, text, fixes in rows
     ]
 
 

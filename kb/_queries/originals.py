@@ -4,8 +4,10 @@ import json
 from collections import defaultdict
 from typing import Any, NamedTuple
 
+from glossary.model.fixes import Fix
 from glossary.model.ids import BookId
 from kb._queries.repository import Repository
+from kb._storage.fixes_json import load_fixes
 
 
 class Readable(NamedTuple):
@@ -15,6 +17,7 @@ class Readable(NamedTuple):
     originals: dict[str, str]
     source: dict[str, Any]
     options: dict[str, str]
+    fixes: tuple[Fix, ...]
     origin: str
     guessed_from: str | None
 
@@ -23,8 +26,15 @@ def readable_books(repo: Repository) -> list[Readable]:
     originals: dict[str, dict[str, str]] = defaultdict(dict)
     for book, file, digest in repo.rows("select book, file, digest from originals order by id"):
         originals[book][file] = digest
-    rows = repo.rows("select id, source, options, origin, guessed_from from books order by rowid")
+    query = "select id, source, options, fixes, origin, guessed_from from books order by rowid"
     return [
-        Readable(BookId.parse(book), originals[book], json.loads(source), json.loads(given), *rest)
-        for book, source, given, *rest in rows
+        Readable(
+            BookId.parse(book),
+            originals[book],
+            json.loads(source),
+            json.loads(given),
+            load_fixes(fixes).made,
+            *rest,
+        )
+        for book, source, given, fixes, *rest in repo.rows(query)
     ]

@@ -9,6 +9,8 @@ _JSON = {
     ("books", "corrections"): ("object", "'array', 'object', 'text', 'true', 'integer'"),
     ("books", "options"): ("object", "'text'"),
     ("books", "source"): ("object", "'text', 'object', 'true', 'false'"),
+    ("books", "fixes"): ("object", "'array', 'object'"),
+    ("passages", "as_read"): ("object", "'text', 'array', 'integer', 'null'"),
     ("entries", "path"): ("array", "'text'"),
     ("passages", "given_aliases"): ("array", "'text'"),
     ("passages", "boxes"): ("array", "'array'"),

@@ -12,6 +12,7 @@ from glossary.model.ids import BookId, EntryId
 from glossary.model.tree import Tree
 from glossary.notes import Note
 from kb._storage.body_json import load_body, load_boxes
+from kb._storage.fixes_json import load_as_read, load_fixes
 from kb._storage.retired_ids import load_retired
 
 BOOK_COLUMNS = ("title", "layer", "language", "licence", "credit", "origin", "guessed_from")
@@ -22,11 +23,9 @@ NOTE_COLUMNS = " ".join(field.name for field in fields(Note))
 def load_game(conn: sqlite3.Connection, game: str) -> PreviousBuild:
     books: list[Book] = []
     slugs: dict[Passage, str] = {}
-    query = (
-        f"select id, corrections, options, source, gm_only, {', '.join(BOOK_COLUMNS)} from books"
-    )
-    query += " where game = ? order by rowid"
-    for book_id, corrections, options, source, gm_only, *about in conn.execute(
+    query = f"select id, corrections, fixes, options, source, gm_only, {', '.join(BOOK_COLUMNS)}"
+    query += " from books where game = ? order by rowid"
+    for book_id, corrections, fixes, options, source, gm_only, *about in conn.execute(
         query, [game]
     ).fetchall():
         notes = conn.execute(
@@ -40,6 +39,7 @@ def load_game(conn: sqlite3.Connection, game: str) -> PreviousBuild:
             passages=list(passages),
             notes=[Note(*row) for row in notes],
             corrections=Corrections(**json.loads(corrections)),
+            fixes=load_fixes(fixes),
             options=json.loads(options),
             originals=dict(conn.execute(_ORIGINALS, [book_id]).fetchall()),
             source=json.loads(source),
@@ -89,6 +89,7 @@ def _load_passages(conn: sqlite3.Connection, book: str) -> dict[Passage, str]:
             parent=by_id.get(row["parent"]),
             exported=ExportedState(*json.loads(row["pin"])) if row["pin"] else None,
             boxes=load_boxes(row["boxes"]),
+            as_read=load_as_read(row["as_read"]),
             doubts=tuple(doubts.get(row["id"], ())),
             aliases=tuple(json.loads(row["given_aliases"])),
             **{key: row[key] for key in ("title", "kind", "file", "line", "anchor")},

@@ -109,6 +109,8 @@ def _second_format(db: Database) -> None:
     for column in ("book_title", "title", "body", "layout"):
         db.table("revisions").add_column(column, str)
     db.table("entries").add_column("specific", int, not_null_default=0)
+    db.table("books").add_column("fixes", str, not_null_default="{}")
+    db.table("passages").add_column("as_read", str)
     _add_catalogues(db)
     _add_findings(db)
     db.create_table("form_ids", {"id": int, "key": str}, pk="id", not_null=["key"])

@@ -18,6 +18,7 @@ from ingest.forks import aside
 from kb._model.records import Game
 from kb._storage.body_json import dump_layout
 from kb._storage.findings import write_findings
+from kb._storage.fixes_json import dump_as_read, dump_fixes
 from kb._storage.load_game import BOOK_COLUMNS, NOTE_COLUMNS
 from kb._storage.search_index import build_index, name_rows, write_index, write_inner_terms
 from kb._storage.tables import TABLES
@@ -127,6 +128,7 @@ class _GameWriter:
                 | {"corrections": json.dumps(corrections, ensure_ascii=False)}
                 | {"options": json.dumps(book.options, ensure_ascii=False), "gm_only": book.gm_only}
                 | {"source": json.dumps(book.source, ensure_ascii=False)}
+                | {"fixes": dump_fixes(book.fixes)}
             )
             files = ((self._book_id(book), *original) for original in book.originals.items())
             self._insert("originals", "book file digest", files)
@@ -185,6 +187,7 @@ class _GameWriter:
                     passage.exported and _json(passage.exported),
                     passage.effect,
                     _json(passage.boxes),
+                    dump_as_read(passage.as_read),
                 ),
             )
 
@@ -196,7 +199,7 @@ class _GameWriter:
         columns = "id title text kind book position parent anchor entry rank in_force"
         self._insert(
             "passages",
-            f"{columns} file line page printed_page given_aliases layout pin effect boxes",
+            f"{columns} file line page printed_page given_aliases layout pin effect boxes as_read",
             rows,
         )
 

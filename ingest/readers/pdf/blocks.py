@@ -22,6 +22,7 @@ def blocks_of(units: list[Unit], words: Words, printed: dict[int, str], file: st
             printed_page=printed.get(unit.lines[0].page),
             doubts=_doubts(unit, file),
             runs=_runs(unit, content),
+            stated_term=unit.stated_term,
         )
         for unit, content in zip(units, _contents(units, words), strict=True)
     ]

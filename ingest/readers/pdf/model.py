@@ -121,6 +121,8 @@ class Unit:
     figure: Figure | None = None
     # A table with a cell that could not be fitted to one column.
     is_misaligned: bool = False
+    # As in `Block`.
+    stated_term: str | None = None
 
     @property
     def text(self) -> str:

@@ -44,6 +44,13 @@ def _pieces(line: Line, page: Page, is_title: bool) -> Iterator[Printed]:
         yield Printed(text, _fractions(box, page))
 
 
+def line_box(line: Line, page: Page) -> PageBox:
+    """As the page is shown."""
+    boxes = list(map(span_box, line.spans))
+    box = Box(line.x0, min(b.top for b in boxes), line.x1, max(b.bottom for b in boxes))
+    return shown_box(_fractions(box, page), page.turn)
+
+
 def span_box(span: Span) -> Box:
     y, size = span.y + span.raised, span.style.size
     return Box(span.x0, y - _ASCENT * size, span.x1, y + _DESCENT * size)
