@@ -1,6 +1,6 @@
 """The corrections that a book's owner made one at a time, in the keys of `rulebinder.toml`."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import asdict, dataclass, field, fields
 from typing import Any, NamedTuple
 
@@ -51,3 +51,17 @@ def laid_over(keys: Mapping[str, Any], layers: Iterable[Mapping[str, Any]]) -> K
             else:
                 result[key] = new
     return result
+
+
+def names_in(keys: Keys) -> Iterator[tuple[str, str]]:
+    """Each key, with each text under it that has to match something in the book."""
+    for key, value in keys.items():
+        for item in value:
+            if isinstance(item, dict):
+                yield key, item.get("text") or item["look"]
+            else:
+                yield from ((key, name) for name in (item if isinstance(item, list) else [item]))
+        if key == "move":
+            yield from ((key, name) for name in value.values())
+        elif key == "unlink":
+            yield from ((key, name) for names in value.values() for name in names)

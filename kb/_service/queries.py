@@ -12,10 +12,12 @@ from glossary.dice.model import Check
 from glossary.errors import NotFound
 from kb import _search
 from kb._model.catalogues import CatalogueQuery, CatalogueRef, CatalogueTable
+from kb._model.fixes import BookText, ListedFix
 from kb._model.outline import Outline, Stretch
 from kb._model.pictures import Picture
 from kb._model.records import (
     Book,
+    DoubtFinding,
     Entry,
     EntryRef,
     Game,
@@ -28,12 +30,14 @@ from kb._model.responses import Answer, Answers, EntryList, EntryPage, PageRule,
 from kb._model.selection import Selection
 from kb._model.urls import ROOT, entry_path
 from kb._model.views import Contents, EntryView, PagedFile, Section
-from kb._queries import browsing, catalogues, printed_pages
+from kb._queries import browsing, catalogues, fixes, printed_pages
+from kb._queries.doubts import doubts_of
 from kb._queries.entry_view import changed_entries, entry_view
 from kb._queries.originals import Readable, readable_books
 from kb._queries.outline import load_outline, load_stretch
 from kb._queries.questions import questions_about
 from kb._queries.repository import Repository
+from kb._render.toml import toml_text
 from kb._storage.connection import connect, snapshot
 from kb._storage.copies import hidden_books
 
@@ -238,6 +242,21 @@ class Queries:
 
     def section_at(self, book: str, entry_id: str, nth: int) -> Section | None:
         return printed_pages.section_at(self._repo, book, entry_id, nth)
+
+    # Fixes.
+
+    def fixes(self, game: str) -> list[ListedFix]:
+        return fixes.fixes_of(self._repo, game)
+
+    def settings_file(self, book: str) -> str:
+        """The text of a `rulebinder.toml` that says all that the book's fixes do."""
+        return toml_text(fixes.settings_of(self._repo, self._repo.book(book)["id"]))
+
+    def book_texts(self, book: str) -> list[BookText]:
+        return fixes.texts_of(self._repo, self._repo.book(book)["id"])
+
+    def doubts(self, game: str) -> list[DoubtFinding]:
+        return doubts_of(self._repo, game)
 
     # Copies.
 

@@ -228,7 +228,8 @@ def joined(units: list[Unit]) -> list[Unit]:
     """Join what a column's end, a sidebar or a table cut in two. The interruption goes after it."""
     result: list[Unit] = []
     for unit in units:
-        at = _continued(result, unit) if unit.is_text and not unit.lines[0].marker else None
+        starts = unit.lines[0].marker or (unit.stated_term is not None and not unit.opens_column)
+        at = _continued(result, unit) if unit.is_text and not starts else None
         if at is not None:
             result[at].lines += unit.lines
             result[at].ends_short = unit.ends_short

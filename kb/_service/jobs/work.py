@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from glossary.errors import Question, RulebinderError
 from glossary.model.book import Layer
+from glossary.model.fixes import Fix
 from ingest.options import Options, Progress
 from kb._model.records import Added, Reread
 from kb._service.binder_file import BinderFile
@@ -45,6 +46,20 @@ def reread(path: Path, books: Sequence[str], progress: Progress, answers: Answer
 
     with closing(BinderFile(path)) as binder:
         return commands.reread(binder, books, reading_options(progress, answers))
+
+
+def make_fix(path: Path, book: str, fix: Fix, progress: Progress, answers: Answers) -> Reread:
+    from kb._service import fixes
+
+    with closing(BinderFile(path)) as binder:
+        return fixes.reread_with(binder, book, fix, reading_options(progress, answers))
+
+
+def undo_fix(path: Path, book: str, fix_id: str, progress: Progress, answers: Answers) -> Reread:
+    from kb._service import fixes
+
+    with closing(BinderFile(path)) as binder:
+        return fixes.reread_without(binder, book, fix_id, reading_options(progress, answers))
 
 
 def reading_options(progress: Progress, answers: Answers, about: str = "") -> Options:

@@ -1,0 +1,52 @@
+"""A game's fixes, and the text that the owner's forms are about."""
+
+import json
+
+from glossary.entries.passage_lookup import unused_correction
+from glossary.model.fixes import Fix, Keys, laid_over, names_in, reading_keys
+from kb._model.fixes import BookText, ListedFix
+from kb._queries.repository import Repository
+from kb._storage.fixes_json import load_fixes
+
+
+def fixes_of(repo: Repository, game: str) -> list[ListedFix]:
+    """Book by book, oldest first."""
+    unused = {
+        message
+        for (message,) in repo.rows(
+            "select message from findings f join books b on b.id = f.book"
+            " where b.game = ? and code = 'unused-correction'",
+            [game],
+        )
+    }
+
+    def is_idle(fix: Fix) -> bool:
+        return any(unused_correction(*each).message in unused for each in names_in(fix.keys))
+
+    return [
+        ListedFix(fix, book, bool(reading_keys([fix])), is_idle(fix))
+        for book, fixes in repo.rows("select id, fixes from books where game = ?", [game])
+        for fix in load_fixes(fixes).made
+    ]
+
+
+def settings_of(repo: Repository, book: str) -> Keys:
+    """The keys that the book was read with, if its original is kept, and those of its fixes."""
+    [(source, corrections, fixes)] = repo.rows(
+        "select source, corrections, fixes from books where id = ?", [book]
+    )
+    record = json.loads(source)
+    keys: Keys = record.get("settings", {})
+    for own in keys.pop("files", {}).values():
+        keys |= {} if record.get("is_folder") else own
+    return laid_over(keys | json.loads(corrections), [reading_keys(load_fixes(fixes).made)])
+
+
+def texts_of(repo: Repository, book: str) -> list[BookText]:
+    rows = repo.rows(
+        "select e.ref, p.title, coalesce(json_extract(as_read, '$.title'), p.title), p.text,"
+        " p.kind, position, page from passages p join entries e on e.id = p.entry"
+        " where p.book = ? and p.kind != 'table-row' order by position",
+        [book],
+    )
+    return [BookText(*row) for row in rows]
