@@ -31,5 +31,5 @@ def load_as_read(text: str | None) -> AsRead | None:
     if not text:
         return None
     was = json.loads(text)
-    doubts = tuple(Note(**doubt) for doubt in was["doubts"])
+    doubts = tuple(Note(*doubt.values()) for doubt in was["doubts"])
     return AsRead(was["title"], tuple(was["path"]), was["anchor"], doubts, was["position"])
