@@ -273,25 +273,25 @@ class Entry:
     catalogue: Catalogue | None = None
     reasons: dict[Passage, MergeReason | LayerReason] = field(default_factory=dict, repr=False)
 
-    # These three are settled by the passages that it starts with, whatever is laid over them.
+    # These four are settled by the passages that it starts with, whatever is laid over them.
     definition: Passage = field(init=False, repr=False)
     home: Passage = field(init=False, repr=False)
     title: str = field(init=False)
+    is_table_row: bool = field(init=False)  # A table is all that the books have on it.
 
     def __post_init__(self) -> None:
         self.definition = self.passages[0]
         # Its own section, if it has one, is what places it in its book.
         self.home = min(self.passages, key=lambda passage: passage.kind != "heading")
         self.title = (self.definition if self.definition.kind == "row" else self.home).title
+        self.is_table_row = self.home.kind == TABLE_ROW
 
     @property
     def exported(self) -> ExportedState | None:
-        return next((passage.exported for passage in self.every_passage if passage.exported), None)
-
-    @property
-    def is_table_row(self) -> bool:
-        """Whether a table is all that the books have on it."""
-        return self.home.kind == TABLE_ROW
+        for passage in self.every_passage:
+            if passage.exported:
+                return passage.exported
+        return None
 
     @property
     def every_passage(self) -> list[Passage]:

@@ -22,6 +22,8 @@ class Rich(NamedTuple):
     marks: tuple[Mark, ...] = ()
 
     def cut(self, start: int, end: int | None = None) -> "Rich":
+        if not self.marks:
+            return Rich(self.text[start:end])
         end = len(self.text) if end is None else end
         marks = tuple(
             Mark(max(mark.start, start) - start, min(mark.end, end) - start, *mark[2:])

@@ -2,11 +2,12 @@
 
 import re
 from collections.abc import Iterable, Iterator
+from functools import lru_cache
 from itertools import pairwise
 
-from glossary.model.body import Content, Paragraph, Table
+from glossary.model.body import Content, Table
 from glossary.model.fields import Field
-from glossary.model.rich_text import Rich
+from glossary.model.rich_text import Mark, Rich
 from glossary.text.sentences import ends_sentence
 
 _LONGEST_LABEL_WORDS = 4
@@ -17,6 +18,7 @@ _AFTER_LABEL, _BETWEEN_FIELDS = " :：", " ,;|•·\t"
 _DASHES = "-–—"
 _WORDS = r"[^\W\d_][\w'’/-]*(?: [^\W\d_][\w'’/-]*){0,3}"
 _FIGURE = r"[-+−]?(?:\d|d\d|[½¼¾])"
+_ANY_FIGURE = re.compile(r"[\d½¼¾]")
 _COLON_LABEL = re.compile(rf"(?:^|(?<=[,;|•·] ))({_WORDS}(?: \([^()]+\))?) ?[:：] ")
 _LABEL_FIRST = re.compile(rf"(?P<name>{_WORDS}) (?P<value>{_FIGURE}.*)")
 _VALUE_FIRST = re.compile(rf"(?P<value>{_FIGURE}\S*) (?P<name>[^\W\d_]+(?: [^\W\d_]+)?)")
@@ -33,11 +35,17 @@ _SEPARATOR = re.compile(r"[,;|•·]\s+(?![^(\[]*[)\]])|\t")
 
 def labelled_values(blocks: Iterable[Content]) -> Iterator[Field]:
     for block in blocks:
-        found = _of_table(block) if isinstance(block, Table) else _of_paragraph(block)
-        for name, value in found:
-            name, value = name.strip(_AFTER_LABEL + _DASHES), value.strip(_BETWEEN_FIELDS)
-            if _is_label(name) and 0 < len(value) <= _LONGEST_VALUE:
-                yield Field(name, value)
+        if isinstance(block, Table):
+            yield from _fields(_of_table(block))
+        elif block.kind == "text":
+            yield from _of_paragraph(block.rich)
+
+
+def _fields(found: Iterable[tuple[str, str]]) -> Iterator[Field]:
+    for name, value in found:
+        name, value = name.strip(_AFTER_LABEL + _DASHES), value.strip(_BETWEEN_FIELDS)
+        if _is_label(name) and 0 < len(value) <= _LONGEST_VALUE:
+            yield Field(name, value)
 
 
 def _is_label(text: str) -> bool:
@@ -45,14 +53,15 @@ def _is_label(text: str) -> bool:
     return is_short and text[:1].isalpha() and not ends_sentence(text)
 
 
-def _of_paragraph(paragraph: Paragraph) -> Iterator[tuple[str, str]]:
-    if paragraph.kind != "text":
-        return
-    start = 0
-    for text in paragraph.rich.text.split("\n"):
-        line = paragraph.rich.cut(start, start + len(text))
+# Several passes read the same paragraphs, and stat blocks repeat many of their lines.
+@lru_cache(maxsize=1 << 14)
+def _of_paragraph(rich: Rich) -> tuple[Field, ...]:
+    start, found = 0, []
+    for text in rich.text.split("\n"):
+        line = rich if text == rich.text else rich.cut(start, start + len(text))
         start += len(text) + 1
-        yield from _after_bold(line) or _after_colons(text) or rank(line) or _packed(text)
+        found += _after_bold(line) or _after_colons(text) or rank(line) or _packed(text)
+    return tuple(_fields(found))
 
 
 def _after_bold(line: Rich) -> list[tuple[str, str]]:
@@ -73,9 +82,9 @@ def _after_bold(line: Rich) -> list[tuple[str, str]]:
 
 def _after_colons(text: str) -> list[tuple[str, str]]:
     """`Range: 30 feet; Cost: 2`"""
-    spans = [found.span() for found in _COLON_LABEL.finditer(text)]
-    if not spans or spans[0][0]:
+    if not _COLON_LABEL.match(text):
         return []
+    spans = [found.span() for found in _COLON_LABEL.finditer(text)]
     return _between(text, [span for span in spans if not text[span[0]].islower()] or spans[:1])
 
 
@@ -88,13 +97,14 @@ def _between(text: str, labels: list[tuple[int, int]]) -> list[tuple[str, str]]:
 
 def rank(line: Rich) -> list[tuple[str, str]]:
     """`*Level 3 Evocation*`, in which the words after the number are tags, and not its unit."""
-    found = _RANK.fullmatch(line.text)
+    if not (found := _RANK.fullmatch(line.text)):
+        return []
     is_set_apart = any(mark.style in ("italic", "bold") and not mark.start for mark in line.marks)
-    return [(found[1], found[2])] if found and is_set_apart and found[3].istitle() else []
+    return [(found[1], found[2])] if is_set_apart and found[3].istitle() else []
 
 
 def _packed(text: str) -> list[tuple[str, str]]:
-    if len(text) > _LONGEST_VALUE:
+    if len(text) > _LONGEST_VALUE or not _ANY_FIGURE.search(text):
         return []
     items = _SEPARATOR.split(text)
     return _values_first(text, items) or _labels_first(text, items)
@@ -107,9 +117,9 @@ def _values_first(text: str, items: list[str]) -> list[tuple[str, str]]:
     first = items[len(items) > 1 and items[0].isalpha() and not ends_sentence(text)]
     if len(matches) > 1 and _VALUE_FIRST.fullmatch(first):
         return [(each["name"], each["value"]) for each in matches]
-    run = _UNSEPARATED.search(text)
+    run = None if ends_sentence(text) else _UNSEPARATED.search(text)
     # After a bare word, each number may as well belong to the word before it.
-    if not run or ends_sentence(text) or text[: run.start()].rstrip()[-1:].isalpha():
+    if not run or text[: run.start()].rstrip()[-1:].isalpha():
         return []
     words = run[0].split()
     is_capitalised = all(name[0].isupper() for name in words[1::2])
@@ -151,4 +161,4 @@ def _of_table(table: Table) -> Iterator[tuple[str, str]]:
 
 
 def _is_bold(cell: Rich) -> bool:
-    return any(mark.style == "bold" and mark[:2] == (0, len(cell.text)) for mark in cell.marks)
+    return Mark(0, len(cell.text), "bold") in cell.marks if cell.marks else False

@@ -62,7 +62,7 @@ def fold(text: str) -> str:
 
 
 def words(text: str) -> list[str]:
-    return [fold(word) for word in WORD.findall(text)]
+    return list(map(fold, WORD.findall(text)))
 
 
 def tokenizer(text: str, language: str = "") -> re.Pattern[str]:
@@ -97,6 +97,7 @@ def rule_key(title: str) -> str:
     return " ".join(map(singular, name_key(bare_title(title)).split()))
 
 
+@lru_cache(maxsize=1 << 14)
 def slugify(name: str) -> str:
     """An id for a name. It keeps the letters of any script, and is empty if there are none."""
     lowered = unicodedata.normalize("NFKC", name).lower()

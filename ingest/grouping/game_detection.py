@@ -31,7 +31,6 @@ _OWNER = re.compile(
     rf"(?<!\b[Tt]he )(?<!\b[Aa] )(?<!\b[Aa]n )(?<!our )(?<!ach ){_NAME}['’]s (?:\w+ ){{0,2}}"
     r"(?:rules|goal|system|mechanics)\b"
 )
-_ABOUT_GAMES = re.compile(r"RPG|SRD|Reference Document|[Gg]ame")
 _CREDIT = re.compile(
     r"©|\b(?:based (?:up)?on|inspired|derived|adapted|thanks|copyright|trademarks?|licen[cs]ed?"
     r"|compatible|convert\w*|borrow\w*|unlike|such as|taken from)\b",
@@ -169,7 +168,9 @@ def _mentions(documents: list[Document]) -> dict[str, Mentions]:
 
 def _names_in(text: str) -> Iterator[tuple[str, int]]:
     """Each name with its weight. A sentence that gives credit speaks of some other game."""
-    if not _ABOUT_GAMES.search(text):
+    if not (
+        "game" in text or "Game" in text or "RPG" in text or "SRD" in text or "e Document" in text
+    ):
         return
     for sentence in split_sentences(text, wrapped=True):
         credit = _CREDIT.search(sentence)

@@ -23,6 +23,7 @@ _CONTROL = re.compile("[\x00-\x08\x0e-\x1f\x7f-\x9f]")
 _TERMINAL_COLOUR = re.compile(r"\x1b\[[\d;]*m")
 # Colour codes, and the end mark of DOS. In a short file, chardet takes them for binary data.
 _TERMINAL_BYTES = re.compile(_TERMINAL_COLOUR.pattern.encode() + rb"|(?<=\n)\x1a\Z")
+_CONTROL_BYTES = bytes(set(range(32)) - set(b"\t\n\r"))
 _INVISIBLE = re.compile("[\u00ad\u200b\u2060\ufeff\ud800-\udfff]")
 
 
@@ -72,7 +73,17 @@ def cleaned(text: str) -> str:
     return unicodedata.normalize("NFC", _INVISIBLE.sub("", _CONTROL.sub("", text)))
 
 
+def _is_plain_utf8(data: bytes) -> bool:
+    """Most files are, and chardet takes longer to load than they do to read."""
+    declares = b"charset" in data.lower() or b"coding" in data
+    if declares or len(data.translate(None, _CONTROL_BYTES)) < len(data):
+        return False
+    return data.decode(errors="replace").encode() == data
+
+
 def _detected(data: bytes, file: str) -> str:
+    if _is_plain_utf8(data):
+        return "utf-8"
     import chardet
 
     data = _TERMINAL_BYTES.sub(b"", data)

@@ -26,8 +26,10 @@ _GARBLED = re.compile(
     r"|[a-z]{2}[#$%@^{}~¤¦¬][a-z]{2}"
     r"|\b[a-z]+[A-Z]+[a-z]+[A-Z]"
     r"|(?<![\w/.-])[a-z]{45}"
-    r"|(?<!\S)(?:[a-z] ){6}"
 )
+_SPACED_OUT = re.compile(r"(?<!\S)(?:[a-z] ){6}")
+# This opens with a plain character, so it passes over other text far sooner.
+_LONE_LETTERS = re.compile(" [a-z] [a-z] ")
 _LETTERS = re.compile(r"\b[^\W\d_]{2}")
 _ADDRESS = re.compile(r"/|@\w+\.\w")
 _FIGURE = re.compile(r"[-+−]?\d*d?\d+[\w%]{0,2}")
@@ -43,8 +45,9 @@ def add_doubts(passages: list[Passage], language: str) -> None:
     lower_titles = sum(each.title[:1].islower() for each in passages)
     # Some books set every title in lower case.
     capitalises = 10 * lower_titles < len(passages)
+    odd = _odd_words(passages)
     for passage in passages:
-        found = list(_garbled(passage))
+        found = list(_garbled(passage, odd))
         if passage.reason not in _STATED:
             count = siblings[passage.parent, name_key(passage.title)]
             found += _of_title(passage, count, capitalises, tags)
@@ -68,13 +71,20 @@ def _has_words(passage: Passage) -> bool:
     return bool(_LETTERS.search(passage.body.text))
 
 
-def _garbled(passage: Passage) -> Iterator[Note]:
+def _odd_words(passages: list[Passage]) -> set[str]:
+    words: set[str] = set()
+    for passage in passages:
+        words.update(passage.title.split(), passage.body.text.split())
+    return {word for word in words if _GARBLED.search(word) and not _ADDRESS.search(word)}
+
+
+def _garbled(passage: Passage, odd: set[str]) -> Iterator[Note]:
     text = f"{passage.title} {passage.body.text}"
-    if _GARBLED.search(text):
-        odd = [word for word in text.split() if _GARBLED.search(word) and not _ADDRESS.search(word)]
-        spaced = re.search(r"(?<!\S)(?:[a-z] ){6}", text)
-        if found := [*dict.fromkeys(odd), *([spaced[0].strip()] if spaced else [])]:
-            yield make_note("garbled", words=quoted(found))
+    found = list(dict.fromkeys(filter(odd.__contains__, text.split()))) if odd else []
+    if _LONE_LETTERS.search(text) and (spaced := _SPACED_OUT.search(text)):
+        found.append(spaced[0].strip())
+    if found:
+        yield make_note("garbled", words=quoted(found))
 
 
 def _of_title(

@@ -3,6 +3,7 @@
 import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
+from functools import cache
 from itertools import islice
 
 from glossary.model.body import Body, Content, Paragraph, Table
@@ -41,7 +42,8 @@ class _Sections:
         self._printed = passages
         self._order = {passage: at for at, passage in enumerate(passages)}
         self._common = function_words(language)
-        self._prose = {passage: _prose(passage) for passage in passages}
+        bodies = {passage: passage.body for passage in passages}
+        self._prose = cache(lambda passage: _prose(bodies[passage].blocks))
         captions = [c for each in passages for c, _ in _captioned(each.body.blocks)]
         captions += (each.title for each in passages if self.is_caption(each))
         self._uses = Counter(map(name_key, captions))
@@ -66,7 +68,7 @@ class _Sections:
             return holder
         at, citation = self._order[holder], _citation(caption)
         near = self._printed[max(at - _REACH, 0) : at + _REACH]
-        citing = [each for each in (*above, *near) if citation.search(self._prose[each])]
+        citing = [each for each in (*above, *near) if citation.search(self._prose(each))]
         if any(holder in (each, *each.ancestors()) for each in citing):
             return holder
         if len(set(citing)) == 1:
@@ -133,8 +135,7 @@ def _end(blocks: Sequence[Content], table: int) -> int:
     return len(blocks)
 
 
-def _prose(passage: Passage) -> str:
-    blocks = passage.body.blocks
+def _prose(blocks: Sequence[Content]) -> str:
     return " | ".join(
         name_key(block.rich.text)
         for at, block in enumerate(blocks)

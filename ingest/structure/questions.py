@@ -20,6 +20,9 @@ _LEAST_REPEATS = 3
 
 
 class _Labels(NamedTuple):
+    """`anywhere` finds what `question` does without its number, and so searches far faster."""
+
+    anywhere: re.Pattern[str]
     question: re.Pattern[str]
     answer: re.Pattern[str]
 
@@ -70,8 +73,9 @@ def _labels(blocks: list[Block]) -> _Labels:
         # In an example of play, the speakers ask in turn.
         if count >= _LEAST_REPEATS and (second, first) not in pairs:
             asks, answers = f"{asks}|{first}", f"{answers}|{second}"
-    label = r"(?:\d+[.)] )?(?:{}) ?\d*(?:：|[:.](?=\s|$))\s*"
-    return _Labels(re.compile(label.format(asks)), re.compile(label.format(answers)))
+    number, stop = r"(?:\d+[.)] )?", r" ?\d*(?:：|[:.](?=\s|$))\s*"
+    patterns = (f"(?:{asks})", f"{number}(?:{asks})", f"{number}(?:{answers})")
+    return _Labels(*(re.compile(pattern + stop) for pattern in patterns))
 
 
 def _section(original: list[Block], labels: _Labels, is_faq: bool) -> list[Block]:
@@ -114,7 +118,7 @@ def _split(block: Block, labels: _Labels, is_faq: bool) -> Iterator[Block]:
     if isinstance(content, Table):
         yield from _table_rows(block, content, is_faq)
         return
-    if not isinstance(content, Paragraph) or not labels.question.search(content.rich.text):
+    if not isinstance(content, Paragraph) or not labels.anywhere.search(content.rich.text):
         yield block
         return
     text = content.rich.text

@@ -141,7 +141,8 @@ class Walker:
         if rich.text.strip():
             quoted = self._is_boxed(line)
             marker, self._marker = self._marker, ""
-            rich, self._sign = joined([Rich(self._sign), rich]), ""
+            if self._sign:
+                rich, self._sign = joined([Rich(self._sign), rich]), ""
             depth = sum(not item.is_sign for item in self._open_items)
             yield Block(Paragraph(rich, kind, depth, marker, quoted), line)
 

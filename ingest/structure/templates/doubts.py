@@ -15,6 +15,8 @@ _MIN_ODD_LABELS = 2
 
 
 def with_doubts(blocks: list[Block], file: str) -> list[Block]:
+    if not any(block.template and is_inferred(block) for block in blocks):
+        return blocks
     templates: dict[tuple[str, ...], dict[int, Counter[str]]] = defaultdict(dict)
     labels: Counter[str] = Counter()
     level = 0  # of the instance that is open
