@@ -6,17 +6,19 @@ from dataclasses import dataclass
 from typing import ClassVar
 from urllib.parse import unquote
 
-from glossary.text.rule_numbers import citations
+from kb._model.browser_index import Standing
 from kb._model.catalogues import CatalogueQuery
 from kb._model.outline import Heading, Outline
 from kb._model.pictures import Picture
-from kb._model.records import Game
 from kb._model.urls import ROOT
 from kb._model.views import EntryView, Section
 from kb._service import Queries
 from kb._site.catalogue import CataloguePage
 from kb._site.links import Links
 from kb._site.pages import GamePage, frame
+
+SEARCH_SCRIPTS = ("words.js", "names.js", "filters.js", "snippets.js", "ranking.js")
+PAGE_SCRIPTS = ("kit.js", "preview.js", "answer.js", "search.js", "dice.js")
 
 
 @dataclass(frozen=True, slots=True)
@@ -49,20 +51,14 @@ def catalogue_pages(queries: Queries, front: GamePage) -> Iterator[CataloguePage
         yield CataloguePage.whole(around, queries.catalogue(ref["id"], CatalogueQuery()))
 
 
-def ranked_views(queries: Queries, game: Game) -> Iterator[tuple[EntryView, float]]:
-    """Each entry with its standing in search."""
-    for entry_id, standing in queries.standings(game["id"]).items():
-        yield queries.view(entry_id), standing
-
-
-def search_row(key: str, view: EntryView, standing: float, places: list[str]) -> list[object]:
+def search_row(key: str, view: EntryView, standing: Standing) -> list[object]:
     """In the order that ranking.js reads. `key` is what the page's own source knows it by."""
     entry = view.entry
     where = entry["qualifier"] or (view.breadcrumbs[-1]["title"] if view.breadcrumbs else "")
-    names = [*entry["aliases"], *entry["defines"], *citations(entry["title"])]
+    flags = map(int, (standing.local, standing.listed, standing.is_row))
     fields = [[each["name"], each["value"], each["number"]] for each in entry["fields"]]
-    facts = [fields, " ".join(entry["tags"]), places]
-    return [key, entry["game"], entry["title"], where, names, standing, *facts]
+    facts = [fields, " ".join(entry["tags"]), standing.places]
+    return [key, entry["title"], where, standing.aliases, *flags, standing.popularity, *facts]
 
 
 def script_json(value: object) -> str:

@@ -10,11 +10,12 @@ from urllib.parse import quote
 from markupsafe import Markup, escape
 
 from kb._exports.offline import (
+    PAGE_SCRIPTS,
+    SEARCH_SCRIPTS,
     OfflineLinks,
     by_id,
     catalogue_pages,
     outlines_of,
-    ranked_views,
     script_json,
     search_row,
 )
@@ -26,16 +27,7 @@ from kb._site import assets, render
 from kb._site.catalogue import CataloguePage
 from kb._site.pages import GamePage, Page, frame
 
-_SCRIPTS = (
-    "ranking.js",
-    "filters.js",
-    "file-source.js",
-    "kit.js",
-    "preview.js",
-    "answer.js",
-    "search.js",
-    "dice.js",
-)
+_SCRIPTS = (*SEARCH_SCRIPTS, "file-source.js", *PAGE_SCRIPTS)
 # Runs before the body is read, so that a phone never lays out every rule at once.
 _FIRST_SCRIPT = 'document.documentElement.classList.add("paged");'
 # A book's own quotation marks are escaped, so only our markup can match.
@@ -102,22 +94,23 @@ class _OneFilePage(Page):
 
 
 def chunks(queries: Queries, games: list[Game]) -> Iterator[str]:
-    ranked = [each for game in games for each in ranked_views(queries, game)]
-    leaves, anchors = _leaves([view for view, _ in ranked])
+    views: list[EntryView] = []
+    indexes = []
+    for game in games:
+        index, standings = queries.browser_index(game["id"])
+        own = [(queries.view(each.id), each) for each in standings]
+        views += (view for view, _ in own)
+        indexes.append({**index, "entries": [search_row(s.id, view, s) for view, s in own]})
+    leaves, anchors = _leaves(views)
     fronts = [GamePage.of(queries, game, games) for game in games]
     outlines = outlines_of(fronts)
-    places = {key: names for game in games for key, names in queries.places(game["id"]).items()}
-    rows = [
-        search_row(view.entry["id"], view, standing, places[view.entry["id"]])
-        for view, standing in ranked
-    ]
     style, script = _joined(_FileLinks.styles), _joined(_SCRIPTS)
     page = _OneFilePage(
         fronts=fronts,
         catalogues=[page for front in fronts for page in catalogue_pages(queries, front)],
         books=[outline.book for outline in outlines.values()],
         leaves=leaves,
-        index=Markup(script_json({"games": games, "entries": rows})),
+        index=Markup(script_json({"games": games, "indexes": indexes})),
         style=Markup(style),
         first_script=Markup(_FIRST_SCRIPT),
         script=Markup(script),

@@ -9,11 +9,12 @@ from dataclasses import dataclass
 from typing import ClassVar
 
 from kb._exports.offline import (
+    PAGE_SCRIPTS,
+    SEARCH_SCRIPTS,
     OfflineLinks,
     by_id,
     catalogue_pages,
     outlines_of,
-    ranked_views,
     script_json,
     search_row,
 )
@@ -27,16 +28,7 @@ from kb._site.pages import CardPage, EntryPage, GamePage, HomePage, LetterPage, 
 
 # No id has two hyphens together. Some hosts hide names that start with "_" or ".".
 _ASSETS = "site--assets"
-_SCRIPTS = (
-    "ranking.js",
-    "filters.js",
-    "folder-source.js",
-    "kit.js",
-    "preview.js",
-    "answer.js",
-    "search.js",
-    "dice.js",
-)
+_SCRIPTS = (*SEARCH_SCRIPTS, "folder-source.js", *PAGE_SCRIPTS)
 _PLAIN = re.compile(r"(?!(con|prn|aux|nul|com\d|lpt\d|index)$)[a-z0-9]+(-[a-z0-9]+)*")
 _LONGEST_NAME = 60
 # Previews load a few rules at a time. folder-source.js knows this number too.
@@ -121,7 +113,7 @@ def _written(
     fronts = [GamePage.of(queries, game, games) for game in games]
     outlines = outlines_of(fronts)
     links = _links("../", outlines, pictures)
-    rows: list[list[object]] = []
+    indexes = []
     cards: dict[int, dict[str, str]] = defaultdict(dict)
     for game, front in zip(games, fronts, strict=True):
         yield _page(game["id"]), render(front, links)
@@ -131,17 +123,18 @@ def _written(
             yield _letter_page(game["id"], letter), render(page, links)
         for table in catalogue_pages(queries, front):
             yield _catalogue_page(table.data["catalogue"]["id"]), render(table, links)
-        places = queries.places(game["id"])
-        for view, standing in ranked_views(queries, game):
-            key = _key(view.entry["id"])
+        index, standings = queries.browser_index(game["id"])
+        rows = []
+        for standing in standings:
+            view, key = queries.view(standing.id), _key(standing.id)
             yield f"{key}.html", render(EntryPage.of(queries, around, view, _ALL, 0), links)
             cards[_card_file(key)][key] = render(CardPage.of(view), links).strip()
-            row = search_row(key, view, standing, places[view.entry["id"]])
-            rows.append([*row, view.own_text])
+            rows.append([*search_row(key, view, standing), view.own_text])
+        indexes.append({**index, "entries": rows})
     home = fronts[0] if len(fronts) == 1 else HomePage.of(queries, games)
     yield _page(""), render(home, _links("", outlines, pictures))
     yield _data_file("games", games)
-    yield _data_file("entries", rows)
+    yield _data_file("entries", indexes)
     yield from (_data_file(f"cards-{number}", cards[number]) for number in sorted(cards))
 
 

@@ -194,11 +194,10 @@ class Repository:
         total = self.rows("select count(*) from entries where game = ?", [game])[0][0]
         return self.refs("game = ? order by id limit ? offset ?", game, limit, offset), total
 
-    def standings(self, game: str) -> dict[str, float]:
-        """By id, in the books' order: 0 for a rule, ½ for a row, 1 if local, 2 for a heading."""
-        standing = "iif(kind = 'table-row', 0.5, iif(listed, local, 2))"
-        query = f"select ref, {standing} from entries where game = ? order by id"
-        return dict(self._conn.execute(query, [game]).fetchall())
+    def entry_ids(self, game: str) -> list[str]:
+        """In the books' order."""
+        query = "select ref from entries where game = ? order by id"
+        return [ref for (ref,) in self._conn.execute(query, [game])]
 
     def catalogues(self, game: str) -> list[CatalogueRef]:
         return catalogues_of(self._conn, game)

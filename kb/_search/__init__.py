@@ -15,7 +15,7 @@ from kb._queries.check import is_dismissed
 from kb._queries.repository import Repository, storable
 from kb._search import sql
 from kb._search.explanations import missing_words, related
-from kb._search.field_filters import place_keys, split_filters
+from kb._search.field_filters import split_filters
 from kb._search.hit_records import hit_records
 from kb._search.index_cache import GameIndex, game_indexes
 from kb._search.list_request import requested_list
@@ -97,11 +97,6 @@ def lookup(conn: sqlite3.Connection, name: str, game: str | None = None) -> Look
 def without_filters(conn: sqlite3.Connection, query: str, game: str | None) -> str:
     indexes = game_indexes(conn, Repository(conn).game(game)["id"] if game else None)
     return split_filters(conn, indexes, _checked(storable(query)))[0]
-
-
-def places(conn: sqlite3.Connection, game: str) -> dict[str, list[str]]:
-    """By each entry's id, the names under which `in:` finds it."""
-    return {ref: place_keys(names) for _, ref, names in sql.places(conn, game)}
 
 
 def _filtered_list(

@@ -11,6 +11,7 @@ from urllib.parse import quote, urlencode
 from glossary.dice.model import Check
 from glossary.errors import NotFound
 from kb import _search
+from kb._model.browser_index import BrowserIndex, Standing
 from kb._model.catalogues import CatalogueQuery, CatalogueRef, CatalogueTable
 from kb._model.fixes import BookText, ListedFix
 from kb._model.outline import Outline, Stretch
@@ -115,9 +116,11 @@ class Queries:
         """What a search would read as words, such as a label that the game lacks."""
         return _search.without_filters(self._conn, query, game)
 
-    def places(self, game: str) -> dict[str, list[str]]:
-        """By each entry's id, the names under which `in:` finds it."""
-        return _search.places(self._conn, game)
+    def browser_index(self, game: str) -> tuple[BrowserIndex, list[Standing]]:
+        """What an export needs in order to search without the binder."""
+        from kb._search.browser_index import browser_index
+
+        return browser_index(self._conn, game)
 
     def lookup(self, name: str, game: str | None = None) -> Lookup:
         return _search.lookup(self._conn, name, game)
@@ -160,11 +163,7 @@ class Queries:
             return None
 
     def views(self, game: str) -> Iterator[EntryView]:
-        return map(self.view, self.standings(game))
-
-    def standings(self, game: str) -> dict[str, float]:
-        """By id, in the books' order: 0 for a general rule, 1 if local, 2 for a mere heading."""
-        return self._repo.standings(game)
+        return map(self.view, self._repo.entry_ids(game))
 
     def other_games(self, entry_id: str) -> list[EntryRef]:
         return browsing.in_other_games(self._repo, entry_id)

@@ -1,8 +1,5 @@
 """The binder's search and the exports' ranking.js, on one file of cases."""
 
-import json
-import shutil
-import subprocess
 import unicodedata
 from pathlib import Path
 
@@ -12,7 +9,7 @@ import yaml
 from glossary.text.names import name_key
 from kb import Binder
 from kb._search.kana import fold_kana
-from support.environment import ROOT, need
+from support.export_search import search_export
 
 CASES = yaml.safe_load(Path(__file__).with_name("search_cases.yaml").read_text(encoding="utf-8"))
 QUERIES = [
@@ -25,7 +22,6 @@ LISTS = [
     for game, cases in CASES["games"].items()
     for query, titles in cases.get("lists", {}).items()
 ]
-SCRIPTS = [ROOT / "kb/_site/static" / name for name in ("ranking.js", "filters.js")]
 # Latin, Greek, Cyrillic, Thai and kana. The deprecated "ŀ" is a letter and a punctuation mark.
 LETTERS = [
     letter
@@ -33,16 +29,6 @@ LETTERS = [
     for letter in map(chr, range(start, stop))
     if unicodedata.category(letter) in ("Lu", "Ll", "Lo") and letter not in "Ŀŀ"
 ]
-RUN_IN_NODE = """
-globalThis.window = globalThis;
-process.argv.slice(1).forEach((script) => require(script));
-const { rows, texts, queries } = JSON.parse(require("fs").readFileSync(0, "utf8"));
-const search = Rulebinder.searcher(rows, String);
-console.log(JSON.stringify([
-  texts.map((text) => Rulebinder.fold(text).trim().normalize("NFC")),
-  queries.map(([game, query]) => search(query, game).hits.map((hit) => hit.title)),
-]));
-"""
 
 
 class PythonSearch:
@@ -60,20 +46,9 @@ class JavaScriptSearch:
     """Runs every case in one process, on the entries that the static site exports."""
 
     def __init__(self, binder):
-        need(shutil.which("node"), "There is no node on PATH.")
-        site = binder.path.with_name("site")
-        binder.export(site, format="site")
-        script = next(site.rglob("entries.js")).read_text(encoding="utf-8")
-        rows, _ = json.JSONDecoder().raw_decode(script, script.index("[["))
         texts, queries = [*CASES["folding"], *LETTERS], [case[:2] for case in QUERIES + LISTS]
-        done = subprocess.run(
-            ["node", "-e", RUN_IN_NODE, *SCRIPTS],
-            input=json.dumps({"rows": rows, "texts": texts, "queries": queries}),
-            stdout=subprocess.PIPE,
-            encoding="utf-8",
-            check=True,
-        )
-        folded, titles = json.loads(done.stdout)
+        folded, found = search_export(binder, queries, texts)
+        titles = [[hit["title"] for hit in hits] for hits in found]
         self._folded = dict(zip(texts, folded, strict=True))
         self._titles = dict(zip(queries, titles, strict=True))
 

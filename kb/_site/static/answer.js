@@ -71,13 +71,19 @@
     return (!answer.includes("\t") && markSentence(rule, answer)) || markRow(rule, answer);
   }
 
+  function unmark(within) {
+    for (const each of within.querySelectorAll("mark.found")) each.replaceWith(...each.childNodes);
+    for (const each of within.querySelectorAll("tr.again")) each.remove();
+    within.querySelector("tr.found")?.classList.remove("found");
+  }
+
   /** Scrolls the box, or else the page, unless all that is marked is in view. */
   function reveal(found, box) {
     const frame = box ? box.getBoundingClientRect() : { top: 0, height: innerHeight };
     const header = box?.querySelector(".card > header");
     const cover = header && getComputedStyle(header).position === "sticky" ? header.offsetHeight : 0;
     const room = frame.height - cover;
-    const marks = [...(box ?? document).querySelectorAll(".found")];
+    const marks = [...(box ?? found.closest("article") ?? document).querySelectorAll(".found")];
     const first = found.parentElement.querySelector(".again") ?? found;
     const top = first.getBoundingClientRect().top - frame.top - cover;
     const height = marks.at(-1).getBoundingClientRect().bottom - first.getBoundingClientRect().top;
@@ -92,8 +98,19 @@
     return found;
   }
 
-  // A site in one file needs the fragment for the rule itself.
-  const withAnswer = (url, answer) => (answer && !url.includes("#") ? url + FRAGMENT + encodeURIComponent(answer) : url);
+  const withAnswer = (url, answer) => (answer ? url + FRAGMENT + encodeURIComponent(answer) : url);
+
+  /** A site in one file needs the fragment for the rule itself, but then the page stays. */
+  function openAt(url, answer) {
+    if (!url.startsWith("#")) return location.assign(withAnswer(url, answer));
+    location.assign(url);
+    const leaf = document.querySelector(".leaf:target");
+    if (!leaf) return;
+    unmark(leaf);
+    const found = mark(leaf, answer);
+    // The browser has yet to scroll to the rule's top.
+    if (found) requestAnimationFrame(() => reveal(found));
+  }
 
   function answerInAddress() {
     try {
@@ -107,9 +124,7 @@
     const answer = answerInAddress();
     const article = answer && document.querySelector("main article[data-entry]");
     if (!article) return null;
-    for (const each of article.querySelectorAll("mark.found")) each.replaceWith(...each.childNodes);
-    for (const each of article.querySelectorAll("tr.again")) each.remove();
-    article.querySelector("tr.found")?.classList.remove("found");
+    unmark(article);
     return mark(article, answer);
   }
 
@@ -127,5 +142,5 @@
     const again = onEntryPage();
     if (again) reveal(again);
   });
-  Object.assign(Rulebinder, { showAnswer, withAnswer });
+  Object.assign(Rulebinder, { showAnswer, openAt, unmark });
 })();

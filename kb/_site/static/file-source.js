@@ -1,9 +1,9 @@
 /* Rulebinder.source for a site in one file, where the page itself holds the only copy of the rules. */
 (() => {
   "use strict";
-  const { games, entries } = JSON.parse(document.getElementById("index").textContent);
-  const titles = new Map(entries.map(([id, , title]) => [id, title]));
-  const INLINE = new Set(["A", "EM", "STRONG", "CODE", "SPAN"]);
+  const { games, indexes } = JSON.parse(document.getElementById("index").textContent);
+  const titles = new Map(indexes.flatMap((index) => index.entries));
+  const INLINE = new Set(["A", "EM", "STRONG", "CODE", "SPAN", "DEL", "MARK"]);
   const idOf = (link) => decodeURIComponent(link.hash.slice(1));
   const address = (id) => `#${encodeURI(id)}`;
   const all = (within, selector) => [...within.querySelectorAll(selector)];
@@ -11,21 +11,24 @@
   function copy(element) {
     const twin = element.cloneNode(true);
     for (const each of [twin, ...all(twin, "[id]")]) each.removeAttribute("id");
+    Rulebinder.unmark?.(twin);
     return twin;
   }
 
+  /** As the server keeps it: a line for each paragraph or row, and tabs between cells. */
   function words(node) {
     if (node.nodeType === Node.TEXT_NODE) return node.data;
     let text = "";
     for (let child = node.firstChild; child; child = child.nextSibling) text += words(child);
-    return INLINE.has(node.tagName) ? text : `${text} `;
+    if (node.tagName === "TD" || node.tagName === "TH") return `${text.replaceAll("\n", " ")}\t`;
+    return INLINE.has(node.tagName) ? text : `${text}\n`;
   }
 
   function textOf(id) {
     const element = document.getElementById(id);
-    if (element.matches(".leaf")) return all(element, ".passage > [lang]").map(words).join("");
+    if (element.matches(".leaf")) return all(element, ".passage > [lang]").map(words).join("").trim();
     const lead = element.matches(".run-in") ? element.querySelector(".run-in-title").textContent : "";
-    return words(element).slice(lead.length);
+    return words(element).slice(lead.length).trim();
   }
 
   /** A run-in term has no page: it takes its language and its source from the passage around it. */
@@ -72,7 +75,8 @@
   addEventListener("hashchange", () => history.state?.top >= 0 && scrollTo(0, history.state.top));
 
   let searcher;
-  const ready = () => (searcher ??= Rulebinder.searcher(entries.map((row) => [...row, textOf(row[0])]), address));
+  const withText = (index) => ({ ...index, entries: index.entries.map((row) => [...row, textOf(row[0])]) });
+  const ready = () => (searcher ??= Rulebinder.searcher(indexes.map(withText), address));
   // The reader takes a moment to start typing, which is time enough to index.
   document.querySelector("form.search").addEventListener("focusin", () => setTimeout(ready, 50));
   Rulebinder.source = {

@@ -1,7 +1,7 @@
-/* Filters in a search with no server, as kb/_search/field_filters.py reads them. Needs ranking.js. */
+/* Filters in a search with no server, as kb/_search/field_filters.py reads them. Needs words.js. */
 (() => {
   "use strict";
-  const { fold, UNSPACED } = Rulebinder;
+  const { fold, singular, UNSPACED } = Rulebinder;
   // A phrase is matched too, so that nothing inside its quotes is taken for a filter.
   const FILTER_OR_PHRASE =
     /(?<!\S)(-?)([^\s":<>=≤≥-][^\s":<>=≤≥]*)(?::?([<>]=?|[=≤≥])|:)("[^"]*"|[^\s"]+)|"[^"]*"/g;
@@ -11,18 +11,10 @@
     "<": (a, b) => a < b, "<=": (a, b) => a <= b, "≤": (a, b) => a <= b, "=": (a, b) => a === b,
     ">": (a, b) => a > b, ">=": (a, b) => a >= b, "≥": (a, b) => a >= b,
   };
-  const IRREGULAR = new Map(Object.entries({ dice: "die", feet: "foot", men: "man", teeth: "tooth", children: "child" }));
 
   const key = (text) => fold(text).trim();
   // With a space before the unit of "5gp", but not inside "1d6".
   const valueWords = (text) => key(text.replace(/(\d)(?=\p{L}+(?![\p{L}\p{N}]))/gu, "$1 "));
-
-  /** As in glossary/text/names.py, which has made the names of places singular. */
-  function singular(word) {
-    if (word.length < 3 || word.endsWith("ss") || IRREGULAR.has(word)) return IRREGULAR.get(word) ?? word;
-    return word.replace(/^(el|dwar|wol|thie|sta|hal)ves$/, "$1f").replace(/(?<=..)ies$/, "y")
-      .replace(/(?<=.ss|..x|.ch|.sh)es$|s$/, "");
-  }
 
   function numberOf(text) {
     const [, sign, grouped, over, under, plain, vulgar] = NUMBER.exec(text) ?? [];

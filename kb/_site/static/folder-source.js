@@ -32,8 +32,8 @@
 
   let searcher;
   async function ready() {
-    const entries = await load("entries");
-    return (searcher ??= Rulebinder.searcher(entries, (key) => `${top}${key}.html`));
+    const indexes = await load("entries");
+    return (searcher ??= Rulebinder.searcher(indexes, (key) => `${top}${key}.html`));
   }
 
   // A failure here is reported by the search that follows.

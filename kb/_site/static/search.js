@@ -1,7 +1,7 @@
 /* Search as you type: the search box as a combobox, with the selected hit's rule beside the list. */
 (() => {
   "use strict";
-  const { make, button, recall, remember, cardOrExcuse, showAnswer, withAnswer } = Rulebinder;
+  const { make, button, recall, remember, cardOrExcuse, showAnswer, openAt } = Rulebinder;
   const form = document.querySelector("form.search");
   if (!form) return;
   const PAUSE = 90;
@@ -252,7 +252,7 @@
   // A site in one file stays on the same page, where the results would hide the rule.
   function follow(hit) {
     if (!history.state?.query) close();
-    location.assign(withAnswer(hit.url, hit.answer));
+    openAt(hit.url, hit.answer);
   }
 
   input.addEventListener("focus", loadGames);
