@@ -33,6 +33,17 @@ MORE = f"""
 
     サイコロを二個振って目標値と比べる。
 
+    # Long Road
+
+    {" ".join(f"Mile {mile} is dusty and dull." for mile in range(150))}
+
+    Look down as you go. A cairn of pebbles shows the ford. Wade there.
+
+    | Toll | Paid for |
+    |---|---|
+    | 1 | A walker |
+    | 2 | A mule or a pony |
+
     # Parade
 
     Levez l’arbalète. 当XP降至0时。
@@ -205,3 +216,17 @@ def test_one_file_says_when_a_rule_is_no_longer_in_force(browser, binder, write,
         page.goto((tmp_path / "rules.html").as_uri())
         page.locator("[name=q]").fill("bail")
         expect(page.locator(".finder-rule")).to_contain_text("No longer in force")
+
+
+def test_the_answer_is_marked_in_the_results_and_then_in_the_rule(visit):
+    page = visit()
+    page.locator("[name=q]").fill("cairn of pebbles")
+    answer = "A cairn of pebbles shows the ford."
+    expect(page.locator(".finder-rule mark.found")).to_have_text(answer)
+    expect(page.locator(".finder-rule mark.found")).to_be_in_viewport()
+    page.keyboard.press("Enter")
+    expect(page.locator("main mark.found")).to_have_text(answer)
+    expect(page.locator("main mark.found")).to_be_in_viewport()
+    page.locator("[name=q]").fill("mule toll")
+    expect(page.locator(".finder-rule tr.found td")).to_have_text(["2", "A mule or a pony"])
+    expect(page.locator(".finder-rule mark.found")).to_have_count(0)

@@ -28,6 +28,8 @@ def test_pins_come_from_entries_previews_and_results(visit, width):
     page.locator("main [data-pin]").click()
     find(page, "depth chart")
     page.locator(".finder [data-pin]").click()
+    expect(page.locator("main [data-pin]")).to_have_attribute("aria-pressed", "true")
+    expect(page.locator(".screen-link")).to_have_text("Screen3")
     page.locator(".screen-link").click()
     expect_screen(page, ["Cave Flood", "Torchbearer", "Depth Chart"])
     assert page.evaluate("document.documentElement.scrollWidth") <= width

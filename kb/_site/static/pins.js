@@ -21,9 +21,9 @@
   function showPins(within) {
     const ids = pins();
     for (const each of within.querySelectorAll("[data-pin]")) {
-      each.setAttribute("aria-pressed", ids.includes(each.dataset.exported));
+      each.setAttribute("aria-pressed", ids.includes(each.dataset.pin));
     }
-    for (const each of within.querySelectorAll(".exported-count")) each.textContent = ids.length || "";
+    for (const each of within.querySelectorAll(".pin-count")) each.textContent = ids.length || "";
   }
 
   function toggle(id) {

@@ -56,6 +56,8 @@
       if (UNSPACED.test(word)) return { needles: [word] };
       const stems = game.words.meanings(word);
       if (!stems.length && complete && word === asked.at(-1)) stems.push(...game.words.completions(word));
+      // The scripts part "l’épée" in any language, and the binder's own words may not.
+      if (!stems.length && game.entries.some(({ body }) => body.includes(` ${word} `))) stems.push(word);
       return { needles: stems.map((stem) => ` ${stem} `) };
     });
   }

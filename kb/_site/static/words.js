@@ -60,7 +60,8 @@
 
   function vocabulary(index) {
     const counts = new Map(index.stems);
-    const stems = new Map(index.stems.flatMap(([stem, , words]) => fold(words).split(" ").map((word) => [word, stem])));
+    const stems = new Map(index.stems.flatMap(([stem, , words]) =>
+      fold(words).split(" ").map((word) => [word, UNSPACED.test(word) ? word : stem])));
     const sorted = [...stems.keys()].sort();
     const [respelt, alike] = [new Map(index.respellings), new Map(index.synonyms)];
     const stopwords = new Set(index.stopwords);
@@ -115,8 +116,8 @@
 
     return {
       has: (word) => stems.has(word),
-      // A word of the book's own text needs no guess, and one in an unspaced script has no stem.
-      stemmed: (word) => (UNSPACED.test(word) ? word : stems.get(word) ?? word),
+      // A word of the book's own text needs no guess.
+      stemmed: (word) => stems.get(word) ?? word,
       stopwords, stemOf, respellings, synonyms, meanings, completions, mended,
     };
   }
