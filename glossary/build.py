@@ -1,26 +1,30 @@
 """From a game's books to its glossary, in the passes that `PASSES` lists."""
 
-from collections.abc import Callable, Sequence
-from contextlib import AbstractContextManager, nullcontext
-from dataclasses import dataclass, field, fields
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import AbstractContextManager, contextmanager, nullcontext
+from dataclasses import dataclass, field
 from typing import Any
 
-from glossary.catalogues.fields import assign_fields
+from glossary import snapshot
+from glossary.catalogues.fields import Labels, amend_fields, assign_fields
 from glossary.catalogues.grouping import assign_catalogues
 from glossary.catalogues.name_lists import assign_list_tags
 from glossary.catalogues.row_entries import add_rows
 from glossary.catalogues.tables import catalogue_rows
 from glossary.catalogues.tags import assign_tags
-from glossary.entries.aliases import find_aliases
+from glossary.entries.aliases import add_owner_aliases, find_aliases, owner_aliases
 from glossary.entries.inner_terms import find_inner_terms
 from glossary.entries.merge import merge
 from glossary.entries.passage_lookup import PassageLookup
 from glossary.entries.previous_build import PreviousBuild, match_previous_passages
 from glossary.entries.rearrange import rearrange
-from glossary.entries.slugs import local_passages_of, name_entries
+from glossary.entries.slugs import keep_names, local_passages_of, name_entries
 from glossary.layers.apply import lay_over
+from glossary.layers.changes import as_printed, find_changes, tree_without
 from glossary.layers.errata_lists import split_changes
-from glossary.linking import find_links
+from glossary.linking import Conventions, find_links, link_changes
+from glossary.linking.overrides import LinkOverrides
+from glossary.lint.undefined_terms import undefined_terms
 from glossary.model.book import Book, Entry, Passage
 from glossary.model.glossary import BookNotes, Glossary
 from glossary.model.tree import Tree
@@ -36,20 +40,49 @@ def in_turn(work: Callable[[], Any], *_: object) -> AbstractContextManager[Calla
     return nullcontext(work)
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True)
 class BuildState:
     glossary: Glossary
     previous: PreviousBuild
     lookup: PassageLookup
-    aside: Aside = in_turn
+    aside: Aside
     # The passage of the previous build that each of today's was.
     earlier: dict[Passage, Passage] = field(default_factory=dict)
+    merge_notes: BookNotes = field(default_factory=list)
+    labels: Labels = field(init=False)
+    conventions: Conventions = field(init=False)
+
+
+class _OutOfDate(Exception):
+    """The previous build's snapshot does not hold for these books."""
+
+
+@contextmanager
+def _readable() -> Iterator[None]:
+    """A snapshot comes from a file, which anyone may have changed."""
+    try:
+        yield
+    except (LookupError, TypeError, ValueError, AttributeError) as error:
+        raise _OutOfDate from error
 
 
 def merge_passages(state: BuildState) -> None:
-    glossary = state.glossary
-    for entry in merge(glossary.tree, state.lookup, glossary.notes):
+    glossary, tree = state.glossary, state.glossary.tree
+    printed = tree_without(
+        tree, {p for book in tree.books if book.is_overlay for p in book.passages}
+    )
+    for entry in merge(printed, state.lookup, state.merge_notes):
         glossary.add(entry)
+    books = {book.slug: book for book in tree.books}
+    glossary.notes += ((books[book.slug], note) for book, note in state.merge_notes)
+
+
+def restore_merges(state: BuildState) -> None:
+    stored = state.previous.snapshot
+    if stored.get("books") != snapshot.books_digest(state.glossary.tree):
+        raise _OutOfDate
+    with _readable():
+        snapshot.restore_entries(state.glossary, stored)
 
 
 def add_table_rows(state: BuildState) -> None:
@@ -61,12 +94,21 @@ def match_previous(state: BuildState) -> None:
     state.earlier.update(match_previous_passages(state.glossary.tree, local, state.previous))
 
 
+def assign_aliases_for_layers(state: BuildState) -> None:
+    """An erratum may use any name of its rule."""
+    if any(book.is_overlay for book in state.glossary.tree.books):
+        find_aliases(state.glossary)
+
+
 def apply_layers(state: BuildState) -> None:
     glossary = state.glossary
     if any(book.is_overlay for book in glossary.tree.books):
-        # An erratum may use any name of its rule. Notes on aliases come from their own pass.
-        find_aliases(glossary, state.lookup, notes=[])
+        glossary.owner_aliases = owner_aliases(glossary, state.lookup, notes=[])
+        add_owner_aliases(glossary)
         lay_over(glossary, state.lookup, state.previous, state.earlier)
+    glossary.owner_aliases = owner_aliases(glossary, state.lookup, glossary.notes)
+    add_owner_aliases(glossary)
+    glossary.changes = find_changes(glossary)
 
 
 def assign_slugs(state: BuildState) -> None:
@@ -76,13 +118,62 @@ def assign_slugs(state: BuildState) -> None:
     )
 
 
-def assign_aliases(state: BuildState) -> None:
-    find_aliases(state.glossary, state.lookup, state.glossary.notes)
-
-
-def link_passages(state: BuildState) -> None:
+def keep_slugs(state: BuildState) -> None:
     glossary = state.glossary
-    glossary.links, glossary.dangling = find_links(glossary, state.lookup)
+    redirects = keep_names(glossary.entries, glossary.tree, state.previous, state.earlier)
+    if redirects is None:
+        assign_slugs(state)
+    else:
+        glossary.redirects = redirects
+
+
+def learn(state: BuildState) -> None:
+    """Aliases, links, catalogues and terms, all from the game without its changes."""
+    glossary = state.glossary
+    with as_printed(glossary) as printed:
+        find_aliases(printed)
+        size = sum(len(passage.body.text) for passage in printed.tree)
+        shared = [*printed.tree, *printed.entries]
+        # Links do not depend on catalogues and terms, nor those on links.
+        with state.aside(lambda: _catalogued(printed), size, shared) as result:
+            overrides = LinkOverrides(glossary, state.lookup, notes=[])
+            state.conventions = find_links(printed, overrides)
+            state.labels, printed.undefined_terms, found = result()
+        for entry, own in zip(printed.entries, found, strict=True):
+            entry.fields, entry.tags, entry.catalogue, entry.inner_terms = own
+        glossary.snapshot = snapshot.take(
+            printed, state.merge_notes, state.labels, state.conventions
+        )
+    glossary.links, glossary.dangling = printed.links, printed.dangling
+    glossary.undefined_terms = printed.undefined_terms
+
+
+def _catalogued(printed: Glossary) -> object:
+    labels = assign_fields(printed)
+    assign_tags(printed)
+    assign_catalogues(printed)
+    catalogue_rows(printed)
+    assign_list_tags(printed)
+    find_inner_terms(printed)
+    found = [(each.fields, each.tags, each.catalogue, each.inner_terms) for each in printed.entries]
+    return labels, undefined_terms(printed), found
+
+
+def restore_learning(state: BuildState) -> None:
+    glossary, stored = state.glossary, state.previous.snapshot
+    with as_printed(glossary) as printed, _readable():
+        is_stored = all(passage in state.previous.slugs for passage in printed.tree)
+        if not is_stored or stored["layers"] != snapshot.layers_digest(printed):
+            raise _OutOfDate
+        state.labels, state.conventions = snapshot.restore_learning(printed, stored)
+    glossary.dangling, glossary.undefined_terms = printed.dangling, printed.undefined_terms
+
+
+def apply_changes(state: BuildState) -> None:
+    glossary = state.glossary
+    add_owner_aliases(glossary)
+    link_changes(glossary, state.conventions, LinkOverrides(glossary, state.lookup, glossary.notes))
+    amend_fields(glossary, state.labels)
 
 
 def assign_parents(state: BuildState) -> None:
@@ -101,63 +192,52 @@ def assign_parents(state: BuildState) -> None:
                 break
 
 
-def find_catalogues(state: BuildState) -> None:
-    assign_fields(state.glossary)
-    assign_tags(state.glossary)
-    assign_catalogues(state.glossary)
-    catalogue_rows(state.glossary)
-    assign_list_tags(state.glossary)
-
-
-def assign_inner_terms(state: BuildState) -> None:
-    find_inner_terms(state.glossary)
-
-
-def link_and_catalogue(state: BuildState) -> None:
-    """Links do not depend on catalogues and inner terms, nor those on links."""
-    glossary, names = state.glossary, [each.name for each in fields(Entry)]
-
-    def catalogued() -> object:
-        find_catalogues(state)
-        assign_inner_terms(state)
-        values = [[getattr(entry, name) for name in names] for entry in glossary.entries]
-        return values, glossary.undefined
-
-    size = sum(len(passage.body.text) for passage in glossary.tree)
-    with state.aside(catalogued, size, [*glossary.tree, *glossary.entries]) as result:
-        link_passages(state)
-        values, glossary.undefined = result()
-    for entry, own in zip(glossary.entries, values, strict=True):
-        for name, value in zip(names, own, strict=True):
-            setattr(entry, name, value)
-
-
-PASSES: tuple[Callable[[BuildState], None], ...] = (
+_Pass = Callable[[BuildState], None]
+PASSES: tuple[_Pass, ...] = (
     merge_passages,
     add_table_rows,
+    assign_aliases_for_layers,
     match_previous,
     apply_layers,
     assign_slugs,
-    assign_aliases,
-    link_and_catalogue,
     assign_parents,
+    learn,
+    apply_changes,
 )
+# The same, with the slow passes' results taken from the previous build.
+_ENTRIES_FROM_SNAPSHOT = (restore_merges, match_previous, apply_layers, keep_slugs)
+_FROM_SNAPSHOT = (*_ENTRIES_FROM_SNAPSHOT, assign_parents, restore_learning, apply_changes)
 
 
 def build_glossary(books: list[Book], previous: PreviousBuild, aside: Aside = in_turn) -> Glossary:
     return _build(books, previous, PASSES, aside)
 
 
+def build_changes(books: list[Book], previous: PreviousBuild) -> Glossary | None:
+    """None unless the books differ from the previous build's only in their `changes`.
+
+    It lacks what those cannot alter: other passages' links, tags and catalogues.
+    """
+    try:
+        return _build(books, previous, _FROM_SNAPSHOT)
+    except _OutOfDate:
+        return None
+
+
 def build_entries(books: list[Book], previous: PreviousBuild) -> Glossary:
     """The entries with their slugs and names, without the time that linking takes."""
-    return _build(books, previous, PASSES[: PASSES.index(link_and_catalogue)])
+    try:
+        return _build(books, previous, _ENTRIES_FROM_SNAPSHOT)
+    except _OutOfDate:
+        return _build(books, previous, (*PASSES[: PASSES.index(assign_parents)], _assign_aliases))
+
+
+def _assign_aliases(state: BuildState) -> None:
+    find_aliases(state.glossary)
 
 
 def _build(
-    books: list[Book],
-    previous: PreviousBuild,
-    passes: Sequence[Callable[[BuildState], None]],
-    aside: Aside = in_turn,
+    books: list[Book], previous: PreviousBuild, passes: Sequence[_Pass], aside: Aside = in_turn
 ) -> Glossary:
     notes: BookNotes = []
     for book in books:
@@ -168,8 +248,7 @@ def _build(
         if book.is_overlay:
             split_changes(book, books)
     tree = Tree(books)
-    state = BuildState(Glossary(tree), previous, PassageLookup(tree), aside)
-    state.glossary.notes += notes
+    state = BuildState(Glossary(tree, notes=notes), previous, PassageLookup(tree), aside)
     for run in passes:
         run(state)
     return state.glossary

@@ -10,7 +10,6 @@ from glossary.model.body import Content, Paragraph
 from glossary.model.book import TABLE_ROW, Entry, Passage
 from glossary.model.fields import Field
 from glossary.model.glossary import Glossary
-from glossary.model.tree import Tree
 from glossary.templates.labels import labelled_values
 from glossary.text.sentences import ends_sentence
 
@@ -27,26 +26,50 @@ _RARE = 0.1
 Printed = dict[Passage, dict[str, Field]]
 
 
-class _Labels(NamedTuple):
-    """The keys that a game prints often, and those whose values are mostly short."""
+class Labels(NamedTuple):
+    """The keys that a game prints often, and those whose values are mostly short.
+
+    `parts` are the entries that are pieces of a stat block, and so have no fields.
+    """
 
     recurring: set[str]
     terse: set[str]
+    parts: set[Entry]
 
 
-def assign_fields(glossary: Glossary) -> None:
+def assign_fields(glossary: Glossary) -> Labels:
     printed = {passage: _stated_once(passage) for passage in glossary.tree}
     printed = _without_strays(_with_whole_labels(printed))
     uses = Counter(key for fields in printed.values() for key in fields)
     every = (field for fields in printed.values() for field in fields.values())
     terse = Counter(field.key for field in every if len(field.value.split()) <= _TERSE_WORDS)
-    labels = _Labels(
+    labels = Labels(
         recurring={key for key in uses if uses[key] >= _USES},
         terse={key for key in uses if 2 * terse[key] >= uses[key]},
+        parts={entry for entry in glossary.entries if _is_part(entry, printed)},
     )
     for entry in glossary.entries:
-        if not _is_part(entry, printed):
-            entry.fields = list(_in_force(entry, printed, labels, glossary.tree).values())
+        if entry not in labels.parts and not entry.withdrawn:
+            entry.fields = list(_stated(entry, entry.passages, printed, labels).values())
+    return labels
+
+
+def amend_fields(glossary: Glossary, labels: Labels) -> None:
+    """Errata and house rules that restate a field change it."""
+    for entry in glossary.entries:
+        if not entry.printed or entry in labels.parts or entry.withdrawn:
+            continue
+        printed = {passage: _stated_once(passage) for passage in entry.passages}
+        fields = {field.key: field for field in entry.fields}
+        wordings = [each for each in entry.passages if each.effect != "amends"]
+        if wordings != entry.printed:
+            fields = _stated(entry, wordings, printed, labels)
+        for passage in reversed(entry.passages):
+            if passage.effect == "amends":
+                own = printed[passage]
+                fields = amended(fields, passage, glossary.tree)
+                fields |= {key: own[key] for key in own if key in fields or key in labels.recurring}
+        entry.fields = list(fields.values())
 
 
 def _with_whole_labels(printed: Printed) -> Printed:
@@ -120,7 +143,7 @@ def _stated_once(passage: Passage) -> dict[str, Field]:
     return {key: field for key, field in found.items() if key and key not in doubled}
 
 
-def _are_stats(own: dict[str, Field], labels: _Labels, entry: Entry) -> bool:
+def _are_stats(own: dict[str, Field], labels: Labels, entry: Entry) -> bool:
     """Whether labelled values follow a template, unlike a note or a list of options."""
     recurring, terse = len(own.keys() & labels.recurring), len(own.keys() & labels.terse)
     if recurring == len(own):
@@ -131,16 +154,12 @@ def _are_stats(own: dict[str, Field], labels: _Labels, entry: Entry) -> bool:
     return len(own) >= _LONE_BLOCK and 2 * terse > len(own)
 
 
-def _in_force(entry: Entry, printed: Printed, labels: _Labels, tree: Tree) -> dict[str, Field]:
-    """Errata and house rules that restate a field change it."""
+def _stated(
+    entry: Entry, passages: list[Passage], printed: Printed, labels: Labels
+) -> dict[str, Field]:
     fields: dict[str, Field] = {}
-    for passage in (each for each in entry.passages if each.effect != "amends"):
+    for passage in passages:
         own = printed[passage]
         if passage.kind == TABLE_ROW or _are_stats(own, labels, entry):
             fields |= {key: field for key, field in own.items() if key not in fields}
-    for passage in reversed(entry.passages):
-        if passage.effect == "amends":
-            own = printed[passage]
-            fields = amended(fields, passage, tree)
-            fields |= {key: own[key] for key in own if key in fields or key in labels.recurring}
-    return {} if entry.withdrawn else fields
+    return fields

@@ -8,6 +8,7 @@ from glossary.entries.passage_lookup import PassageLookup
 from glossary.entries.slugs import generality
 from glossary.model.book import Entry, Passage
 from glossary.model.glossary import BookNotes, Glossary
+from glossary.model.tree import Tree
 from glossary.text.names import WORD, bare_title, fold, name_key, rule_key, title_tag
 
 _ABBREVIATION = re.compile(r"[^\W\d_]{2,5}")
@@ -39,11 +40,12 @@ _OPENING = 400
 _SHORTEST_HALF = 4
 # People abbreviate names of up to this many words by their initials.
 _MOST_INITIALS = 4
+_LETTERS, _STEM_LENGTH = re.compile(r"[^\W_]+"), 3
 
 
-def find_aliases(glossary: Glossary, lookup: PassageLookup, notes: BookNotes) -> None:
+def find_aliases(glossary: Glossary) -> None:
     """Set each entry's aliases."""
-    entries, entry_of, tree = glossary.entries, glossary.entry_of, glossary.tree
+    entries = glossary.entries
     found = {entry: list(_from_titles(entry)) for entry in entries}
     general: dict[str, list[Entry]] = defaultdict(list)
     for entry in sorted(entries, key=generality):
@@ -57,15 +59,54 @@ def find_aliases(glossary: Glossary, lookup: PassageLookup, notes: BookNotes) ->
     for entry in entries:
         found[entry] += (each for each in _initials_in_text(entry) if each not in spelt_out)
     found |= {entry: list(exported.aliases) for entry in entries if (exported := entry.exported)}
-    for book in tree.books:
-        for name, aliases in book.corrections.aliases.items():
-            for passage in filter(entry_of.__contains__, lookup.find(name, book, "aliases", notes)):
-                found[entry_of[passage]] += aliases
     for entry, aliases in found.items():
-        names = {name_key(entry.title): entry.title}
-        for alias in filter(str.strip, aliases):
-            names.setdefault(name_key(alias), alias)
-        entry.aliases = list(names.values())[1:]
+        entry.aliases = []
+        _add(entry, aliases)
+    add_owner_aliases(glossary)
+
+
+def owner_aliases(
+    glossary: Glossary, lookup: PassageLookup, notes: BookNotes
+) -> dict[Entry, list[str]]:
+    found: dict[Entry, list[str]] = defaultdict(list)
+    for book in glossary.tree.books:
+        for name, aliases in book.corrections.aliases.items():
+            for passage in lookup.find(name, book, "aliases", notes):
+                if passage in glossary.entry_of:
+                    found[glossary.entry_of[passage]] += aliases
+    return dict(found)
+
+
+def add_owner_aliases(glossary: Glossary) -> None:
+    for entry, aliases in glossary.owner_aliases.items():
+        _add(entry, aliases)
+
+
+def without_unused(given: dict[Entry, list[str]], tree: Tree) -> dict[Entry, list[str]]:
+    """Those that some text seems to have, whatever their words' endings."""
+    if not given:
+        return {}
+    text = "\n".join([passage.body.text for passage in tree]).lower()
+
+    def is_used(alias: str) -> bool:
+        starts = [
+            word[: max(_STEM_LENGTH, len(word) - 3)] for word in _LETTERS.findall(alias.lower())
+        ]
+        pattern = r"\w*\W*".join(starts)
+        return not alias.isascii() or any(
+            not text[found.start() - 1 : found.start()].isalpha()
+            for found in re.finditer(pattern, text)
+        )
+
+    used = {entry: list(filter(is_used, aliases)) for entry, aliases in given.items()}
+    return {entry: aliases for entry, aliases in used.items() if aliases}
+
+
+def _add(entry: Entry, aliases: list[str]) -> None:
+    names = {name_key(entry.title): entry.title}
+    for alias in filter(str.strip, [*entry.aliases, *aliases]):
+        names.setdefault(name_key(alias), alias)
+    entry.aliases = list(names.values())[1:]
 
 
 def _from_titles(entry: Entry) -> Iterator[str]:

@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Callable, Container, Hashable
 from dataclasses import dataclass, field
 from functools import cached_property
+from typing import Any
 
 from glossary.entries.retitled import Retitled
 from glossary.model.book import Passage
@@ -25,7 +26,8 @@ class PreviousBuild:
 
     `local` are the passages of local entries. `retired` has the digests of the slugs that had
     gone out of use, each with those of the rules that it stood for. `ruled_on` has the slug
-    that each new ruling is made for.
+    that each new ruling is made for. `qualifiers` and `book_titles` are by slug, and `snapshot` is
+    what was learned from its text.
     """
 
     tree: Tree = field(default_factory=lambda: Tree([]))
@@ -34,6 +36,9 @@ class PreviousBuild:
     local: set[Passage] = field(default_factory=set)
     retired: dict[str, set[str]] = field(default_factory=dict)
     ruled_on: dict[Passage, str] = field(default_factory=dict)
+    qualifiers: dict[str, str] = field(default_factory=dict)
+    book_titles: dict[str, str] = field(default_factory=dict)
+    snapshot: dict[str, Any] = field(default_factory=dict)
 
     @property
     def given(self) -> set[str]:

@@ -20,6 +20,9 @@ _CHILD_OPENING = 200
 # and a word that the sample missed does not outweigh all others.
 _IDF_FLOOR, _IDF_PRIOR_COUNT = 2, 4
 
+# In how many sampled passages each stem stands, and how many were sampled.
+Frequencies = tuple[Counter[str], int]
+
 
 @cache
 def _content_stem(language: str) -> Callable[[str], str]:
@@ -31,8 +34,10 @@ def _content_stem(language: str) -> Callable[[str], str]:
 class PassageSimilarity:
     """The TF-IDF cosine of two passages: 0 if they share no content word, 1 if they share all."""
 
-    def __init__(self, tree: Tree) -> None:
+    def __init__(self, tree: Tree, frequencies: Frequencies | None = None) -> None:
         self._tree = tree
+        if frequencies:
+            self.frequencies = frequencies
         self._vectors: dict[Passage, dict[str, float]] = {}
 
     def __call__(self, first: Passage, second: Passage) -> float:
@@ -40,7 +45,7 @@ class PassageSimilarity:
         return sum(one[term] * other[term] for term in sorted(one.keys() & other.keys()))
 
     @cached_property
-    def _frequencies(self) -> tuple[Counter[str], int]:
+    def frequencies(self) -> Frequencies:
         passages = list(self._tree)
         sample = passages[:: 1 + len(passages) // _SAMPLE]
         counts = Counter(
@@ -67,7 +72,7 @@ class PassageSimilarity:
             # Namesakes share their name whatever they mean by it.
             for term in stems(passage.title, self._tree.book_of[passage].language):
                 del counts[term]
-            frequency, total = self._frequencies
+            frequency, total = self.frequencies
             weights = {
                 term: math.sqrt(count)
                 * math.log(_IDF_FLOOR + total / (_IDF_PRIOR_COUNT + frequency[term]))

@@ -74,6 +74,36 @@ def name_entries(
     return {slug: entry for slug, entry in leads.items() if slug not in current}
 
 
+def keep_names(
+    entries: list[Entry], tree: Tree, previous: PreviousBuild, earlier: dict[Passage, Passage]
+) -> dict[str, Entry] | None:
+    """As `name_entries`, if the entries are the previous build's but for some with unused names."""
+    titles = previous.book_titles
+    if any(titles.get(book.slug, book.title) != book.title for book in tree.books):
+        return None
+    known = {e: previous.slugs[earlier[e.home]] for e in entries if e.home in earlier}
+    by_slug = {slug: entry for entry, slug in known.items()}
+    if len(by_slug) != len(known) or by_slug.keys() != previous.qualifiers.keys():
+        return None
+    if any(
+        earlier[entry.home].title != entry.title
+        for entry in known
+        if entry.home not in previous.slugs
+    ):
+        return None
+    if fresh := [entry for entry in entries if entry not in known]:
+        bases = Counter(map(_base, entries))
+        claims = Claims(previous, set(by_slug), tree, set())
+        for entry in fresh:
+            slug = _base(entry)
+            if entry.exported or bases[slug] > 1 or slug in by_slug or not claims.is_unused(slug):
+                return None
+            by_slug[slug] = entry
+    for slug, entry in by_slug.items():
+        entry.slug, entry.qualifier = slug, previous.qualifiers.get(slug, "")
+    return {old: by_slug[new] for old, new in previous.redirects.items()}
+
+
 def _wanted_slugs(entries: list[Entry], printed: set[Entry], tree: Tree) -> dict[Entry, str]:
     """Those of a fresh build, in which no other layer has a say in a printed rule's slug."""
     namesakes: dict[str, list[Entry]] = defaultdict(list)

@@ -1,9 +1,10 @@
 """Links: collect every mention, learn from them how the book writes its terms, then link."""
 
 from collections.abc import Iterable
-from functools import cache
+from functools import cache, partial
+from typing import NamedTuple
 
-from glossary.entries.passage_lookup import PassageLookup
+from glossary.entries.similarity import Frequencies, PassageSimilarity
 from glossary.linking.candidates import CandidateFinder
 from glossary.linking.disambiguate import Disambiguator
 from glossary.linking.explicit import Reference, References
@@ -11,50 +12,101 @@ from glossary.linking.exported import exported_links
 from glossary.linking.families import find_families
 from glossary.linking.mentions import Mention, find_mentions
 from glossary.linking.name_lists import listed_names
-from glossary.linking.names import TrieNode, name_trie
+from glossary.linking.names import name_trie, possibly_named
 from glossary.linking.overrides import LinkOverrides
 from glossary.linking.table_rows import described_rows, row_links
-from glossary.linking.term_statistics import TermStatistics
-from glossary.model.book import TABLE_ROW, Dangling, Entry, Link, LinkReason, without_table_rows
+from glossary.linking.term_statistics import TermCounts, TermStatistics, count_terms
+from glossary.model.book import (
+    TABLE_ROW,
+    Dangling,
+    Entry,
+    Link,
+    LinkReason,
+    Passage,
+    without_table_rows,
+)
 from glossary.model.glossary import Glossary
 
+# A game of fewer characters than this gives little evidence, and has few names to confuse.
+_SHORT_GAME = 12_000
 
-def find_links(glossary: Glossary, lookup: PassageLookup) -> tuple[list[Link], list[Dangling]]:
-    entries, entry_of, tree = glossary.entries, glossary.entry_of, glossary.tree
-    # Many rows have everyday names, such as "Small" and "Gold".
-    rules = [entry for entry in entries if not entry.is_table_row]
 
-    @cache
-    def names(language: str) -> TrieNode:
-        return name_trie(entries, language)
+class Conventions(NamedTuple):
+    """How a game writes its terms, which is all that linking one more passage needs to know."""
 
-    mentions = {
-        passage: find_mentions(passage, names(book.language), book.language)
-        for passage, book in tree.book_of.items()
-    }
-    candidates = CandidateFinder(tree)
-    references, overrides = References(rules, entry_of, tree), LinkOverrides(glossary, lookup)
-    authored = {passage: references.in_passage(passage) for passage in tree}
+    counts: TermCounts
+    frequencies: Frequencies
+    is_short: bool
+
+
+class _Found:
+    """The mentions and the author's references in some passages. `entries` may be mentioned."""
+
+    def __init__(self, glossary: Glossary, entries: list[Entry], passages: list[Passage]) -> None:
+        tree, names = glossary.tree, cache(partial(name_trie, entries))
+        languages = ((passage, tree.book_of[passage].language) for passage in passages)
+        self.mentions = {each: find_mentions(each, names(code), code) for each, code in languages}
+        self.candidates = CandidateFinder(tree)
+        # Many rows have everyday names, such as "Small" and "Gold".
+        rules = [entry for entry in glossary.entries if not entry.is_table_row]
+        references = References(rules, glossary.entry_of, tree)
+        self.authored = {passage: references.in_passage(passage) for passage in passages}
+
+
+def find_links(glossary: Glossary, overrides: LinkOverrides) -> Conventions:
+    """Fills in the glossary's `links` and `dangling`."""
+    tree = glossary.tree
+    found = _Found(glossary, glossary.entries, list(tree))
     in_force = [
-        (mention, candidates(mention).general)
-        for entry in entries
+        (mention, found.candidates(mention).general)
+        for entry in glossary.entries
         for passage in without_table_rows(entry.passages)
-        for mention in _in_prose(mentions[passage], *authored[passage])
+        for mention in _in_prose(found.mentions[passage], *found.authored[passage])
     ]
-    families = find_families(entries, tree)
-    statistics = TermStatistics(in_force, families, tree, entry_of)
-    disambiguator = Disambiguator(tree, entry_of, candidates, statistics)
+    conventions = Conventions(
+        count_terms(in_force, glossary.entry_of),
+        PassageSimilarity(tree).frequencies,
+        sum(len(passage.body.text) for passage in tree) < _SHORT_GAME,
+    )
+    _link(glossary, found, conventions, overrides, row_links(glossary))
+    return conventions
+
+
+def link_changes(glossary: Glossary, conventions: Conventions, overrides: LinkOverrides) -> None:
+    """Adds the links of errata and house rules, from which nothing was learned."""
+    changes = [each for each in glossary.tree if each in glossary.changes and each.body.text]
+    if changes:
+        rules = [entry for entry in glossary.entries if entry.home not in glossary.changes]
+        entries = possibly_named(rules, " ".join(each.body.text for each in changes))
+        _link(glossary, _Found(glossary, entries, changes), conventions, overrides, {})
+
+
+def _link(
+    glossary: Glossary,
+    found: _Found,
+    conventions: Conventions,
+    overrides: LinkOverrides,
+    to_rows: dict[Passage, list[Link]],
+) -> None:
+    entries, entry_of, tree = glossary.entries, glossary.entry_of, glossary.tree
+    mentions, candidates, families = found.mentions, found.candidates, find_families(entries, tree)
+    disambiguator = Disambiguator(
+        tree,
+        entry_of,
+        candidates,
+        TermStatistics(conventions.counts, families, tree),
+        PassageSimilarity(tree, conventions.frequencies),
+        conventions.is_short,
+    )
     exported = {
         passage.exported.slug: entry
         for entry in entries
         for passage in entry.every_passage
         if passage.exported
     }
-    to_rows, described = row_links(glossary), described_rows(families)
-    links: list[Link] = []
+    described = cache(partial(described_rows, families))
     dangling: list[Dangling] = []
-    for passage in tree:
-        made, clauses = authored[passage]
+    for passage, (made, clauses) in found.authored.items():
         forced = [*overrides.forced.get(passage, []), *exported_links(passage, exported)]
         explicit = [
             Link(passage, each.start, each.end, each.target, each.reason)
@@ -72,14 +124,14 @@ def find_links(glossary: Glossary, lookup: PassageLookup) -> tuple[list[Link], l
         inferred = [
             link
             for link in _inferred(free, _covered(clauses), listed, disambiguator)
-            if not link.target.is_table_row or link.target in described
+            if not link.target.is_table_row or link.target in described()
         ]
         allowed = [link for link in (*explicit, *inferred) if overrides.allows(link)]
         if passage.exported:
             # The export has settled its links, except to what was added since.
             allowed = [link for link in allowed if not link.target.exported]
-        links += _once_each([*forced, *allowed], entry_of[passage])
-    return links, list(dict.fromkeys(dangling))
+        glossary.links += _once_each([*forced, *allowed], entry_of[passage])
+    glossary.dangling += dict.fromkeys(dangling)
 
 
 def _covered(ranges: Iterable[tuple[int, int]]) -> set[int]:

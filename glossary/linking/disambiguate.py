@@ -29,8 +29,6 @@ _DEFINITION_OPENING = 1500
 _LARGEST_OWNER = 40
 # A run-in down to this depth stands directly under a chapter, and so is a general rule.
 _GENERAL_DEPTH = 1
-# A game of fewer characters than this gives little evidence, and has few names to confuse.
-_SHORT_GAME = 12_000
 # This near a passage's start, the capital of the word before is only that of a first word.
 _FIRST_WORD_REACH = 12
 # Where its siblings have italics, a name that has them less often than this has another meaning.
@@ -64,6 +62,8 @@ class Disambiguator:
         entry_of: dict[Passage, Entry],
         candidates: CandidateFinder,
         statistics: TermStatistics,
+        similarity: PassageSimilarity,
+        is_short: bool,
     ) -> None:
         self._tree, self._entry_of, self._candidates, self._statistics = (
             tree,
@@ -71,8 +71,7 @@ class Disambiguator:
             candidates,
             statistics,
         )
-        self._similarity = PassageSimilarity(tree)
-        self._is_short = sum(len(passage.body.text) for passage in tree) < _SHORT_GAME
+        self._similarity, self._is_short = similarity, is_short
         self._topics = Topics(tree, statistics)
         self._ranker = CandidateRanker(tree, statistics, self._similarity, self._topics)
         self._explains_column = cache(explains_column)

@@ -8,11 +8,13 @@ from functools import cache, lru_cache
 from glossary.linking.wordings import parts, rewordings, without_article
 from glossary.model.book import Entry
 from glossary.text.language import stemmer
-from glossary.text.names import bare_title, fold, singular, tokenizer
+from glossary.text.names import UNSPACED, WORD, bare_title, fold, name_key, singular, tokenizer
 from glossary.text.questions import is_question
 
 # An alias in capitals is an abbreviation up to this many letters, and a shouted word beyond.
 _LONGEST_ABBREVIATION = 4
+_START = 3
+_JOINING = ("the", "and", "of", "a")
 _BRITISH = re.compile(r"(?<=\w{3})(?:our|(?<=fen)ce)(?=s?$)")
 
 
@@ -91,6 +93,26 @@ def name_trie(entries: list[Entry], language: str) -> TrieNode:
                 if not (is_part or is_reworded or entry.is_table_row):
                     node.titles.add(forms[:-1])
     return root
+
+
+def possibly_named(entries: list[Entry], text: str) -> list[Entry]:
+    """Those with a word that starts like one of a short text's, which spares stemming the rest."""
+    if not text.isascii() and UNSPACED.search(text):
+        return entries
+    starts = {
+        fold(part)[:_START]
+        for word in WORD.findall(text)
+        for part in (word, *re.split("['’]", word)[1:])
+        if part
+    }
+
+    @cache
+    def is_possible(name: str) -> bool:
+        return any(
+            word[:_START] in starts for word in name_key(name).split() if word not in _JOINING
+        )
+
+    return [e for e in entries if is_possible(e.title) or any(map(is_possible, e.aliases))]
 
 
 def _wordings(entry: Entry, language: str) -> Iterator[tuple[str, bool, bool]]:

@@ -6,13 +6,13 @@ from collections import defaultdict
 from glossary.entries.passage_lookup import PassageLookup, unused_correction
 from glossary.entries.slugs import generality
 from glossary.model.book import Entry, Link, LinkReason, Passage
-from glossary.model.glossary import Glossary
+from glossary.model.glossary import BookNotes, Glossary
 from glossary.text.names import rule_key
 
 
 class LinkOverrides:
-    def __init__(self, glossary: Glossary, lookup: PassageLookup) -> None:
-        tree, entry_of, notes = glossary.tree, glossary.entry_of, glossary.notes
+    def __init__(self, glossary: Glossary, lookup: PassageLookup, notes: BookNotes) -> None:
+        tree, entry_of = glossary.tree, glossary.entry_of
         self._entry_of = entry_of
         self.forced: dict[Passage, list[Link]] = defaultdict(list)
         self._barred_words = {

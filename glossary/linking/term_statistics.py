@@ -4,6 +4,7 @@ import re
 from collections import Counter, defaultdict
 from dataclasses import dataclass, field
 from functools import cached_property
+from typing import NamedTuple
 
 from glossary.linking.english import is_state, is_subject, is_verb
 from glossary.linking.families import Family
@@ -110,24 +111,32 @@ class SiblingStats:
         return self.mentioned >= _FEWEST_SIBLINGS and count >= share * self.mentioned
 
 
+class TermCounts(NamedTuple):
+    """`ambiguous` are the entries whose name was found to be another's too."""
+
+    terms: dict[Entry, TermStats]
+    ambiguous: set[Entry]
+
+
+def count_terms(
+    candidates: list[tuple[Mention, list[Name]]], entry_of: dict[Passage, Entry]
+) -> TermCounts:
+    """`candidates` pairs each mention with the general entries that have just that name."""
+    terms: dict[Entry, TermStats] = defaultdict(TermStats)
+    ambiguous: set[Entry] = set()
+    for mention, names in candidates:
+        named = [name.entry for name in names if not (name.is_abbreviation or name.reworded)]
+        if len(named) > 1:
+            rules = [entry for entry in named if not entry.is_table_row]
+            ambiguous.update(named if len(rules) != 1 else set(named) - set(rules))
+        for entry in named:
+            _count(terms[entry], mention, entry is entry_of[mention.passage])
+    return TermCounts(dict(terms), ambiguous)
+
+
 class TermStatistics:
-    def __init__(
-        self,
-        candidates: list[tuple[Mention, list[Name]]],
-        families: dict[Entry, Family],
-        tree: Tree,
-        entry_of: dict[Passage, Entry],
-    ) -> None:
-        """`candidates` pairs each mention with the general entries that have just that name."""
-        self.terms: dict[Entry, TermStats] = defaultdict(TermStats)
-        ambiguous: set[Entry] = set()
-        for mention, names in candidates:
-            named = [name.entry for name in names if not (name.is_abbreviation or name.reworded)]
-            if len(named) > 1:
-                rules = [entry for entry in named if not entry.is_table_row]
-                ambiguous.update(named if len(rules) != 1 else set(named) - set(rules))
-            for entry in named:
-                _count(self.terms[entry], mention, entry is entry_of[mention.passage])
+    def __init__(self, counts: TermCounts, families: dict[Entry, Family], tree: Tree) -> None:
+        self.terms, ambiguous = defaultdict(TermStats, counts.terms), counts.ambiguous
         by_family: dict[Family, SiblingStats] = defaultdict(SiblingStats)
         self._siblings = {entry: by_family[family] for entry, family in families.items()}
         seen: set[tuple[Family, str]] = set()

@@ -9,7 +9,6 @@ from typing import Any
 from rapidfuzz import fuzz, process
 
 from glossary.lint.findings import Finding, located, with_dismissals
-from glossary.lint.undefined_terms import undefined_terms
 from glossary.model.book import TABLE_ROW, Entry, Passage, without_table_rows
 from glossary.model.glossary import Glossary
 from glossary.notes import Note, Severity, make_note, severity_of
@@ -57,8 +56,11 @@ def _finding(key: str, passages: list[Passage], **details: Any) -> _Finding:
 
 
 def _undefined_terms(glossary: Glossary, game_name: str) -> Iterator[_Finding]:
-    for term, places in undefined_terms(glossary, game_name):
-        yield _finding("undefined-term", places, term=term, count=len(places))
+    """The name of the game or of a book is none, and nor is a part of one."""
+    titles = [f" {rule_key(t)} " for t in (game_name, *(b.title for b in glossary.tree.books))]
+    for term, places in glossary.undefined_terms:
+        if not any(f" {rule_key(term)} " in title for title in titles):
+            yield _finding("undefined-term", places, term=term, count=len(places))
 
 
 def _dangling_references(glossary: Glossary) -> Iterator[_Finding]:

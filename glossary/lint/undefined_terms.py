@@ -2,11 +2,9 @@
 
 import re
 from collections.abc import Container
-from typing import NamedTuple
 
 from glossary.entries.term_uses import KnownNames, lower_case_counts, names_of
-from glossary.model.book import Passage
-from glossary.model.glossary import Glossary, TermUse
+from glossary.model.glossary import Glossary, TermUse, UndefinedTerm
 from glossary.text.language import function_words, stems
 from glossary.text.names import fold, rule_key
 
@@ -27,17 +25,11 @@ _VALUE_RATIO = 10
 _WORD_REACH = 16
 
 
-class UndefinedTerm(NamedTuple):
-    term: str
-    places: list[Passage]
-
-
-def undefined_terms(glossary: Glossary, game_name: str) -> list[UndefinedTerm]:
+def undefined_terms(glossary: Glossary) -> list[UndefinedTerm]:
     """Words that keep getting a capital or italics, as a rule's name does. Most used first."""
     tree, entries = glossary.tree, glossary.entries
     known = KnownNames(
         [
-            *(game_name, *game_name.split(), *(book.title for book in tree.books)),
             *names_of(entries),
             *{name for entry in entries for name in (*entry.inner_terms, *entry.tags)},
         ]

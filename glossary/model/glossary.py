@@ -1,7 +1,7 @@
 """What is built from a game's books."""
 
 from dataclasses import dataclass, field
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from glossary.model.book import Book, Dangling, Entry, Layer, Link, Passage
 from glossary.model.tree import Tree
@@ -24,12 +24,19 @@ class TermUse(NamedTuple):
         return self.passage.body.text[self.start : self.end]
 
 
+class UndefinedTerm(NamedTuple):
+    term: str
+    places: list[Passage]
+
+
 @dataclass(slots=True)
 class Glossary:
     """It starts as a tree of passages, and the passes of `glossary.build` fill in the rest.
 
     `redirects` are the former slugs that now lead to an entry with another. `undefined` has the
-    uses of whatever is written like a term, and is no entry's name or inner term.
+    uses of whatever is written like a term, and is no entry's name or inner term, and
+    `undefined_terms` those that seem to lack a rule. `changes` are the passages that only change
+    another's rule. `snapshot` is what a later build can start from.
     """
 
     tree: Tree
@@ -41,6 +48,10 @@ class Glossary:
     notes: BookNotes = field(default_factory=list)
     dangling: list[Dangling] = field(default_factory=list)
     undefined: dict[str, list[TermUse]] = field(default_factory=dict)
+    undefined_terms: list[UndefinedTerm] = field(default_factory=list)
+    owner_aliases: dict[Entry, list[str]] = field(default_factory=dict)
+    changes: set[Passage] = field(default_factory=set)
+    snapshot: dict[str, Any] = field(default_factory=dict)
 
     def add(self, entry: Entry) -> None:
         self.entries.append(entry)

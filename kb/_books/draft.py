@@ -9,7 +9,7 @@ from typing import TypeVar
 
 from sqlite_utils import Database
 
-from glossary.build import build_glossary
+from glossary.build import build_changes, build_glossary
 from glossary.entries.previous_build import PreviousBuild
 from glossary.entries.revisions import Revision, revision
 from glossary.entries.slugs import local_passages_of
@@ -22,6 +22,7 @@ from kb._search.embeddings.sync import Embedder
 from kb._storage import findings, moves, revisions
 from kb._storage.load_game import load_game
 from kb._storage.originals import Staging, referenced, sweep
+from kb._storage.patch_game import can_patch, patch_game
 from kb._storage.retired_ids import retire_ids
 from kb._storage.transaction import before_saving, writing
 from kb._storage.vectors import load_vectors
@@ -36,6 +37,7 @@ class GameDraft:
 
     game: Game
     previous: PreviousBuild
+    conn: sqlite3.Connection
     books: dict[str, Book] = field(init=False)
     stored: dict[str, Book] = field(init=False)
     is_added_to: bool = False
@@ -43,7 +45,7 @@ class GameDraft:
 
     def __post_init__(self) -> None:
         self.stored = {book.slug: book for book in self.previous.tree.books}
-        self.books = dict(self.stored)
+        self.books, self._loaded = dict(self.stored), self.previous.tree
 
     @property
     def id(self) -> str:
@@ -69,7 +71,23 @@ class GameDraft:
     @cached_property
     def built(self) -> BuiltGame:
         """Ask only when the books are settled."""
-        return BuiltGame(self.game, build_glossary(list(self.books.values()), self.previous, aside))
+        return self.patch or BuiltGame(self.game, build_glossary(self._books, self.previous, aside))
+
+    @cached_property
+    def patch(self) -> BuiltGame | None:
+        """The game as far as a small change alters it, if that is all that has to be written."""
+        glossary = None if self._is_rearranged else build_changes(self._books, self.previous)
+        fits = glossary and can_patch(self.conn, self.id, glossary, self.previous)
+        return BuiltGame(self.game, glossary) if glossary and fits else None
+
+    @property
+    def _books(self) -> list[Book]:
+        return list(self.books.values())
+
+    @property
+    def _is_rearranged(self) -> bool:
+        """Whether a move has made `previous` other than what is stored."""
+        return self.previous.tree is not self._loaded or bool(self.moved_from)
 
     @cached_property
     def revisions(self) -> dict[str, Revision]:
@@ -94,7 +112,7 @@ class Draft:
         if game_id not in self.games:
             stored = (game for game in self.repo.games() if game["id"] == game_id)
             game = next(stored, Game(id=game_id, name=" ".join(name.split())))
-            self.games[game_id] = GameDraft(game, load_game(self._conn, game_id))
+            self.games[game_id] = GameDraft(game, load_game(self._conn, game_id), self._conn)
         return self.games[game_id]
 
 
@@ -138,9 +156,13 @@ def _write(db: Database, draft: Draft, embedder: Embedder) -> None:
         moves.record(db.conn, move)
         findings.copy_dismissals(db.conn, move.old.game, move.new.game)
     for game_id, each in draft.games.items():
-        delete_game(db, game_id)
+        if each.books and each.patch:
+            patch_game(db, each.patch, each.previous, embedder.vectors(game_id))
+        else:
+            delete_game(db, game_id)
         if each.books:
-            write_game(db, each.built, embedder.vectors(game_id))
+            if not each.patch:
+                write_game(db, each.built, embedder.vectors(game_id))
             revisions.follow_redirects(db.conn, game_id, each.built.glossary)
             for slug, revised in each.revisions.items():
                 if not each.is_only_reread(slug):

@@ -7,8 +7,8 @@ from typing import NamedTuple
 
 from kb._storage.body_json import HEADERLESS
 from kb._storage.search_index import BREAK
+from kb._storage.sql import ANY_OF, array
 
-_ANY_OF = "in (select value from json_each(?1))"
 # It takes half the time of `json.loads`, which first looks for white space.
 _decode = json.JSONDecoder().raw_decode
 
@@ -28,8 +28,8 @@ def hit_rows(conn: sqlite3.Connection, numbers: Iterable[int]) -> dict[int, HitR
     rows = conn.execute(
         "select id, ref, game, title, qualifier, layer, path, text,"
         " text != '' or exists (select 1 from passages where entry = entries.id and in_force)"
-        f" from entries where id {_ANY_OF}",
-        [_array(numbers)],
+        f" from entries where id {ANY_OF}",
+        [array(numbers)],
     )
     return {
         number: HitRow(ref, game, title, qualifier, layer, _decode(path)[0], text, bool(in_force))
@@ -51,8 +51,8 @@ def page_rows(conn: sqlite3.Connection, numbers: Iterable[int]) -> dict[int, Pag
     rows = conn.execute(
         "select entry, book, page, printed_page, (select count(*) from passages"
         " where entry = p.entry and +book = p.book and position <= p.position)"
-        f" from passages p where entry {_ANY_OF} and page order by in_force, rank desc",
-        [_array(numbers)],
+        f" from passages p where entry {ANY_OF} and page order by in_force, rank desc",
+        [array(numbers)],
     )
     return {number: PageRow(*row) for number, *row in rows}
 
@@ -72,13 +72,13 @@ def tables_have_headers(conn: sqlite3.Connection, number: int) -> bool:
 
 
 def texts(conn: sqlite3.Connection, numbers: Iterable[int]) -> dict[int, str]:
-    return dict(conn.execute(f"select id, text from entries where id {_ANY_OF}", [_array(numbers)]))
+    return dict(conn.execute(f"select id, text from entries where id {ANY_OF}", [array(numbers)]))
 
 
 def stemmed_texts(conn: sqlite3.Connection, numbers: Iterable[int]) -> list[tuple[int, str, str]]:
     """Each entry's row id, its stemmed names and its stemmed text."""
-    query = f"select entry, names, body from stemmed where entry {_ANY_OF}"
-    return conn.execute(query, [_array(numbers)]).fetchall()
+    query = f"select entry, names, body from stemmed where entry {ANY_OF}"
+    return conn.execute(query, [array(numbers)]).fetchall()
 
 
 def general_names(conn: sqlite3.Connection, span: tuple[int, int]) -> list[tuple[int, str]]:
@@ -98,16 +98,16 @@ def entries_with_phrase(
     """Those of the entries in which the phrase's stems stand side by side."""
     # A phrase may run over a sentence's end, which an abbreviation's stop looks like.
     rows = conn.execute(
-        f"select entry from stemmed where entry {_ANY_OF}"
+        f"select entry from stemmed where entry {ANY_OF}"
         " and (instr(names, ?2) or not ?3 and instr(replace(body, ?4, ' '), ?2))",
-        (_array(numbers), f" {phrase} ", in_title, BREAK),
+        (array(numbers), f" {phrase} ", in_title, BREAK),
     )
     return [number for (number,) in rows]
 
 
 def entries_in_books(conn: sqlite3.Connection, books: Iterable[str]) -> list[int]:
-    query = f"select entry from passages where in_force and book {_ANY_OF}"
-    return [number for (number,) in conn.execute(query, [_array(books)])]
+    query = f"select entry from passages where in_force and book {ANY_OF}"
+    return [number for (number,) in conn.execute(query, [array(books)])]
 
 
 def field_keys(conn: sqlite3.Connection, span: tuple[int, int]) -> list[str]:
@@ -120,9 +120,9 @@ def field_values(
     conn: sqlite3.Connection, keys: Iterable[str], span: tuple[int, int]
 ) -> list[tuple[int, str, float | None]]:
     query = (
-        f"select entry, value, number from fields where key {_ANY_OF} and +entry between ?2 and ?3"
+        f"select entry, value, number from fields where key {ANY_OF} and +entry between ?2 and ?3"
     )
-    return conn.execute(query, [_array(keys), *span]).fetchall()
+    return conn.execute(query, [array(keys), *span]).fetchall()
 
 
 def tags(conn: sqlite3.Connection, span: tuple[int, int]) -> list[tuple[int, str]]:
@@ -149,7 +149,3 @@ def catalogue_values(conn: sqlite3.Connection, catalogue: str) -> list[tuple[str
 def catalogue_tags(conn: sqlite3.Connection, catalogue: str) -> list[str]:
     query = "select distinct tag from entries e join tags on entry = e.id where catalogue = ?"
     return [tag for (tag,) in conn.execute(query, [catalogue])]
-
-
-def _array(values: Iterable[int | str]) -> str:
-    return json.dumps(list(values))

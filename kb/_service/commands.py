@@ -200,7 +200,7 @@ def house(
         elif view := queries.view_if_any(name):
             name = view.entry["id"]
             games = [EntryId.parse(name).game]
-        elif name and (named := queries.lookup(split_path(name)[-1])["entries"]):
+        elif name and games[1:] and (named := queries.lookup(split_path(name)[-1])["entries"]):
             games = list(dict.fromkeys(EntryId.parse(each["id"]).game for each in named))
     if not games:
         raise RulebinderError(f"{binder.path} holds no game to rule on. Add a book first.")

@@ -44,6 +44,23 @@ def load_body(text: str, layout: str) -> Body:
         return Body([Paragraph(Rich(text))])
 
 
+class StoredBody(Body):
+    """Its layout is read when first needed, since a small change needs few of a game's."""
+
+    __slots__ = ("_layout",)
+
+    def __init__(self, text: str, layout: str) -> None:
+        self.text, self._layout = text, layout
+
+    def __getattr__(self, name: str) -> Any:
+        if name not in ("blocks", "pieces"):
+            raise AttributeError(name)
+        body = load_body(self.text, self._layout)
+        body = body if body.text == self.text else Body([Paragraph(Rich(self.text))])
+        self.blocks, self.pieces = body.blocks, body.pieces
+        return getattr(body, name)
+
+
 def load_boxes(stored: str) -> tuple[PageBox, ...]:
     """Always numbers, whatever a stranger's binder holds, since they go into pages."""
     try:

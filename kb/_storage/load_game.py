@@ -3,15 +3,19 @@
 import json
 import sqlite3
 from collections import defaultdict
+from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import fields
+from typing import Any
 
 from glossary.entries.previous_build import PreviousBuild
+from glossary.model.body import Body
 from glossary.model.book import Book, ExportedState, Passage
 from glossary.model.corrections import Corrections
 from glossary.model.ids import BookId, EntryId
 from glossary.model.tree import Tree
 from glossary.notes import Note
-from kb._storage.body_json import load_body, load_boxes
+from kb._storage.body_json import StoredBody, load_body, load_boxes
 from kb._storage.fixes_json import load_as_read, load_fixes
 from kb._storage.retired_ids import load_retired
 
@@ -21,6 +25,9 @@ NOTE_COLUMNS = " ".join(field.name for field in fields(Note))
 
 
 def load_game(conn: sqlite3.Connection, game: str) -> PreviousBuild:
+    snapshot = _load_snapshot(conn, game)
+    # Without one, the text may have been laid out by an earlier release.
+    body = StoredBody if snapshot else load_body
     books: list[Book] = []
     slugs: dict[Passage, str] = {}
     query = f"select id, corrections, fixes, options, source, gm_only, {', '.join(BOOK_COLUMNS)}"
@@ -32,7 +39,7 @@ def load_game(conn: sqlite3.Connection, game: str) -> PreviousBuild:
             f"select {NOTE_COLUMNS.replace(' ', ', ')} from notes where book = ? order by id",
             [book_id],
         )
-        passages = _load_passages(conn, book_id)
+        passages = _load_passages(conn, book_id, body)
         slugs |= passages
         book = Book(
             slug=BookId.parse(book_id).slug,
@@ -51,22 +58,36 @@ def load_game(conn: sqlite3.Connection, game: str) -> PreviousBuild:
         "select r.ref, e.ref from redirects r join entries e on e.id = r.entry where e.game = ?",
         [game],
     )
-    refs = conn.execute("select ref from entries where game = ? and local", [game])
-    local = {_slug(ref) for (ref,) in refs}
+    query = "select substr(ref, length(game) + 2), qualifier, local from entries where game = ?"
+    entries = conn.execute(query, [game]).fetchall()
+    local = {slug for slug, _, is_local in entries if is_local}
     return PreviousBuild(
         Tree(books),
         slugs,
         {_slug(old): _slug(new) for old, new in redirects},
         local={passage for passage, slug in slugs.items() if slug in local},
         retired=load_retired(conn, game),
+        qualifiers={slug: qualifier for slug, qualifier, _ in entries},
+        book_titles={book.slug: book.title for book in books},
+        snapshot=snapshot,
     )
+
+
+def _load_snapshot(conn: sqlite3.Connection, game: str) -> dict[str, Any]:
+    """It only saves time, so one that is missing or damaged is no fault."""
+    stored = conn.execute("select learned from snapshots where game = ?", [game]).fetchone()
+    with suppress(ValueError, TypeError, RecursionError):
+        return dict(json.loads(stored[0]))
+    return {}
 
 
 def _slug(ref: str) -> str:
     return EntryId.parse(ref).slug
 
 
-def _load_passages(conn: sqlite3.Connection, book: str) -> dict[Passage, str]:
+def _load_passages(
+    conn: sqlite3.Connection, book: str, body: Callable[[str, str], Body]
+) -> dict[Passage, str]:
     """A book's passages, each with the slug of its entry."""
     by_id: dict[int, Passage] = {}
     slugs: dict[Passage, str] = {}
@@ -77,23 +98,19 @@ def _load_passages(conn: sqlite3.Connection, book: str) -> dict[Passage, str]:
         [book],
     ):
         doubts[passage_id].append(Note(*note))
-    cursor = conn.cursor()
-    cursor.row_factory = sqlite3.Row
-    for row in cursor.execute(
-        "select p.*, e.ref from passages p join entries e on e.id = p.entry"
-        " where p.book = ? order by position",
+    rows = conn.execute(
+        "select p.id, substr(ref, length(game) + 2), p.title, p.kind, p.text, layout, p.parent,"
+        " pin, boxes, given_aliases, as_read, file, line, page, printed_page, anchor"
+        " from passages p join entries e on e.id = p.entry where p.book = ? order by position",
         [book],
-    ):
-        passage = by_id[row["id"]] = Passage(
-            body=load_body(row["text"], row["layout"]),
-            parent=by_id.get(row["parent"]),
-            exported=ExportedState(*json.loads(row["pin"])) if row["pin"] else None,
-            boxes=load_boxes(row["boxes"]),
-            as_read=load_as_read(row["as_read"]),
-            doubts=tuple(doubts.get(row["id"], ())),
-            aliases=tuple(json.loads(row["given_aliases"])),
-            **{key: row[key] for key in ("title", "kind", "file", "line", "anchor")},
-            **{key: row[key] for key in ("page", "printed_page")},
-        )
-        slugs[passage] = _slug(row["ref"])
+    )
+    for number, slug, title, kind, text, layout, parent, pin, boxes, aliases, read, *place in rows:
+        passage = by_id[number] = Passage(title, kind, body(text, layout), place[0])
+        passage.line, passage.page, passage.printed_page, passage.anchor = place[1:]
+        passage.parent, passage.doubts = by_id.get(parent), tuple(doubts.get(number, ()))
+        passage.exported = ExportedState(*json.loads(pin)) if pin else None
+        passage.boxes = () if boxes == "[]" else load_boxes(boxes)
+        passage.aliases = () if aliases == "[]" else tuple(json.loads(aliases))
+        passage.as_read = load_as_read(read)
+        slugs[passage] = slug
     return slugs

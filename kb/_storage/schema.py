@@ -114,6 +114,8 @@ def _second_format(db: Database) -> None:
     _add_catalogues(db)
     _add_findings(db)
     db.create_table("form_ids", {"id": int, "key": str}, pk="id", not_null=["key"])
+    columns, keys = {"game": str, "learned": str}, [("game", "games", "id")]
+    db.create_table("snapshots", columns, pk="game", not_null=list(columns), foreign_keys=keys)
 
 
 def _add_catalogues(db: Database) -> None:

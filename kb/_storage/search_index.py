@@ -5,6 +5,7 @@ there. Search can then score a whole game with a few operations on byte strings.
 """
 
 import json
+import re
 import sqlite3
 import sys
 from array import array
@@ -37,6 +38,7 @@ _K1, _B = 1.2, 0.6
 _AVERAGE_LENGTH = 450
 # A stem in a name counts as this many in the text.
 _NAME_FREQUENCY = 2
+_PRESENT = re.compile(rb"[^\0]")
 
 
 def name_rows(ids: dict[Entry, int]) -> Iterator[tuple[str, int, bool]]:
@@ -57,6 +59,37 @@ def write_inner_terms(conn: sqlite3.Connection, ids: dict[Entry, int]) -> None:
     )
 
 
+class Indexer:
+    """Stems a game's entries, and remembers how it has seen each stem spelt."""
+
+    def __init__(self, glossary: "Glossary") -> None:
+        self._book_of = glossary.tree.book_of
+        self._vocabularies = {book.language: Stems(book.language) for book in glossary.tree.books}
+        self._stemmed_title = cache(self._stem_title)
+
+    def _stem_title(self, title: str, language: str) -> str:
+        found = tokenizer(title, language).findall(title)
+        return " ".join(map(self._vocabularies[language].__getitem__, found))
+
+    def indexed(self, entry: Entry, text: str) -> tuple[str, str, dict[str, int]]:
+        """Its stemmed names and text, and each stem's posting."""
+        language, stemmed_title = self._book_of[entry.home].language, self._stemmed_title
+        titles = dict.fromkeys(map(bare_title, [entry.title, *entry.aliases]))
+        names = BREAK.join([stemmed_title(title, language) for title in titles])
+        path = " ".join([stemmed_title(title, language) for title in entry.home.path[-PATH_DEPTH:]])
+        stem, find = self._vocabularies[language].__getitem__, tokenizer(text, language).findall
+        sentences = filter(None, map(find, split_sentences(text)))
+        body = BREAK.join([" ".join(map(stem, words)) for words in sentences])
+        return f" {names} ", f" {body} ", _codes(names, path, body)
+
+    def spellings(self) -> dict[str, set[str]]:
+        words: dict[str, set[str]] = defaultdict(set)
+        for vocabulary in self._vocabularies.values():
+            for word, stem in vocabulary.items():
+                words[stem].add(word.lower())
+        return dict(words)
+
+
 class Index(NamedTuple):
     """What a game has in the tables `stemmed`, `postings` and `lexicons`."""
 
@@ -66,46 +99,38 @@ class Index(NamedTuple):
 
 
 def write_index(conn: sqlite3.Connection, game: str, index: Index) -> None:
-    conn.executemany("insert into stemmed (entry, names, body) values (?, ?, ?)", index.stemmed)
+    """Its rows take the place of any that the game has for those entries and stems."""
+    conn.executemany("replace into stemmed (entry, names, body) values (?, ?, ?)", index.stemmed)
     conn.executemany(
-        "insert into postings (game, stem, entries) values (?, ?, ?)",
+        "replace into postings (game, stem, entries) values (?, ?, ?)",
         ((game, *row) for row in index.postings),
     )
-    conn.execute("insert into lexicons (game, stems) values (?, ?)", [game, index.lexicon])
+    conn.execute("replace into lexicons (game, stems) values (?, ?)", [game, index.lexicon])
 
 
 def build_index(glossary: "Glossary", ids: dict[Entry, int], texts: dict[Entry, str]) -> Index:
     """`ids` must be consecutive."""
-    vocabularies = {book.language: Stems(book.language) for book in glossary.tree.books}
+    indexer = Indexer(glossary)
     postings: dict[str, array[int]] = defaultdict(lambda: array("I"))
 
-    @cache
-    def stemmed_title(title: str, language: str) -> str:
-        found = tokenizer(title, language).findall(title)
-        return " ".join(map(vocabularies[language].__getitem__, found))
-
     def row(place: int, entry: Entry) -> tuple[int, str, str]:
-        language, text = glossary.tree.book_of[entry.passages[0]].language, texts[entry]
-        titles = dict.fromkeys(map(bare_title, [entry.title, *entry.aliases]))
-        names = BREAK.join([stemmed_title(title, language) for title in titles])
-        path = " ".join([stemmed_title(title, language) for title in entry.home.path[-PATH_DEPTH:]])
-        stem, find = vocabularies[language].__getitem__, tokenizer(text, language).findall
-        sentences = filter(None, map(find, split_sentences(text)))
-        body = BREAK.join([" ".join(map(stem, words)) for words in sentences])
+        names, body, codes = indexer.indexed(entry, texts[entry])
         place <<= 8
-        for found, code in _codes(names, path, body).items():
+        for found, code in codes.items():
             postings[found].append(place | code)
-        return ids[entry], f" {names} ", f" {body} "
+        return ids[entry], names, body
 
     rows = list(map(row, range(len(ids)), ids))
     postings.pop(BREAK.strip(), None)
     packed = [(stem, _packed(postings[stem], len(ids))) for stem in sorted(postings)]
-    words: dict[str, set[str]] = defaultdict(set)
-    for vocabulary in vocabularies.values():
-        for word, stem in vocabulary.items():
-            words[stem].add(word.lower())
-    lexicon = {stem: [len(postings[stem]), *sorted(words[stem])] for stem in sorted(words)}
-    return Index(rows, packed, json.dumps(lexicon, ensure_ascii=False, separators=(",", ":")))
+    spelt = indexer.spellings().items()
+    lexicon = {stem: [len(postings[stem]), *sorted(words)] for stem, words in spelt}
+    return Index(rows, packed, dump_lexicon(lexicon))
+
+
+def dump_lexicon(lexicon: dict[str, list[object]]) -> str:
+    """From each stem to the number of entries that have it, followed by its spellings."""
+    return json.dumps(lexicon, ensure_ascii=False, separators=(",", ":"), sort_keys=True)
 
 
 def _codes(names: str, path: str, body: str) -> dict[str, int]:
@@ -132,6 +157,14 @@ def _packed(postings: "array[int]", size: int) -> bytes:
     return bytes(_spread(postings, size).ljust(size | 1, b"\0"))
 
 
+def packed_codes(codes: bytearray) -> bytes:
+    """The reverse of `read_postings`."""
+    if (len(codes) - codes.count(0)) * _COMMON >= len(codes):
+        return bytes(codes.ljust(len(codes) | 1, b"\0"))
+    places = (found.start() for found in _PRESENT.finditer(codes))
+    return _packed(array("I", (place << 8 | codes[place] for place in places)), len(codes))
+
+
 def _spread(postings: "array[int]", size: int) -> bytearray:
     codes = bytearray(size)
     for posting in postings:
@@ -151,8 +184,9 @@ def read_postings(conn: sqlite3.Connection, game: str, stem: str, size: int) -> 
     query = "select entries from postings where game = ? and stem = ?"
     (stored,) = conn.execute(query, (game, stem)).fetchone() or (b"",)
     try:
-        if len(stored) == size | 1:
-            return bytearray(stored[:size])
+        # Entries may have been added since it was stored.
+        if len(stored) % 2 and len(stored) <= size | 1:
+            return bytearray(stored[:size].ljust(size, b"\0"))
         return _spread(_portable(array("I", stored)), size)
     except (IndexError, TypeError, ValueError) as error:
         raise BinderError("The binder's index is damaged. Add one of its books again.") from error

@@ -29,6 +29,7 @@ TABLES = {
     "findings": Table(f"book in {_BOOKS}", internal=True),
     "vectors": Table(_OF_GAME, internal=True),
     "meanings": Table(_OF_GAME, internal=True),
+    "snapshots": Table(_OF_GAME, internal=True),
     "lexicons": Table(_OF_GAME, internal=True),
     "postings": Table(_OF_GAME, internal=True),
     "stemmed": Table(f"entry in {_ENTRIES}", internal=True),

@@ -27,6 +27,7 @@ ORDER = {
         "entries",
         "catalogues layers linking",
         "lint",
+        "snapshot",
         "build",
         "subset",
     ],
