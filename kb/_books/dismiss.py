@@ -37,7 +37,7 @@ def _meant(name: str, stored: dict[str, dict[str, str | None]]) -> tuple[str, se
     wanted = keys_meant(name)
     games = [game for game, keys in stored.items() if not wanted.isdisjoint(keys)]
     if not games:
-        raise NotFound(f"There is no finding “{name}”. For their ids: rulebinder check")
+        raise NotFound(f"There is no finding “{name}”.", "For their ids: rulebinder check")
     if len(games) > 1:
         raise RulebinderError(
             f"“{name}” is a finding in several games. Choose with --game: {', '.join(games)}."

@@ -82,8 +82,10 @@ def rename_game(path: Path, game: str, name: str) -> records.Game:
         for other in draft.repo.games():
             if other["id"] != renamed.id and game_id(name) in (other["id"], game_id(other["name"])):
                 raise RulebinderError(
-                    f"There is already a game {other['name']} ({other['id']}). To join the two, "
-                    f"move each book with: rulebinder edit BOOK --game {other['id']}"
+                    f"There is already a game {other['name']} ({other['id']}).",
+                    "To join the two, "
+                    f"move each book with: rulebinder edit BOOK --game {other['id']}",
+                    site_remedy="To join the two, press “Edit” on each book and change its game.",
                 )
         renamed.game["name"] = name
         return renamed.game

@@ -40,9 +40,16 @@ class _Target(NamedTuple):
 
 
 def make_ruling(
-    path: Path, games: Sequence[str], name: str, text: str, *, replaces: bool, new: bool
+    path: Path,
+    games: Sequence[str],
+    name: str,
+    text: str,
+    *,
+    replaces: bool,
+    new: bool,
+    old: str = "",
 ) -> Ruling:
-    """`games` are the ids of those that the name may be in."""
+    """`games` are the ids of those that the name may be in. `old` is the text of one to reword."""
     body = _body(text)
     if not body.text:
         raise RulebinderError(f"The ruling on {name!r} has no text. Give it after the name.")
@@ -54,12 +61,19 @@ def make_ruling(
         ruling = next((each for each in target.rulings if each.body.text == body.text), None)
         if new and target.entry and not ruling:
             raise RulebinderError(
-                f"{name!r} is already the entry {EntryId(target.game, target.entry.slug)}. "
-                "Leave out --new to rule on it, or choose another name."
+                f"{name!r} is already the entry {EntryId(target.game, target.entry.slug)}.",
+                "Leave out --new to rule on it, or choose another name.",
+                site_remedy="Open that rule and press “Make a ruling”, or choose another name.",
             )
         if replaces and not target.entry:
             raise NotFound(f"No entry is named {name!r}, so there is nothing for it to replace.")
         status: RulingStatus = "made"
+        edited = next((each for each in target.rulings if each.body.text == old), None)
+        is_reworded = edited is not None and edited is not ruling
+        if edited and is_reworded:
+            if ruling:
+                _rulings_book(game).passages.remove(ruling)
+            ruling, edited.body = edited, body
         if ruling is None:
             title = ruling_title(whole_path(target.entry) if target.entry else name, replaces)
             ruling = Passage(title, "heading", body, _TITLE)
@@ -68,7 +82,7 @@ def make_ruling(
                 game.previous.ruled_on[ruling] = target.entry.slug
         elif ruling.effect and ruling.title != (t := ruling_title(ruling_name(ruling), replaces)):
             ruling.title = t
-        else:
+        elif not is_reworded:
             status = "unchanged"
         return _record(target.game, game.built.glossary, ruling, status)
 
@@ -147,8 +161,9 @@ def _target(glossaries: dict[str, Glossary], name: str) -> _Target | None:
     if len(found) > 1:
         choices = [f"{EntryId(game, e.slug)}  {short_path(e)}" for game, _, e in found if e]
         raise RulebinderError(
-            f"{name!r} could mean {len(found)} entries. Give the id or the path of one:\n  "
-            + listed(choices, "\n  ")
+            f"{name!r} could mean {len(found)} entries.",
+            "Give the id or the path of one:\n  " + listed(choices, "\n  "),
+            site_remedy="Open one and press “Make a ruling”, or choose another name.",
         )
     return found[0] if found else None
 
@@ -171,7 +186,11 @@ def _new_rule(glossaries: dict[str, Glossary], name: str, is_meant: bool) -> _Ta
     nearest = f" Nearest: {listed(list(dict.fromkeys(near)), ', ')}." if near else ""
     is_id = re.fullmatch(r"[^\sA-Z]+/[^\sA-Z]+", name) and not is_meant
     if is_id or len(split_path(name)) > 1 or not WORD.search(name):
-        raise NotFound(f"No entry fits {name!r}.{nearest} To find one: rulebinder search")
+        raise NotFound(
+            f"No entry fits {name!r}.{nearest}",
+            "To find one: rulebinder search",
+            site_remedy="A new rule needs a name of plain words.",
+        )
     if near and not is_meant:
         raise NotFound(f"No entry is named {name!r}.{nearest} To make a new rule, add --new.")
     if len(glossaries) != 1:

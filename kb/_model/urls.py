@@ -14,6 +14,10 @@ def game_path(game: str) -> str:
     return f"{ROOT}/{quote(game, safe='')}"
 
 
+def house_rules_path(game_id: str) -> str:
+    return f"{ROOT}/-/house-rules/{quote(game_id)}"
+
+
 def entry_path(entry: str) -> str:
     return f"{ROOT}/{quote(entry)}"
 

@@ -1,11 +1,13 @@
 """What the binder knows of the files that its books were read from."""
 
+import hashlib
 import json
 from collections import defaultdict
 from typing import Any, NamedTuple
 
 from glossary.model.fixes import Fix
 from glossary.model.ids import BookId
+from kb._model.records import Book
 from kb._queries.repository import Repository
 from kb._storage.fixes_json import load_fixes
 
@@ -38,3 +40,11 @@ def readable_books(repo: Repository) -> list[Readable]:
         )
         for book, source, given, fixes, *rest in repo.rows(query)
     ]
+
+
+def book_version(repo: Repository, book: Book) -> str:
+    digest = hashlib.sha256(ascii((book["id"], book["title"])).encode())
+    query = "select title, text from passages where book = ? order by position"
+    for title, text in repo.rows(query, [book["id"]]):
+        digest.update(f"{title}\0{text}\0".encode())
+    return digest.hexdigest()[:12]

@@ -230,7 +230,7 @@ class Repository:
             [storable(ref)],
         )
         if not rows:
-            raise NotFound(f"There is no entry {ref!r}. Search for its name to find its id.")
+            raise NotFound(f"There is no entry {ref!r}.", "Search for its name to find its id.")
         return rows[0]
 
     def _entry(self, row: sqlite3.Row) -> Entry:

@@ -34,6 +34,14 @@ def is_loopback(address: str) -> bool:
     return ipaddress.ip_address(address).is_loopback
 
 
+def is_own_name(host: str) -> bool:
+    """Whether it leads every device to itself."""
+    try:
+        return is_loopback(host) or ipaddress.ip_address(host).is_unspecified
+    except ValueError:
+        return host.rpartition(".")[2] == "localhost"
+
+
 def own_url(address: str, port: int) -> str:
     # "Every address" is not one that a browser can open.
     address = {"0.0.0.0": "127.0.0.1", "::": "::1"}.get(address, address)

@@ -134,7 +134,7 @@ def edit(binder: BinderFile, book: str, change: BookEdit) -> Edited:
     change = replace(
         change,
         title=_name(change.title, "A title"),
-        game=_text(change.game),
+        game=_name(change.game, "A game's name"),
         licence=_text(change.licence),
         credit=_text(change.credit),
     )
@@ -207,6 +207,15 @@ def house(
     if withdraw:
         return withdraw_ruling(binder.path, games, name, text)
     return make_ruling(binder.path, games, name, text, replaces=replaces, new=new)
+
+
+@relaxed_gc()
+def rule_on(binder: BinderFile, entry: str, text: str, replaces: bool, instead_of: str) -> Ruling:
+    """`instead_of` is the text of the entry's ruling to change, or empty for one more."""
+    games = [EntryId.parse(entry).game]
+    return make_ruling(
+        binder.path, games, entry, storable(text), replaces=replaces, new=False, old=instead_of
+    )
 
 
 def embedder(is_wanted: bool, model: str | None, progress: Progress) -> Embedder:

@@ -10,10 +10,13 @@ from urllib.parse import quote, urlencode
 
 from glossary.dice.model import Check
 from glossary.errors import NotFound
+from glossary.model.book import RULINGS
+from glossary.model.ids import BookId, EntryId
 from kb import _search
 from kb._model.browser_index import BrowserIndex, Standing
 from kb._model.catalogues import CatalogueQuery, CatalogueRef, CatalogueTable
 from kb._model.fixes import BookText, ListedFix
+from kb._model.house_rules import HouseRule
 from kb._model.outline import Outline, Stretch
 from kb._model.pictures import Picture
 from kb._model.records import (
@@ -34,13 +37,15 @@ from kb._model.views import Contents, EntryView, PagedFile, Section
 from kb._queries import browsing, catalogues, fixes, printed_pages
 from kb._queries.doubts import doubts_of
 from kb._queries.entry_view import changed_entries, entry_view
-from kb._queries.originals import Readable, readable_books
+from kb._queries.house_rules import house_rules
+from kb._queries.originals import Readable, book_version, readable_books
 from kb._queries.outline import load_outline, load_stretch
 from kb._queries.questions import questions_about
 from kb._queries.repository import Repository
 from kb._render.toml import toml_text
 from kb._storage.connection import connect, snapshot
-from kb._storage.copies import hidden_books
+from kb._storage.copies import hidden_books, hidden_entries
+from kb._storage.originals import original_path
 
 
 class Queries:
@@ -87,6 +92,32 @@ class Queries:
     def hidden_books(self) -> list[str]:
         """The ids of the game-master-only books."""
         return hidden_books(self._conn)
+
+    def hidden_entries(self) -> set[str]:
+        """The ids of the entries that only those books have."""
+        return hidden_entries(self._conn)
+
+    def book(self, name: str) -> Book:
+        return self._repo.book(name)
+
+    def book_version(self, name: str) -> str:
+        """Changes with the book's title, game and text."""
+        return book_version(self._repo, self.book(name))
+
+    def can_reread(self, book: str) -> bool:
+        digests = [digest for (own, _), digest in self._repo.originals.items() if own == book]
+        binder = self._binder
+        return bool(binder and digests and all(original_path(binder, each) for each in digests))
+
+    def house_rules(self, game: str) -> list[HouseRule]:
+        return house_rules(self._repo, game)
+
+    def rulings(self, entry_id: str) -> list[HouseRule]:
+        rules = self.house_rules(EntryId.parse(entry_id).game)
+        return [each for each in rules if each.is_ruling and each.entry["id"] == entry_id]
+
+    def are_rulings_hidden(self, game: str) -> bool:
+        return str(BookId(game, RULINGS)) in self.hidden_books()
 
     def book_ids(self, names: Sequence[str], game: str | None = None) -> list[str]:
         game = self.game(game)["id"] if game else None

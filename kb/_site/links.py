@@ -8,6 +8,9 @@ from urllib.parse import quote
 
 from markupsafe import Markup
 
+from glossary.model.book import RULINGS
+from glossary.model.ids import BookId
+from kb._model.house_rules import ruling_version
 from kb._model.outline import Heading
 from kb._model.pictures import Picture
 from kb._model.records import EntryRef, Finding
@@ -18,6 +21,7 @@ from kb._model.urls import (
     citation_path,
     entry_path,
     game_path,
+    house_rules_path,
     page_path,
     position_path,
     spot_fragment,
@@ -52,6 +56,20 @@ class Links:
     def manage(self, route: str = "", /, **arguments: object) -> str:
         """One of the owner's pages. `route` is quoted here."""
         return with_query(self.path(MANAGE + quote(route)), **arguments)
+
+    def manage_book(self, book_id: str, suffix: str = "") -> str:
+        game, slug = BookId.parse(book_id)
+        return self.manage(f"/book/{game}/{slug}{suffix}")
+
+    def manage_ruling(self, section: Section) -> str | None:
+        """Where to edit it, if it is a ruling."""
+        if BookId.parse(section.book["id"]).slug != RULINGS:
+            return None
+        version = ruling_version(section.effect, section.body.text)
+        return self.manage(f"/ruling/{section.entry}", ruling=version)
+
+    def house_rules(self, game_id: str) -> str:
+        return self.path(house_rules_path(game_id))
 
     def asset(self, name: str) -> str:
         return self.page(f"/-/static/{name}")

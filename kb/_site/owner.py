@@ -47,7 +47,7 @@ class Form:
 
 @dataclass(frozen=True, slots=True)
 class OwnerView:
-    """`form` and `error` are those of a post that is shown again. `hidden` are book ids."""
+    """`form` and `error` are those of a post that is shown again. `hidden` are entry ids."""
 
     csrftoken: str
     here: str

@@ -14,6 +14,17 @@ def hidden_books(conn: sqlite3.Connection) -> list[str]:
     return [row[0] for row in conn.execute("select id from books where gm_only order by id")]
 
 
+def hidden_entries(conn: sqlite3.Connection) -> set[str]:
+    """A visible change to a hidden rule is hidden with it."""
+    rows = conn.execute(
+        "select ref from entries e where id in (select entry from passages"
+        " where book in (select id from books where gm_only)) and not exists"
+        " (select 1 from passages p join books b on b.id = p.book"
+        " where entry = e.id and not gm_only and effect is null)"
+    )
+    return {ref for (ref,) in rows}
+
+
 def revisions_of(conn: sqlite3.Connection, game: str) -> list[Row]:
     query = "select r.* from revisions r join books b on b.id = r.book where b.game = ?"
     rows = _rows(conn.execute(f"{query} order by r.id", [game]))

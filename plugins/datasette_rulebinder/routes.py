@@ -64,6 +64,7 @@ _PAGES: tuple[tuple[str, entries.View], ...] = (
     ("/-/download/(?P<game>[^/]+)/(?P<format>[^/]+?)", downloads.download),
     (_CATALOGUE + r"\.csv", catalogues.spreadsheet),
     (_CATALOGUE, catalogues.catalogue),
+    ("/-/house-rules/(?P<game>[^/]+?)", books.house_rules),
     ("/-/dice", dice.dice),
     ("/-/dice/(?P<check>[^/]+?)", dice.game_dice),
     ("/-/card", fragments.card),
@@ -139,7 +140,7 @@ async def _answer(datasette: Any, request: Any, view: entries.View) -> Any:
     def unless_held(queries: Queries) -> Reply | None:
         nonlocal tag, owner
         if owner:
-            owner = replace(owner, hidden=queries.hidden_books())
+            owner = replace(owner, hidden=queries.hidden_entries())
         if owner or dice.is_roll(view, params):
             return view(queries, params)
         tag = caching.page_tag(queries, address)

@@ -17,7 +17,17 @@ from support.site import Site, ask, build_binder
 
 DESCRIPTION = "/-/rules/-/openapi.json"
 # Their JSON serves the site's own pages, and is no part of the API.
-PAGES_ONLY = {"card", "screen", "opensearch", "letter", "contents", "read", "compare", "unknown"}
+PAGES_ONLY = {
+    "house_rules",
+    "card",
+    "screen",
+    "opensearch",
+    "letter",
+    "contents",
+    "read",
+    "compare",
+    "unknown",
+}
 IMAGES = {"image", "picture"}
 REQUESTS = [
     ("listGames", ".json", 200),
@@ -110,7 +120,11 @@ def test_the_description_is_openapi_and_knows_where_it_is_served(path, base_url)
 
 
 def test_no_route_is_forgotten(site):
-    patterns = [pattern for pattern, _ in routes(home_at_root=False) if "/static/" not in pattern]
+    patterns = [
+        pattern
+        for pattern, _ in routes(home_at_root=False)
+        if not re.search("/static/|/manage", pattern)
+    ]
     views = dict(zip(patterns, (view.__name__ for _, view in _PAGES), strict=True))
     listed = site.get(DESCRIPTION).json()["paths"]
     paths = [DESCRIPTION, *(path.replace("{n}", "1") for path in listed)]

@@ -1,6 +1,5 @@
 """The site as `serve` sets it up, and visitors who keep their cookies and fill in its forms."""
 
-import asyncio
 import socket
 import threading
 from contextlib import closing, contextmanager
@@ -20,7 +19,6 @@ MANAGE = "/-/rules/-/manage"
 def running(path, address="127.0.0.1", **options):
     """Gives the address of a server on loopback, and the owner's sign-in link."""
     datasette = site(path, address, **options)
-    asyncio.run(datasette.invoke_startup())
     server = uvicorn.Server(uvicorn.Config(datasette.app(), log_level="error"))
     with socket.create_server(("127.0.0.1", 0)) as listener:
         listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)

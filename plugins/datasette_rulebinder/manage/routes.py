@@ -11,7 +11,7 @@ from datasette import Forbidden, Response
 from datasette_rulebinder.http import caching
 from datasette_rulebinder.http.request import RequestParams
 from datasette_rulebinder.http.responses import refuse, respond
-from datasette_rulebinder.manage import adding, books, jobs, session
+from datasette_rulebinder.manage import adding, books, devices, findings, jobs, rulings, session
 from datasette_rulebinder.manage.owner_view import owner_view
 from datasette_rulebinder.manage.saving import read_form, save_once
 from datasette_rulebinder.manage.visit import Answer, Done, Route, Visit
@@ -25,7 +25,10 @@ ROUTES: tuple[Route, ...] = (
     *session.ROUTES,
     *adding.ROUTES,
     *jobs.ROUTES,
+    *devices.ROUTES,
     *books.ROUTES,
+    *rulings.ROUTES,
+    *findings.ROUTES,
 )
 
 _Handler = Callable[[Any, Any], Awaitable[Any]]
@@ -97,7 +100,7 @@ async def _response(visit: Visit, answer: Answer, error: str = "") -> Any:
         return session.see_other(datasette, path + mark + fragment)
     owner = replace(owner_view(datasette, request), form=visit.form, error=error)
     if isinstance(answer, Page) and not isinstance(answer, ProblemPage):
-        owner = replace(owner, hidden=await visit.read(lambda queries: queries.hidden_books()))
+        owner = replace(owner, hidden=await visit.read(lambda queries: queries.hidden_entries()))
     # These pages are never a player's, whichever view the rest of the site is in.
     return await respond(datasette, request, answer, owner=replace(owner, as_player=False))
 

@@ -9,8 +9,9 @@ from datasette_rulebinder.http.responses import refuse
 from datasette_rulebinder.manage.owner_view import PLAYER_COOKIE
 from datasette_rulebinder.manage.visit import Answer, Route, Visit
 from datasette_rulebinder.permissions import owner_of
+from glossary.errors import NotFound
 from kb._model.urls import MANAGE, ROOT
-from kb._site.pages import ProblemPage
+from kb._server.owner import Owner
 
 _ACTOR_COOKIE = "ds_actor"
 # A phone forgets a cookie with no age whenever it closes the browser.
@@ -34,9 +35,7 @@ async def sign_in(datasette: Any, request: Any) -> Any:
 
 
 async def sign_out(visit: Visit) -> Answer:
-    if not (owner := owner_of(visit.datasette)):
-        return ProblemPage.of(404, "Sign out where you signed in to this Datasette.")
-    owner.sign_out(visit.request.actor)
+    served_owner(visit).sign_out(visit.request.actor)
     response = see_other(visit.datasette, ROOT)
     for name in (_ACTOR_COOKIE, PLAYER_COOKIE):
         _set_cookie(visit.request, response, name, "")
@@ -51,6 +50,12 @@ async def switch_view(visit: Visit) -> Answer:
     as_player = visit.form.text("view") == "player"
     _set_cookie(visit.request, response, PLAYER_COOKIE, "yes" if as_player else "")
     return response
+
+
+def served_owner(visit: Visit) -> Owner:
+    if owner := owner_of(visit.datasette):
+        return owner
+    raise NotFound("This Datasette has its own address and its own way of signing in and out.")
 
 
 def see_other(datasette: Any, path: str) -> Any:

@@ -9,6 +9,7 @@ from kb import NotFound
 from kb._model.urls import game_path, position_path, spot, spot_fragment, spot_path
 from kb._service import Queries
 from kb._site import pages
+from kb._site.house_rules import HouseRulesPage
 
 _NTH = re.compile(r"~([1-9][0-9]{0,8})$")
 
@@ -20,6 +21,10 @@ def game(queries: Queries, params: RequestParams) -> Reply:
     if params.json:
         return Data(queries.contents(chosen["id"]))
     return pages.GamePage.of(queries, chosen)
+
+
+def house_rules(queries: Queries, params: RequestParams) -> Reply:
+    return HouseRulesPage.of(queries, queries.game(params.parts["game"]))
 
 
 def letter(queries: Queries, params: RequestParams) -> Reply:
