@@ -113,7 +113,7 @@ def test_a_book_is_read_again_in_one_job_however_often_the_button_is_pressed(vis
     while "Cancel" in page.text:
         time.sleep(0.1)
         page = owner.get(page.url)
-    assert "Nothing changed" in text_of(page.text)
+    assert "No entry has changed" in text_of(page.text)
 
 
 def test_a_one_time_id_is_kept_only_with_its_change(binder, binder_path):
