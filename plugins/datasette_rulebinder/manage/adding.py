@@ -2,14 +2,13 @@
 
 import asyncio
 from functools import partial
-from urllib.parse import quote
 
 from datasette_rulebinder.manage import jobs
 from datasette_rulebinder.manage.multipart import Receiver
 from datasette_rulebinder.manage.visit import Answer, Done, Route, Visit
 from glossary.errors import RulebinderError
 from glossary.model.book import Layer
-from kb._model.urls import ROOT
+from kb._model.urls import ROOT, game_path
 from kb._service import BinderFile, Queries
 from kb._service.jobs import Job, work
 from kb._service.jobs.upload import Upload
@@ -65,7 +64,7 @@ async def confirm(visit: Visit) -> Answer:
         await visit.change(partial(_name, changes), partial(_refuse_clashes, job, form))
         books = await visit.read(partial(added_books, job=job))
     games = {book.record["game"] for book in books}
-    return Done(f"{ROOT}/{quote(games.pop())}" if len(games) == 1 else ROOT)
+    return Done(game_path(games.pop()) if len(games) == 1 else ROOT)
 
 
 def _name(changes: list[tuple[str, str | None, str | None]], binder: BinderFile) -> None:
