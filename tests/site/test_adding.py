@@ -204,3 +204,10 @@ def test_an_upload_streams_to_disk_and_leaves_nothing_if_it_is_cut_off(owner, up
         tracemalloc.stop()
     until(lambda: not uploads())
     assert "Lately" not in owner.get(ADD).text
+
+
+def test_the_starter_library_can_be_added_beside_other_books(owner):
+    before = books(owner)
+    settled(owner, owner.press(ADD, "Add the starter library"))
+    assert books(owner).keys() > {*before, "storypath:starter-summary"}
+    assert "Add the starter library" not in owner.get(ADD).text

@@ -50,6 +50,7 @@ def read_pdf(
     rules: Sequence[LineRule] = (),
 ) -> Document:
     pdf = read_pages(stream, file, password, progress)
+    progress(f"Finding the rules in {file}", 0, 0)
     pages, notes = pdf.pages, Notes(file)
     printed, setting = find_lines(pdf, notes)
     stated = take_stated_lines(pages, setting.body, rules, notes)

@@ -4,6 +4,7 @@ Closing its input cancels it, so it also stops when the server dies.
 """
 
 import _thread
+import gc
 import logging
 import os
 import pickle
@@ -17,6 +18,8 @@ from pathlib import Path
 from typing import IO, NamedTuple, cast
 
 from glossary.errors import Question, RulebinderError
+from ingest.forks import harmless_threads
+from ingest.gc_tuning import relax_gc
 from ingest.options import Progress
 from kb._storage.transaction import before_saving
 
@@ -146,12 +149,16 @@ def main() -> None:
         os.nice(_NICENESS)
     work, answers = pickle.load(sys.stdin.buffer)
     before_saving.set(child.saving)
+    relax_gc()
+    listener = threading.Thread(target=child.wait_for_cancel, daemon=True)
+    harmless_threads.add(listener)
     outcome: object
     with suppress(KeyboardInterrupt):
-        threading.Thread(target=child.wait_for_cancel, daemon=True).start()
+        listener.start()
         try:
             outcome = _Done(work(lambda *step: child.send(Step(*step)), answers))
         except RulebinderError as error:
             outcome = error
         child.refuse_cancelling()
         child.send(outcome)
+    gc.freeze()  # What it built need never be collected.

@@ -41,6 +41,13 @@ def add(path: Path, wishes: Wishes, progress: Progress, answers: Answers) -> lis
         return commands.add_uploaded(binder, sources, to, wishes.gm_only)
 
 
+def add_starter(path: Path, progress: Progress, answers: Answers) -> list[Added]:
+    from kb._service import commands
+
+    with closing(BinderFile(path)) as binder:
+        return commands.add_starter(binder, commands.embedder(False, None, progress))
+
+
 def reread(path: Path, books: Sequence[str], progress: Progress, answers: Answers) -> Reread:
     from kb._service import commands
 

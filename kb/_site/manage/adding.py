@@ -79,11 +79,17 @@ def added_books(queries: Queries, job: Job) -> list[AddedBook]:
 class AddPage(Page):
     template = "manage/add.html"
     jobs: list[Job]
+    has_starter: bool
 
     @classmethod
     def of(cls, queries: Queries, jobs: Sequence[Job]) -> Self:
         shown = [job for job in jobs if not job.has_ended or job in jobs[-_RECENT_JOBS:]]
-        return cls(data={"games": queries.games()}, jobs=shown[::-1], **frame(queries))
+        return cls(
+            data={"games": queries.games()},
+            jobs=shown[::-1],
+            has_starter=any(book["as"] == "summary" for book in queries.books()),
+            **frame(queries),
+        )
 
 
 @dataclass(frozen=True, kw_only=True)

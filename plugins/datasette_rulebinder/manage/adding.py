@@ -47,6 +47,11 @@ async def receive(visit: Visit) -> Answer:
     return jobs.start(visit, Job(job_id, f"Adding {upload.describe()}", adding, "", upload.folder))
 
 
+async def add_starter(visit: Visit) -> Answer:
+    adding = partial(work.add_starter, visit.binder.absolute())
+    return jobs.start(visit, Job(visit.key, "Adding the starter library", adding, ROOT))
+
+
 async def confirm(visit: Visit) -> Answer:
     job, form = jobs.named_by(visit), visit.form
     books = await visit.read(partial(added_books, job=job))
@@ -84,5 +89,6 @@ def _refuse_clashes(job: Job, form: Form, queries: Queries) -> None:
 
 ROUTES = (
     Route("/add", show_form, receive, streams=True),
+    Route("/add/starter", save=add_starter),
     Route("/jobs/{job}/confirm", jobs.show, confirm),
 )
