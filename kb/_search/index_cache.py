@@ -6,18 +6,17 @@ import sqlite3
 from bisect import bisect_left
 from collections import Counter, defaultdict
 from collections.abc import Iterator
-from functools import cached_property
+from functools import cached_property, partial
 from itertools import groupby, islice, takewhile
-from threading import Lock
 from typing import NamedTuple
 
 from glossary.errors import BinderError
 from glossary.text.language import function_words, stemmer
 from glossary.text.names import ELIDING, fold, name_key, singular, tokenizer
+from kb._search.game_cache import GameCache
 from kb._search.kana import fold_kana
 from kb._search.synonyms import cardinal
 
-_MAX_CACHED_GAMES = 64
 # These two bound the time taken by a name that hundreds of entries have, and by a short prefix.
 _MAX_TITLES_COMPARED = 20
 _MAX_WITH_PREFIX = 2000
@@ -228,20 +227,14 @@ def starting_with(ordered: list[str], prefix: str) -> Iterator[str]:
     return islice(takewhile(lambda each: each.startswith(prefix), rest), _MAX_WITH_PREFIX)
 
 
-_cache: dict[tuple[str, str], GameIndex] = {}
-_lock = Lock()
+_cache = GameCache[GameIndex]()
 
 
 def game_indexes(conn: sqlite3.Connection, game: str | None) -> list[GameIndex]:
     """A game's digest changes whenever it is written, which is what makes it safe to keep."""
-    keys = conn.execute(
-        "select id, digest from games where ?1 is null or id = ?1 order by id", [game]
-    ).fetchall()
-    with _lock:
-        for key in keys:
-            # Put back at the end, so that the least recently used goes first.
-            _cache[key] = _cache.pop(key) if key in _cache else GameIndex(conn, key[0])
-        found = [_cache[key] for key in keys]
-        for key in list(_cache)[: -max(_MAX_CACHED_GAMES, len(keys))]:
-            del _cache[key]
-    return found
+    slots = _cache.slots(conn, conn.execute("select id, digest from games order by id").fetchall())
+    return [
+        slot.value(partial(GameIndex, conn, own))
+        for (own, _), slot in slots.items()
+        if game in (None, own)
+    ]

@@ -4,7 +4,7 @@ import re
 import sqlite3
 from collections import Counter, defaultdict
 from collections.abc import Iterable
-from functools import lru_cache
+from weakref import WeakKeyDictionary, proxy
 
 from glossary.text.names import fold, name_key, singular
 from kb._search import sql
@@ -18,7 +18,6 @@ _MAX_WORDS = 10
 _MAX_SPAN = 3
 # A field that is usually longer is prose, whose words sort nothing into kinds.
 _MAX_VALUE_WORDS = 8
-_MAX_CACHED_GAMES = 8
 _TOKEN = re.compile(r"\d+(?:[.,/]\d+)+|[^\W_]+(?:['’][^\W_]+)*")
 # Function words that change which entries are meant, so that passing over them would mislead.
 _UNREAD = frozenset(
@@ -42,7 +41,7 @@ def requested_list(
         rest = [word for word in asked if word not in name and singular(word) not in name]
         if len(rest) == len(asked):
             continue
-        known = _known_values(index)
+        known = _known_values.setdefault(index, {})
         if catalogue not in known:
             known[catalogue] = _Values(conn, index, catalogue)
         if filters := known[catalogue].read(rest):
@@ -56,7 +55,8 @@ class _Values:
     """The labels, tags and words that a catalogue's entries have."""
 
     def __init__(self, conn: sqlite3.Connection, index: GameIndex, catalogue: str) -> None:
-        self._index = index
+        # Otherwise these values would keep alive the index that they are kept for.
+        self._index: GameIndex = proxy(index)
         self._tags = {
             _tag_key(_tokens(tag)): FieldFilter(TAG, "", name_key(tag))
             for tag in sql.catalogue_tags(conn, catalogue)
@@ -120,10 +120,8 @@ class _Values:
         return word in self._index.stopwords or word in _FILLERS
 
 
-@lru_cache(maxsize=_MAX_CACHED_GAMES)
-def _known_values(index: GameIndex) -> dict[str, _Values]:
-    """By catalogue, filled as they are asked for. A changed game has a new index."""
-    return {}
+# By catalogue, filled as they are asked for. A changed game has a new index.
+_known_values: WeakKeyDictionary[GameIndex, dict[str, _Values]] = WeakKeyDictionary()
 
 
 def _is_prose(values: list[str]) -> bool:

@@ -1,10 +1,11 @@
 """The entries whose embeddings are nearest a query's."""
 
 import sqlite3
-from collections import OrderedDict
 from collections.abc import Sequence
-from threading import Lock
+from functools import partial
 from typing import TYPE_CHECKING, NamedTuple
+
+from kb._search.game_cache import GameCache
 
 if TYPE_CHECKING:
     import numpy as np
@@ -21,9 +22,7 @@ class _Chunks(NamedTuple):
     matrix: "Vectors"
 
 
-_MAX_CACHED_GAMES = 32
-_matrices: "OrderedDict[tuple[str, str, str], _Chunks]" = OrderedDict()
-_lock = Lock()
+_cache = GameCache[_Chunks]()
 
 
 def similarities(
@@ -34,6 +33,7 @@ def similarities(
     A game without vectors, or whose model is not at hand, gives none.
     """
     stored = conn.execute("select game, model, state from meanings").fetchall()
+    slots = _cache.slots(conn, stored)
     wanted = [(game, model, state) for game, model, state in stored if game in games]
     if not wanted or limit <= 0 or not query.strip():
         return {}
@@ -44,7 +44,8 @@ def similarities(
         if model := at_hand(digest):
             vector = model.vector(query)
             for key in (key for key in wanted if key[1] == digest):
-                found |= _nearest(_chunks(conn, model, key), vector, limit)
+                chunks = slots[key].value(partial(_chunks, conn, model, key[0]))
+                found |= _nearest(chunks, vector, limit)
     return dict(sorted(found.items(), key=lambda item: -item[1])[:limit])
 
 
@@ -61,19 +62,13 @@ def _nearest(chunks: _Chunks, vector: "Vectors", limit: int) -> dict[int, float]
     return dict(zip(numbers[nearest].tolist(), similarity[nearest].tolist(), strict=True))
 
 
-def _chunks(conn: sqlite3.Connection, model: "Model", key: tuple[str, str, str]) -> _Chunks:
+def _chunks(conn: sqlite3.Connection, model: "Model", game: str) -> _Chunks:
     import numpy as np
 
-    with _lock:
-        if key not in _matrices:
-            rows = conn.execute(
-                "select entry, vector from vectors"
-                " where game = ? and typeof(vector) = 'blob' and length(vector) = ? order by id",
-                [key[0], model.dimensions],
-            ).fetchall()
-            entries, owners = np.unique([row[0] for row in rows], return_inverse=True)
-            _matrices[key] = _Chunks(entries, owners, model.unpacked([row[1] for row in rows]))
-            if len(_matrices) > _MAX_CACHED_GAMES:
-                _matrices.popitem(last=False)
-        _matrices.move_to_end(key)
-        return _matrices[key]
+    rows = conn.execute(
+        "select entry, vector from vectors"
+        " where game = ? and typeof(vector) = 'blob' and length(vector) = ? order by id",
+        [game, model.dimensions],
+    ).fetchall()
+    entries, owners = np.unique([row[0] for row in rows], return_inverse=True)
+    return _Chunks(entries, owners, model.unpacked([row[1] for row in rows]))
