@@ -245,8 +245,7 @@ def _build(
         if book.layer != "rules":
             # In other layers a table stands or falls whole, with the passage that holds it.
             book.passages = book.printed
-        if book.is_overlay:
-            split_changes(book, books)
+    split_changes(books)
     tree = Tree(books)
     state = BuildState(Glossary(tree, notes=notes), previous, PassageLookup(tree), aside)
     for run in passes:

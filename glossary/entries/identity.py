@@ -1,10 +1,10 @@
 """Whether an added book is a new version of one in the binder. Its text decides, not its path."""
 
-from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from difflib import SequenceMatcher
 from functools import cached_property
+from itertools import islice
 
 from glossary.errors import BookConflict, Question
 from glossary.model.book import Book
@@ -13,6 +13,8 @@ from glossary.text.names import bare_title, name_key, tokenizer
 
 # Two names this similar differ by a typo or two.
 _SAME_NAME = 0.7
+# A book that has half of another's phrases has so few of a sample less than once in 10¹⁰ times.
+_SAMPLED_PHRASES, _LEAST_SHARED = 64, 1 / 8
 # A passage's title, text and file.
 PassageText = tuple[str, str, str]
 
@@ -47,8 +49,14 @@ class Fingerprint:
         return found
 
     @cached_property
-    def _words(self) -> Counter[str]:
-        return Counter(word for _, words in self._passages for word in words)
+    def _sample(self) -> set[int]:
+        """A set of hashes is in no order that has to do with the text."""
+        return set(islice(self._phrases, _SAMPLED_PHRASES))
+
+    @cached_property
+    def _words(self) -> int:
+        """A hash of them all, in any order."""
+        return hash(tuple(sorted(word for _, words in self._passages for word in words)))
 
     def is_same(self, other: "Fingerprint") -> bool:
         return self._words == other._words
@@ -57,6 +65,9 @@ class Fingerprint:
         return self.is_mostly_in(other) and other.is_mostly_in(self)
 
     def is_mostly_in(self, other: "Fingerprint") -> bool:
+        # Every book of a game is compared with every other, and nearly all fail on a sample.
+        if _LEAST_SHARED * len(self._sample) > len(self._sample & other._phrases):
+            return False
         return 2 * len(self._phrases & other._phrases) > len(self._phrases)
 
     def overlaps(self, other: "Fingerprint") -> bool:

@@ -4,14 +4,13 @@ import re
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
 
+from glossary.layers.near_names import NearNames
 from glossary.model.book import Entry
 from glossary.text.names import bare_title, name_key, rule_key, title_tag
 
 PATH_SEPARATOR = " > "
-# No more near names than fit a line, and none less similar than this, in percent.
-_NAMES_OFFERED, _NEAR_NAME = 3, 72
-# A name this similar to another as a whole, in percent, may be a typo of it.
-_TYPO = 75
+# No more near names than fit a line.
+_NAMES_OFFERED = 3
 # A name that this many local entries share is a slot in a template, such as a common trait.
 _TEMPLATE_USES = 3
 _CHOICES_LISTED = 12
@@ -24,11 +23,14 @@ class EntryNames:
 
     def __init__(self, entries: Iterable[Entry]) -> None:
         self._named: dict[str, list[Entry]] = defaultdict(list)
+        self._near = NearNames()
         for entry in entries:
             self.add(entry)
 
     def add(self, entry: Entry) -> None:
         for key in dict.fromkeys(map(rule_key, [entry.title, *entry.aliases])):
+            if key not in self._named:
+                self._near.add(key)
             self._named[key].append(entry)
 
     def named(self, title: str) -> list[Entry]:
@@ -47,29 +49,11 @@ class EntryNames:
 
     def near(self, name: str) -> list[str]:
         """The titles that are most like a name."""
-        from rapidfuzz import fuzz, process
-
-        key = rule_key(split_path(name)[-1])
-        near = process.extract(
-            key,
-            list(self._named),
-            scorer=fuzz.WRatio,
-            limit=_NAMES_OFFERED,
-            score_cutoff=_NEAR_NAME,
-        )
-        return list(dict.fromkeys(self._named[each][0].title for each, _, _ in near))
+        near = self._near.nearest(rule_key(split_path(name)[-1]), _NAMES_OFFERED)
+        return list(dict.fromkeys(self._named[each][0].title for each in near))
 
     def has_typo_of(self, title: str) -> bool:
-        return is_typo(title, self._named)
-
-
-def is_typo(name: str, keys: Iterable[str]) -> bool:
-    """Whether a name is one of some rules' keys, or nearly so."""
-    from rapidfuzz import fuzz, process
-
-    return bool(
-        process.extractOne(rule_key(name), list(keys), scorer=fuzz.ratio, score_cutoff=_TYPO)
-    )
+        return self._near.nearly_has(rule_key(title))
 
 
 def split_path(name: str) -> list[str]:

@@ -6,7 +6,8 @@ from dataclasses import replace
 from itertools import accumulate
 
 from glossary.layers.apply import GROUPING, PAGE
-from glossary.layers.entry_names import is_typo, split_path
+from glossary.layers.entry_names import split_path
+from glossary.layers.near_names import NearNames
 from glossary.model.body import Body, Content, Paragraph, Table
 from glossary.model.book import RULINGS, Book, Passage
 from glossary.model.rich_text import Rich, joined
@@ -31,23 +32,28 @@ class _Rules:
 
     def __init__(self, books: Iterable[Book]) -> None:
         self.keys = {rule_key(p.title) for b in books if not b.is_overlay for p in b.passages}
+        self._near = NearNames(sorted(self.keys))
 
     def has(self, name: str) -> bool:
         return rule_key(split_path(name)[-1]) in self.keys
 
     def nearly_has(self, name: str) -> bool:
-        return self.has(name) or is_typo(split_path(name)[-1], self.keys)
+        return self.has(name) or self._near.nearly_has(rule_key(split_path(name)[-1]))
 
 
-def split_changes(book: Book, books: Iterable[Book]) -> None:
+def split_changes(books: list[Book]) -> None:
     """Make a passage of each line or row that is a change, under a heading that gathers them.
 
     One with a mistyped name is a passage too, so that it is reported. Errata that come before
     their book are left whole until it is there.
     """
-    rules = _Rules(books)
-    if not rules.keys or book.slug == RULINGS:
-        return
+    overlays = [book for book in books if book.is_overlay and book.slug != RULINGS]
+    if overlays and (rules := _Rules(books)).keys:
+        for book in overlays:
+            _split_book(book, rules)
+
+
+def _split_book(book: Book, rules: _Rules) -> None:
     tree = Tree([book])
     book.passages, waiting = [], [each for each in reversed(book.passages) if not each.parent]
     while waiting:

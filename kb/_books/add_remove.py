@@ -170,21 +170,23 @@ def _reported(addition: _Addition, placement: Placement) -> list[Book]:
     """The book itself; and with the last, any errata that were waiting for the game's rules."""
     game, added = addition.game, placement.found.book
     waited = placement is addition.books[-1] and all(b.is_overlay for b in game.stored.values())
-    kept = [book for slug, book in game.stored.items() if game.books.get(slug) is book]
+    kept = (book for slug, book in game.stored.items() if game.books.get(slug) is book)
     return [added, *kept] if waited and not added.is_overlay else [added]
 
 
 def _build_notes(addition: _Addition, placement: Placement) -> Iterator[Note]:
     """Its own; and with the last book, those on errata that a new version left with no rule."""
     glossary = addition.game.built.glossary
-    still_laid = {
+    still_laid = (
         Place(book.slug, passage.file, passage.line, passage.page)
         for book in glossary.tree.books
         for passage in book.passages
         if passage.effect
-    }
-    loose = addition.laid - still_laid if placement is addition.books[-1] else set()
+    )
+    loose = addition.laid.difference(still_laid) if placement is addition.books[-1] else set()
     reported = _reported(addition, placement)
     for owner, note in glossary.notes:
-        if owner in reported or Place(owner.slug, note.file, note.line, note.page) in loose:
+        if owner in reported or (
+            loose and Place(owner.slug, note.file, note.line, note.page) in loose
+        ):
             yield note
