@@ -26,8 +26,8 @@ class Rulebook:
         self.terms = self._distinct(self._name, sections)
         self._popular = self._random.sample(self.terms, sections)
         self._term_weights = _zipf(sections)
-        self._traits = [f"**{self._name()}.** {self._sentence()}" for _ in range(_TRAITS)]
-        self._openings = [self._sentence() for _ in self.terms]
+        self._traits = [f"**{self._name()}.** {self.sentence()}" for _ in range(_TRAITS)]
+        self._openings = [self.sentence() for _ in self.terms]
         self.chapters = [
             self._chapter(first) for first in range(0, sections, _SECTIONS_IN_A_CHAPTER)
         ]
@@ -38,6 +38,23 @@ class Rulebook:
         for number, chapter in enumerate(self.chapters, 1):
             (folder / f"{number:05}.md").write_text(chapter, encoding="utf-8")
         return folder
+
+    def table(self, rows):
+        """A book that is one table of things."""
+        lines = ["| " + " | ".join(row) + " |" for row in self.rows(rows)]
+        lines.insert(1, "|---|---|---|---|")
+        return "# Hoard\n\n## Treasure\n\nAll that a dragon keeps.\n\n" + "\n".join(lines) + "\n"
+
+    def rows(self, number):
+        """A header, and then that many rows of names with their stats."""
+        some = self._random.randint
+        return [["Item", "Cost", "Weight", "Notes"]] + [
+            [name, f"{some(1, 900)} gp", f"{some(1, 40)} lb.", self._name().lower()]
+            for name in self.names(number)
+        ]
+
+    def names(self, number):
+        return self._distinct(self._name, number)
 
     def queries(self, number=120):
         """Each with its `kind` and its `answers`: the title of the section it was made from."""
@@ -75,7 +92,7 @@ class Rulebook:
         run_ins = self._random.choice((0, 0, 0, 2, 4))
         blocks += [f"**{self._name()}.** {self._paragraph()}" for _ in range(run_ins)]
         if self._random.random() < 0.1:
-            rows = [f"| {roll} | {self._sentence()} |" for roll in range(1, 7)]
+            rows = [f"| {roll} | {self.sentence()} |" for roll in range(1, 7)]
             blocks.append("\n".join(["| d6 | Result |", "|---|---|", *rows]))
         return blocks
 
@@ -87,13 +104,13 @@ class Rulebook:
             *self._random.sample(self._traits[1:], 2),
             "### Actions",
             self._traits[0],
-            f"**{self._name()}.** {self._sentence()} It deals {number(1, 4)}d6 damage.",
+            f"**{self._name()}.** {self.sentence()} It deals {number(1, 4)}d6 damage.",
         ]
 
     def _paragraph(self):
-        return " ".join(self._sentence() for _ in range(self._random.randint(1, 5)))
+        return " ".join(self.sentence() for _ in range(self._random.randint(1, 5)))
 
-    def _sentence(self):
+    def sentence(self):
         length = self._random.randint(7, 22)
         words = self._random.choices(self._words, cum_weights=self._word_weights, k=length)
         if self._random.random() < 0.5:

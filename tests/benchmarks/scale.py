@@ -86,7 +86,7 @@ def _clients(options, folder):
             with ThreadPoolExecutor(CLIENTS) as pool:
                 visits = pool.map(lambda n: _visit(port, (pages, searches), end, n), range(CLIENTS))
                 replies = [reply for visit in visits for reply in visit]
-            peak = _peak(server.pid)
+            peak = peak_megabytes(server.pid)
         finally:
             server.terminate()
     errors = sum(not is_good for _, is_good in replies)
@@ -134,8 +134,12 @@ def _search(path, game, queries):
 
 def _fresh(job, *args):
     """Seconds and peak megabytes."""
+    return in_fresh_process(_measured, job, *args)
+
+
+def in_fresh_process(job, *args):
     with ProcessPoolExecutor(1, get_context("spawn")) as pool:
-        return pool.submit(_measured, job, *args).result()
+        return pool.submit(job, *args).result()
 
 
 def _measured(job, *args):
@@ -151,10 +155,10 @@ def _measured(job, *args):
         __import__(module)
     start = perf_counter()
     job(*args)
-    return perf_counter() - start, _peak("self")
+    return perf_counter() - start, peak_megabytes("self")
 
 
-def _peak(process):
+def peak_megabytes(process):
     # On Linux, getrusage would count the parent's memory too.
     if sys.platform == "linux":
         with open(f"/proc/{process}/status") as status:

@@ -55,7 +55,7 @@ def _in_process(path, queries, folder):
 
 
 def _over_http(path, queries):
-    with _served(path) as server:
+    with served(path) as server:
 
         def get(route, key, **parameters):
             server.request("GET", f"{route}?{urlencode(parameters)}")
@@ -76,7 +76,7 @@ def _over_http(path, queries):
 
 
 @contextmanager
-def _served(path):
+def served(path):
     command = [_program("rulebinder"), "serve", "--port", "0", "--db", path]
     with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as process:
         try:
