@@ -45,6 +45,7 @@ _LETTER = rf"(?!{UNSPACED.pattern})\w"
 _IN_TEXT = re.compile(
     rf"^[0-9]{{0,3}}[dD][0-9]{{1,4}}!$|(?:\({_SUM}\){_BY}|(?<!{_LETTER}|\.){_SUM})(?!{_LETTER}|%)"
 )
+_DIE = re.compile("[dD][0-9%F]")
 _ONLY_NOTATION = re.compile(r"(?:[\W\d]|[dfkhlx](?![a-z]{2}))*", re.IGNORECASE)
 
 
@@ -79,9 +80,14 @@ def looks_like_dice(text: str) -> bool:
     return bool(_ONLY_NOTATION.fullmatch(text))
 
 
+def may_hold_dice(text: str) -> bool:
+    """A quick test, which most text fails."""
+    return bool(_DIE.search(text))
+
+
 def find_dice(text: str) -> Iterator[tuple[int, int, Expression]]:
     """Where a text has dice that can be rolled."""
-    for found in _IN_TEXT.finditer(text):
+    for found in _IN_TEXT.finditer(text) if may_hold_dice(text) else ():
         try:
             yield found.start(), found.end(), parse(found[0])
         except DiceError:

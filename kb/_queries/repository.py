@@ -3,7 +3,7 @@
 import json
 import sqlite3
 from collections.abc import Iterator, Sequence
-from functools import cached_property
+from functools import cached_property, lru_cache
 from pathlib import Path
 from typing import NamedTuple, cast
 
@@ -30,6 +30,9 @@ from kb._storage.originals import original_path
 REF_COLUMNS = "e.ref, e.game, e.title, e.qualifier, e.layer, e.summary"
 # A term is common once this share of a game's entries link to it, if that is this many.
 _COMMON_SHARE, _FEWEST_COMMON = 0.04, 20
+_BODIES_KEPT = 32
+# In characters, which is some thirty printed pages.
+_LONG_ENTRY = 100_000
 
 
 def entry_ref(row: sqlite3.Row) -> EntryRef:
@@ -66,6 +69,8 @@ class Repository:
         self._conn, self._binder = conn, binder
         self._lineages: dict[int, list[sqlite3.Row]] = {}
         self._sizes: dict[str, int] = {}
+        # A view reads each passage twice: as a section, and for the entry's record.
+        self._body = lru_cache(_BODIES_KEPT)(load_body)
 
     def rows(self, sql: str, parameters: Sequence[object] = ()) -> list[sqlite3.Row]:
         cursor = self._conn.cursor()
@@ -215,6 +220,10 @@ class Repository:
             "entries": self.listed(game["id"]),
         }
 
+    def long_entry(self, ref: str) -> EntryRef | None:
+        row = self.entry_row(ref)
+        return entry_ref(row) if len(row["text"]) > _LONG_ENTRY else None
+
     def entry(self, ref: str) -> Entry:
         return self._entry(self.entry_row(ref))
 
@@ -318,7 +327,7 @@ class Repository:
         return mentions >= _COMMON_SHARE * self._sizes[game]
 
     def _passage(self, row: sqlite3.Row) -> Passage:
-        ancestors, body = self.lineage(row["parent"]), load_body(row["text"], row["layout"])
+        ancestors, body = self.lineage(row["parent"]), self._body(row["text"], row["layout"])
         return {
             "id": f"{row['book']}:{row['position']}",
             "parent": f"{row['book']}:{ancestors[-1]['position']}" if ancestors else None,
@@ -362,7 +371,7 @@ class Repository:
             " where p.parent = ?1 and p.id > ?1 and p.kind = 'run-in' order by position",
             [row["id"]],
         )
-        body = load_body(row["text"], row["layout"])
+        body = self._body(row["text"], row["layout"])
         return Section(
             entry=entry,
             body=body,

@@ -1,8 +1,10 @@
 """Passages as HTML. Every character of a book is escaped here, and no markup is ever stored."""
 
-from collections.abc import Callable, Iterator
+from bisect import bisect_left
+from collections.abc import Callable, Iterator, Sequence
 from html import escape
 from itertools import groupby, pairwise
+from operator import attrgetter
 
 from glossary.dice.tables import random_tables
 from glossary.model.body import Content, Paragraph, Table
@@ -12,7 +14,7 @@ from glossary.model.tree import interleaved, run_in_lead
 from glossary.text.list_markers import BULLET, DECIMAL
 from kb._model.pictures import Picture
 from kb._model.stats import holds_stats
-from kb._model.views import Section
+from kb._model.views import Anchor, Section
 from kb._render.dice import dice_tag, head_cells, implied_dice, names_with_dice, result_attributes
 from kb._render.inline import Span, events
 
@@ -143,7 +145,7 @@ class _SectionWriter:
         """If it heads a random table, its dice roll the one numbered `rolls`, and are no link."""
         offset, rich = next(self._pieces)
         html, image = [], None
-        links = self._section.links if rolls is None else ()
+        links = self._links_within(offset, offset + len(rich.text)) if rolls is None else ()
         names = self._names if rolls is None else ()
         for event in events(rich, offset, links, dice=self._dice, names=names, images=self._images):
             if event[0] == "text":
@@ -156,6 +158,11 @@ class _SectionWriter:
             else:
                 html.append(self._tags(event[1], rolls)[event[0] == "close"])
         return "".join(html)
+
+    def _links_within(self, start: int, end: int) -> Sequence[Anchor]:
+        """They are in order, and a long table has one in every row."""
+        links, key = self._section.links, attrgetter("start")
+        return links[bisect_left(links, start, key=key) : bisect_left(links, end, key=key)]
 
     def _tags(self, span: Span, rolls: int | None) -> tuple[str, str]:
         style, target = span

@@ -5,7 +5,7 @@ from collections.abc import Container, Iterator, Sequence
 from itertools import pairwise
 from typing import Literal, get_args
 
-from glossary.dice.notation import find_dice
+from glossary.dice.notation import find_dice, may_hold_dice
 from glossary.model.rich_text import Mark, Rich, Style
 from glossary.text.struck import TILDES, struck_ranges
 from kb._model.views import Anchor
@@ -38,6 +38,21 @@ def events(
     A picture whose mark starts at one of `images` is an "image" span, which nothing divides.
     Dice that open one of the `names` are words, and no span.
     """
+    if rich.marks or links or TILDES in rich.text or (dice and may_hold_dice(rich.text)):
+        yield from _events(rich, offset, links, dice, names, images)
+    elif rich.text:
+        # Most of a table's cells are plain.
+        yield "text", rich.text
+
+
+def _events(
+    rich: Rich,
+    offset: int,
+    links: Sequence[Anchor],
+    dice: bool,
+    names: Sequence[str],
+    images: Container[int],
+) -> Iterator[Event]:
     length = len(rich.text)
     ranges = [
         (link.start - offset, link.end - offset, ("term", link.to))

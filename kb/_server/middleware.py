@@ -8,6 +8,8 @@ from typing import Any
 
 from datasette import Response
 
+from kb._server.turns import in_turns
+
 # A list of what is open, so that a page which a later Datasette adds is closed.
 _OPEN_TO_GUESTS = re.compile(r"/-/(rules|static|static-plugins|settings)([/.]|$)")
 _HOST = re.compile(r"(?:\[(?P<v6>[^\]]+)\]|(?P<name>[^:]+?)\.?)(?::[0-9]*)?")
@@ -43,6 +45,9 @@ class Gate:
                     return
                 if self.for_guests and not scope["path"].startswith("/-/rules"):
                     send = _without_error_text(send)
+                if scope["path"].startswith("/binder") and scope["method"] in ("GET", "HEAD"):
+                    await in_turns(app, scope, receive, send)
+                    return
             await app(scope, receive, send)
 
         return gated

@@ -193,6 +193,13 @@ class Queries:
         except NotFound:
             return None
 
+    def long_entry(self, entry_id: str) -> EntryRef | None:
+        """The entry, if it is too long to show in passing, as a huge table is."""
+        try:
+            return self._repo.long_entry(entry_id)
+        except NotFound:
+            return None
+
     def views(self, game: str) -> Iterator[EntryView]:
         return map(self.view, self._repo.entry_ids(game))
 

@@ -212,6 +212,12 @@ class CardPage(Page):
 
 
 @dataclass(frozen=True, kw_only=True)
+class LongCardPage(Page):
+    template = "long_card.html"
+    entry: EntryRef
+
+
+@dataclass(frozen=True, kw_only=True)
 class ScreenPage(Page):
     template = "screen.html"
     views: list[EntryView]

@@ -28,6 +28,8 @@ def load_body(text: str, layout: str) -> Body:
     """A layout that makes no sense, as a stranger's binder might hold, gives the bare text."""
 
     def rich(piece: list[Any]) -> Rich:
+        if len(piece) == 2:
+            return Rich(text[piece[0] : piece[1]])
         marks = (Mark(int(a), int(b), style, str(target)) for a, b, style, target in piece[2:])
         return Rich(text[piece[0] : piece[1]], tuple(marks))
 

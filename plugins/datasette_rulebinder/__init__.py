@@ -16,6 +16,7 @@ from datasette_rulebinder import (
 )
 from datasette_rulebinder.http import cors
 from datasette_rulebinder.manage import jobs, upload_token
+from kb._server.turns import switch_threads_often
 
 # Datasette's own marker is untyped, which would make every hook untyped too.
 hookimpl = pluggy.HookimplMarker("datasette")
@@ -42,6 +43,7 @@ def forbidden(datasette: Any, request: Any, message: str) -> Later | None:
 
 @hookimpl
 def startup(datasette: Any) -> Later:
+    switch_threads_often()
     return partial(table_metadata.configure, datasette)
 
 

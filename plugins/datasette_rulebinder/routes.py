@@ -19,9 +19,10 @@ from datasette_rulebinder.http.responses import (
     not_modified,
     refuse,
     respond,
+    response_to,
     static_file,
 )
-from datasette_rulebinder.http.results import Drawn, Later, Redirect, Reply
+from datasette_rulebinder.http.results import Drawn, Later, Ready, Redirect, Reply
 from datasette_rulebinder.http.spool import Spool, spooled, turn
 from datasette_rulebinder.journal_recovery import recover
 from datasette_rulebinder.manage import routes as manage
@@ -41,6 +42,7 @@ from datasette_rulebinder.views import (
 from kb import BinderError, NotFound, RulebinderError
 from kb._exports import Export
 from kb._model.urls import ROOT
+from kb._server import turns
 from kb._service import Queries, drawing
 from kb._site.pages import Page, ProblemPage
 
@@ -146,26 +148,31 @@ async def _answer(datasette: Any, request: Any, view: entries.View) -> Any:
         tag = caching.page_tag(queries, address)
         return None if caching.etag_matches(request, tag) else view(queries, params)
 
+    def written(reply: Ready | Later | None) -> Any:
+        ready = reply.page() if isinstance(reply, Later) else reply
+        if ready is None:
+            response = not_modified()
+        else:
+            response = response_to(datasette, request, ready, database.name, owner)
+        if owner:
+            return caching.finished(request, response, caching.OWNERS)
+        is_private = view in _FROM_ORIGINALS
+        usual = caching.PRIVATE if is_private else caching.page_caching(datasette, request)
+        return caching.finished(request, response, usual if tag else caching.NEVER, tag)
+
     limit = datasette.setting("sql_time_limit_ms")
-    reply = await database.execute_fn(
-        lambda connection: _read(database, connection, access, unless_held, limit)
-    )
+    async with turns.turn(view, request.url):
+        reply = await database.execute_fn(
+            lambda connection: _read(database, connection, access, unless_held, limit)
+        )
+        if not isinstance(reply, Export | Drawn):
+            return await asyncio.to_thread(written, reply)
     if isinstance(reply, Export):
         return await _download(datasette, request, database, access, reply, address)
-    if isinstance(reply, Later):
-        reply = await asyncio.to_thread(reply.page)
-    if isinstance(reply, Drawn):
-        reply = await _drawn(reply, database)
-        # An original can come back with no change to the binder.
-        tag = None if isinstance(reply, Page) and reply.data.get("problem") else tag
-    if reply is None:
-        response = not_modified()
-    else:
-        response = await respond(datasette, request, reply, database.name, owner)
-    if owner:
-        return caching.finished(request, response, caching.OWNERS)
-    usual = caching.PRIVATE if view in _FROM_ORIGINALS else caching.page_caching(datasette, request)
-    return caching.finished(request, response, usual if tag else caching.NEVER, tag)
+    drawn = await _drawn(reply, database)
+    # An original can come back with no change to the binder.
+    tag = None if isinstance(drawn, Page) and drawn.data.get("problem") else tag
+    return written(drawn)
 
 
 async def _drawn(reply: Drawn, database: Any) -> Page | Redirect | drawing.Image:

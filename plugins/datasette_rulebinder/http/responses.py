@@ -1,5 +1,6 @@
 """Replies as HTTP responses: HTML or JSON, with `base_url` and the security headers."""
 
+import asyncio
 import mimetypes
 from functools import partial
 from typing import Any
@@ -8,7 +9,7 @@ from urllib.parse import quote
 from datasette import Response
 
 from datasette_rulebinder.http import caching
-from datasette_rulebinder.http.results import Data, File, Redirect
+from datasette_rulebinder.http.results import Data, File, Ready, Redirect
 from datasette_rulebinder.http.spool import Spool
 from kb._exports import DOWNLOADS
 from kb._model.urls import ROOT, with_query
@@ -16,7 +17,7 @@ from kb._service.drawing import Image
 from kb._site import assets, fingerprint, render
 from kb._site.links import Links, ServedLinks
 from kb._site.owner import OwnerView
-from kb._site.pages import Page, ProblemPage, Status
+from kb._site.pages import ProblemPage, Status
 
 _TYPES = {
     "css": "text/css; charset=utf-8",
@@ -40,7 +41,18 @@ _HEADERS = {
 async def respond(
     datasette: Any,
     request: Any,
-    reply: Page | Redirect | Data | File | Image,
+    reply: Ready,
+    database: str | None = None,
+    owner: OwnerView | None = None,
+) -> Any:
+    """In a thread, since filling a template would stop the event loop."""
+    return await asyncio.to_thread(response_to, datasette, request, reply, database, owner)
+
+
+def response_to(
+    datasette: Any,
+    request: Any,
+    reply: Ready,
     database: str | None = None,
     owner: OwnerView | None = None,
 ) -> Any:

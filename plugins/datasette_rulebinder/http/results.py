@@ -38,7 +38,7 @@ class File:
 
 @dataclass(frozen=True, slots=True)
 class Later:
-    """A page that needs no more of the binder, but is too much work for the event loop."""
+    """A page that needs no more of the binder, and so is worked out after the read has ended."""
 
     page: Callable[[], Page]
 
@@ -50,5 +50,6 @@ class Drawn:
     finish: Callable[[Path], Awaitable[Page | Redirect | Image]]
 
 
+Ready = Page | Redirect | Data | File | Image
 # An `Export` has yet to be written.
 Reply = Page | Redirect | Data | File | Export | Later | Drawn

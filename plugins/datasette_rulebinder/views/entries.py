@@ -26,7 +26,8 @@ def search(queries: Queries, params: RequestParams) -> Reply:
         return Data(results)
     # A mere mention of an undefined term is no answer to show in full.
     has_answer = results["hits"] and not (offset or results["undefined"])
-    top = queries.view(results["hits"][0]["id"]) if has_answer else None
+    first = results["hits"][0]["id"] if has_answer else None
+    top = queries.view(first) if first and not queries.long_entry(first) else None
     around = pages.frame(queries, game)
     return pages.SearchPage(data=results, limit=limit, offset=offset, top=top, **around)
 

@@ -12,6 +12,8 @@ _MOST_PINS = 200
 def card(queries: Queries, params: RequestParams) -> Reply:
     if not params.text("id"):
         raise RulebinderError("Say which rule to show: add ?id= and its id to the address.")
+    if not params.json and (long := queries.long_entry(params.text("id"))):
+        return pages.LongCardPage(entry=long)
     # A stale pin is ordinary, so it gets an empty card and not an error.
     return pages.CardPage.of(queries.view_if_any(params.text("id")))
 
