@@ -328,7 +328,8 @@ def test_denying_revisions_hides_earlier_wordings_alone(campaign, is_hiding):
     rule = {"databases": {"binder": {"tables": {"revisions": {"allow": {"id": "gm"}}}}}}
     client = Site([campaign.path], metadata=rule)
     pages = crawl(client, campaign.path)
-    assert [page for page, text in pages.items() if "seven" in text and "/-/rules" in page] == []
+    earlier = [page for page, text in pages.items() if re.search(r"\bseven\b", text)]
+    assert [page for page in earlier if "/-/rules" in page] == []
     assert "eight hours" in pages["/-/rules/caves/rest"]
     allowed = client.get("/-/rules/caves/rest", "gm")
     assert "seven" in allowed.text

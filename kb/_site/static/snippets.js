@@ -8,10 +8,14 @@
   const SENTENCE = /(?:^(?:[^\s.]+ ){0,2}[^\s.]+\. )?.+?(?:[.!?][)”"]? +(?=[^ a-z(])|[。！？]|$)/g;
   const WORD = /[\p{L}\p{N}\p{M}]+(?:['’ʼ]\p{L}+)*/gu;
 
-  /** Each sentence or row as [text, start]. A table has a line for a row, and tabs between cells. */
+  /** Each sentence or row as [text, start, headers]. A table has a line for a row, and tabs between cells. */
   function pieces(text) {
-    return [...text.matchAll(/.+/g)].flatMap((line) => (line[0].includes("\t") ? [[line[0], line.index]]
-      : [...line[0].matchAll(SENTENCE)].map((sentence) => [sentence[0], line.index + sentence.index])));
+    let headers = "";
+    return [...text.matchAll(/.+/g)].flatMap(({ 0: line, index }) => {
+      if (!line.includes("\t") || text[index - 2] === "\n") headers = "";
+      if (line.includes("\t")) return [[line, index, (headers ||= line)]];
+      return [...line.matchAll(SENTENCE)].map((sentence) => [sentence[0], index + sentence.index, ""]);
+    });
   }
 
   /** All of an entry is about its title, so the title's words tell no sentence from another. */
@@ -20,7 +24,7 @@
     const telling = terms.filter((term) => !has(stemmed(title), term));
     let [best, most] = [null, 0];
     for (const piece of telling.length ? pieces(text) : []) {
-      const stems = stemmed(piece[0]);
+      const stems = stemmed(`${piece[0]} ${piece[2]}`);
       const weight = telling.reduce((sum, term) => sum + term.weight * has(stems, term), 0);
       if (weight > most) [best, most] = [piece, weight];
     }
