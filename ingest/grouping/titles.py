@@ -39,16 +39,17 @@ def says_nothing(name: str) -> bool:
     return bool(_PLACEHOLDER.fullmatch(re.sub("[-_]", " ", name)) or _FILE_NAME.search(name))
 
 
-def title_of_file(document: Document, name: str) -> str | None:
-    """Its metadata, a heading that stands over the rest, or a line that its name starts with."""
+def stated_title(document: Document, name: str) -> str | None:
     stated = document.meta.get("title", "")
     # Typesetting programs fill the title in with the name of the job.
-    if not says_nothing(stated) and not (stated == name and stated.islower()):
-        return stated
-    blocks = _blocks(document)
+    return None if says_nothing(stated) or (stated == name and stated.islower()) else stated
+
+
+def title_in_text(blocks: list[Block], name: str) -> str | None:
+    """A heading that stands over the rest, or a line that the file's name starts with."""
     headings = _headings(blocks)
     lone = len(headings) == 1 and not blocks[0].page  # It may be just one rule.
-    heading = _cover_heading(blocks) or (None if lone else _spanning_heading(blocks))
+    heading = _cover_heading(blocks) or (None if lone else spanning_heading(blocks))
     if heading and _is_title(heading):
         return heading
     lines = (b.text for b in blocks[:_COVER_LINES] if isinstance(b.content, Heading | Paragraph))
@@ -66,22 +67,20 @@ def title_of_folder(documents: list[Document], name: str) -> str | None:
     fronts = ("index", "_index", "readme") if says_nothing(name) else ("index", "_index")
     for document in documents:
         if str(PurePosixPath(document.file.lower()).with_suffix("")) in fronts:
-            titles = (document.meta.get("title"), spanning_heading(document))
+            titles = (document.meta.get("title"), spanning_heading(own_blocks(document)))
             if title := next((each for each in titles if each and _is_title(each)), None):
                 return title
-    return title_of_file(documents[0], name) if len(documents) == 1 and says_nothing(name) else None
+    if len(documents) == 1 and says_nothing(name):
+        return stated_title(documents[0], name) or title_in_text(own_blocks(documents[0]), name)
+    return None
 
 
-def spanning_heading(document: Document) -> str | None:
+def first_heading(blocks: list[Block]) -> str | None:
+    return next((h.title for h in _headings(blocks) if _is_title(h.title)), None)
+
+
+def spanning_heading(blocks: list[Block]) -> str | None:
     """The heading that a document opens with, if all its other headings stand beneath that one."""
-    return _spanning_heading(_blocks(document))
-
-
-def first_heading(document: Document) -> str | None:
-    return next((h.title for h in _headings(_blocks(document)) if _is_title(h.title)), None)
-
-
-def _spanning_heading(blocks: list[Block]) -> str | None:
     if not blocks or not isinstance(first := blocks[0].content, Heading):
         return None
     spans = all(other.level > first.level for other in _headings(blocks[1:]))
@@ -102,7 +101,8 @@ def _is_title(text: str) -> bool:
     return bool(slugify(text)) and not (is_section or says_nothing(text))
 
 
-def _blocks(document: Document) -> list[Block]:
+def own_blocks(document: Document) -> list[Block]:
+    """Without boilerplate and pictures."""
     return [
         block
         for block in without_boilerplate(document).blocks

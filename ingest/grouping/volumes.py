@@ -5,14 +5,16 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from glossary.text.names import slugify
-from ingest.blocks import Document
+from ingest.blocks import Block, Document
 from ingest.found import GameFrom
 from ingest.grouping.game_detection import games_apart, games_of_books
 from ingest.grouping.titles import (
     first_heading,
+    own_blocks,
     says_nothing,
     spanning_heading,
-    title_of_file,
+    stated_title,
+    title_in_text,
     title_of_folder,
 )
 from ingest.sources.discover import File, Source, tidy_name
@@ -44,7 +46,12 @@ class Volume:
             return self.settings.title
         if self.is_folder:
             return title_of_folder(self.documents, self.name)
-        return title_of_file(self.documents[0], self.name)
+        return stated_title(self.documents[0], self.name) or title_in_text(self.blocks, self.name)
+
+    @cached_property
+    def blocks(self) -> list[Block]:
+        """Those of its first document that may hold a title."""
+        return own_blocks(self.documents[0])
 
     def stated(self, key: str) -> str | None:
         """What the settings say, or else the front matter."""
@@ -98,12 +105,12 @@ def _game(volume: Volume, in_text: str | None) -> tuple[str, GameFrom]:
         return name, GameFrom.TEXT
     if name := volume.own_title:
         return name, GameFrom.TITLE
-    if len(volume.documents) == 1 and (name := spanning_heading(volume.documents[0])):
+    if len(volume.documents) == 1 and (name := spanning_heading(volume.blocks)):
         return name, GameFrom.TITLE
     if says_nothing(volume.name):
         if volume.folder:
             return tidy_name(volume.folder), GameFrom.FOLDER_NAME
-        if name := first_heading(volume.documents[0]):
+        if name := first_heading(volume.blocks):
             return name, GameFrom.TITLE
     return tidy_name(volume.name), GameFrom.FOLDER_NAME if volume.is_folder else GameFrom.FILE_NAME
 

@@ -7,7 +7,6 @@ found again in the printed text, and no other pass has to keep track of places.
 from bisect import bisect_right
 from collections import defaultdict
 from collections.abc import Iterator
-from functools import reduce
 from itertools import accumulate
 
 from glossary.model.body import Body
@@ -41,7 +40,7 @@ def add_boxes(passages: list[Passage], printing: Printing) -> None:
         for box in _boxes(start, end, starts, printing):
             on_page[box.page][passage].append(box)
     for page, owners in sorted(on_page.items()):
-        extents = {passage: reduce(_both, boxes) for passage, boxes in owners.items()}
+        extents = {passage: _around(boxes) for passage, boxes in owners.items()}
         for passage, boxes in owners.items():
             others = [
                 box
@@ -103,21 +102,33 @@ def _merged(boxes: list[PageBox], others: list[PageBox]) -> list[PageBox]:
         merged = boxes[:1]
         for box in boxes[1:]:
             last = merged[-1]
-            both = _both(last, box)
-            is_near = max(box.top - last.bottom, last.top - box.bottom) < reach
+            is_near = box.top - last.bottom < reach and last.top - box.bottom < reach
             # The top of the next column is no neighbour, however far down this one reaches.
-            goes_on = box.bottom > last.bottom - height or box.left < last.right
-            if is_near and goes_on and not any(_intrudes(other, both) for other in others):
-                merged[-1] = both
-            else:
-                merged.append(box)
+            if is_near and (box.bottom > last.bottom - height or box.left < last.right):
+                both = _both(last, box)
+                if not (others and any(_intrudes(other, both) for other in others)):
+                    merged[-1] = both
+                    continue
+            merged.append(box)
         boxes = merged
     return boxes
 
 
+def _around(boxes: list[PageBox]) -> PageBox:
+    pages, lefts, tops, rights, bottoms = zip(*boxes, strict=True)
+    return PageBox(pages[0], min(lefts), min(tops), max(rights), max(bottoms))
+
+
 def _both(one: PageBox, other: PageBox) -> PageBox:
-    left, top = min(one.left, other.left), min(one.top, other.top)
-    return PageBox(one.page, left, top, max(one.right, other.right), max(one.bottom, other.bottom))
+    """The same as `_around` for two, in half the time."""
+    page, left, top, right, bottom = one
+    return PageBox(
+        page,
+        left if left <= other.left else other.left,
+        top if top <= other.top else other.top,
+        right if right >= other.right else other.right,
+        bottom if bottom >= other.bottom else other.bottom,
+    )
 
 
 def _overlap(one: PageBox, other: PageBox) -> bool:

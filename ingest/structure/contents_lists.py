@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from functools import cache
 from itertools import groupby
 
 from glossary.model.body import Paragraph, Table
@@ -38,6 +39,11 @@ def contents_lists(blocks: list[Block]) -> Iterator[int]:
         if isinstance(block.content, Heading)
     }
 
+    @cache
+    def last_named(line: str) -> int:
+        forms = {line, _PAGE_NUMBER.sub("", line)}
+        return max(last_heading.get(_key(form), 0) for form in forms)
+
     def is_listing(at: int) -> bool:
         block = blocks[at]
         if isinstance(block.content, Table) and len(block.content.rows[0]) > 2:
@@ -45,11 +51,7 @@ def contents_lists(blocks: list[Block]) -> Iterator[int]:
         if isinstance(block.content, Heading) and block.content.reason is _CLAUSE:
             return False
         lines = block.text.split("\n")
-        known = sum(
-            max(last_heading.get(_key(form), 0) for form in _forms(line)) > at + 1
-            for line in lines
-            if len(line) <= _LONGEST_LINE
-        )
+        known = sum(last_named(line) > at + 1 for line in lines if len(line) <= _LONGEST_LINE)
         return known >= _KNOWN_SHARE * len(lines)
 
     for listing, indexes in groupby(range(len(blocks)), is_listing):
@@ -67,10 +69,6 @@ def contents_lists(blocks: list[Block]) -> Iterator[int]:
 
 def _key(title: str) -> str:
     return name_key(bare_title(title))
-
-
-def _forms(line: str) -> tuple[str, ...]:
-    return line, _PAGE_NUMBER.sub("", line)
 
 
 def _has_text(blocks: list[Block], at: int) -> bool:

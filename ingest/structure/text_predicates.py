@@ -47,6 +47,8 @@ def is_phrase(text: str) -> bool:
 
 def word_count(text: str) -> int:
     """Where a script has no spaces, two or three characters make a word."""
+    if text.isascii():
+        return len(text.split())
     return len(text.split()) + len(FULL_WIDTH.findall(text)) * 2 // 5
 
 

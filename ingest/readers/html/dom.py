@@ -54,10 +54,11 @@ class Element:
         return [child for child in self.children if isinstance(child, Element)]
 
     def descendants(self) -> Iterator["Element"]:
-        waiting = self.elements[::-1]
+        waiting = self.children[::-1]
         while waiting:
-            yield (element := waiting.pop())
-            waiting += element.elements[::-1]
+            if not isinstance(child := waiting.pop(), str):
+                yield child
+                waiting += child.children[::-1]
 
     def find(self, *tags: str) -> "Element | None":
         return next((each for each in self.descendants() if each.tag in tags), None)
@@ -80,7 +81,7 @@ def _text_of(node: Element | str) -> str:
 
 
 def clean(text: str) -> str:
-    if text.isascii() and text.isprintable():
+    if text.isascii() and text.replace("\n", "").isprintable():
         return text
     return unicodedata.normalize("NFC", _ODD_SPACE.sub(" ", _UNWANTED.sub("", text)))
 

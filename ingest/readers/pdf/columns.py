@@ -8,6 +8,7 @@ from bisect import bisect
 from collections import Counter
 from collections.abc import Iterator
 from itertools import groupby, pairwise
+from operator import attrgetter
 from statistics import median
 
 from ingest.readers.pdf.model import Line
@@ -23,6 +24,8 @@ _DEEPEST = 12
 # In points, between a box's edge and its text.
 _WIDEST_PADDING = 15
 _WIDEST_ROW_GAP = 3.5  # in ems
+
+_Y, _DRAWN = attrgetter("y"), attrgetter("drawn")
 
 # The lines left of a gutter, and those right of it.
 _Row = tuple[list[Line], list[Line]]
@@ -62,7 +65,7 @@ def columns(lines: list[Line], depth: int = 0) -> list[list[Line]]:
         parts = list(_cut(lines, gutter))
         if len(parts) > 1:
             return [column for part in parts for column in columns(part, depth + 1)]
-    return [sorted(lines, key=lambda line: line.y)] if lines else []
+    return [sorted(lines, key=_Y)] if lines else []
 
 
 def _gutters(lines: list[Line]) -> list[float]:
@@ -84,7 +87,7 @@ def _gutters(lines: list[Line]) -> list[float]:
 
 def _least_crossed_first(lines: list[Line], gutters: list[float]) -> list[float]:
     """By lines and by steps of the drawing. A gap between cells is stepped over in every row."""
-    drawn = sorted(lines, key=lambda line: line.drawn)
+    drawn = sorted(lines, key=_DRAWN)
     moves = [(a.x0, b.x0) for a, b in pairwise(drawn) if a.x0 < b.x0]
     moves += [(line.x0, line.x1) for line in lines]
     starts, ends = map(sorted, zip(*moves, strict=True))
@@ -102,7 +105,7 @@ def _beyond_padding(lines: list[Line], edge: float) -> float:
 def _cut(lines: list[Line], gutter: float) -> Iterator[list[Line]]:
     """Bands of two columns, each as its two sides, and what stands across the page between them."""
     sides = [line for line in lines if not line.x0 < gutter < line.x1]
-    sides.sort(key=lambda line: line.drawn)
+    sides.sort(key=_DRAWN)
     runs = [list(run) for _, run in groupby(sides, lambda line: line.x0 >= gutter)]
     across = {line for line in lines if line.x0 < gutter < line.x1}
     usual_size = median(line.style.size for line in lines)
@@ -116,7 +119,7 @@ def _cut(lines: list[Line], gutter: float) -> Iterator[list[Line]]:
         _add_rest_of_rows(across, lines)
     bottom = max(line.y for line in lines)
     whole: list[Line] = []
-    for is_across, run in groupby(sorted(lines, key=lambda line: line.y), across.__contains__):
+    for is_across, run in groupby(sorted(lines, key=_Y), across.__contains__):
         band = list(run)
         if is_across or all(line.x0 < gutter for line in band):
             whole += band
@@ -138,7 +141,7 @@ def _add_rest_of_rows(across: set[Line], lines: list[Line]) -> None:
     """A cell may lie over the gutter. Those drawn with it, on its baseline, are in its row."""
     pairs = [
         (before, line)
-        for before, line in pairwise(sorted(lines, key=lambda line: line.drawn))
+        for before, line in pairwise(sorted(lines, key=_DRAWN))
         if abs(before.y - line.y) < 1 and before.x1 < line.x0
     ]
     for cell, neighbour in [*pairs, *(pair[::-1] for pair in reversed(pairs))]:
@@ -170,6 +173,8 @@ def _table_rows(runs: list[list[Line]], gutter: float) -> list[_Row]:
     """Where drawing steps over the gutter and soon comes back: the two halves of a row."""
     rows = []
     for before, run in pairwise(runs):
+        if run[0].x0 < gutter:
+            continue
         right = _opening(run)
         top, size = min(line.y for line in right), right[0].style.size
         height = max(line.y for line in right) - top
@@ -183,7 +188,7 @@ def _table_rows(runs: list[list[Line]], gutter: float) -> list[_Row]:
             height < _TALLEST_CELL * size
             and min(line.style.size for line in right) > _CELL_SIZE_RATIO * size
         )
-        if right[0].x0 >= gutter and before[-1] in left and is_cell:
+        if before[-1] in left and is_cell:
             if _opens_with_title(left) and _opens_with_title(right):
                 continue
             first = min(line.y for line in left)
@@ -216,7 +221,7 @@ def _stretches(rows: list[_Row]) -> list[list[_Row]]:
     stretches: list[list[_Row]] = []
     bottom = 0.0
     for left, right in sorted(rows, key=lambda row: row[1][0].y):
-        if not stretches or _is_far_below(min(left + right, key=lambda line: line.y), bottom):
+        if not stretches or _is_far_below(min(left + right, key=_Y), bottom):
             stretches.append([])
         stretches[-1].append((left, right))
         bottom = max(bottom, *(line.y for line in left + right))

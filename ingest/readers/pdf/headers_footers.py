@@ -1,6 +1,7 @@
 """What is printed on pages without being rules: headers, footers, watermarks, credits, indexes."""
 
 import re
+from bisect import bisect_left, bisect_right
 from collections import Counter, defaultdict
 from itertools import pairwise
 
@@ -17,7 +18,8 @@ _CREDIT = re.compile(
     r"(?: credit)?\s*(?::|by\b|©)",
     re.IGNORECASE,
 )
-_BUYER = re.compile(r"\(order #\s?\d+\)|^(?:purchased by|prepared (?:exclusively )?for)\b", re.I)
+_BUYER = re.compile(r"(?:purchased by|prepared (?:exclusively )?for)\b", re.I)
+_ORDER = re.compile(r"\(order #\s?\d+\)", re.I)
 _NAVIGATION = re.compile(
     r"\W*(?:back|return|go) to (?:the )?(?:top|index|(?:table of )?contents|toc)\W*", re.I
 )
@@ -154,10 +156,10 @@ def _gap(row: list[Line], page: Page) -> float:
     """From a row at the page's edge to the text. Nothing, if the row is within the text."""
     y, size = row[0].y, row[0].style.size
     inward = 1 if y < page.height / 2 else -1
-    distances = [(line.y - y) * inward for line in page.lines]
-    if sum(distance < -size for distance in distances) > 3:
+    distances = sorted([(line.y - y) * inward for line in page.lines])
+    if bisect_left(distances, -size) > 3:
         return 0
-    return min((distance for distance in distances if distance > size), default=page.height)
+    return next(iter(distances[bisect_right(distances, size) :]), page.height)
 
 
 def _is_apart(row: list[Line], gap: float, body: Style, texts: Counter[str]) -> bool:
@@ -194,7 +196,7 @@ def _stamped_lines(pages: list[Page], styles: Counter[Style]) -> set[Line]:
     return {
         line
         for (text, _, _), lines in spots.items()
-        if is_stamp(text, lines) or _BUYER.search(text)
+        if is_stamp(text, lines) or _BUYER.match(text) or _ORDER.search(text)
         for line in lines
     }
 

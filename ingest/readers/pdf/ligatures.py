@@ -54,10 +54,11 @@ def _join_parted_words(spans: list[Span]) -> None:
     parted = [span for span in spans if _AFTER_LIGATURE.search(span.text)]
     if not parted:
         return
-    words = Counter(" ".join(span.text for span in spans).lower().split())
+    words = Counter(" ".join([span.text for span in spans]).lower().split())
     vocabulary: Counter[str] = Counter()
     for text, count in words.items():
-        vocabulary.update(dict.fromkeys(_WORD.findall(text), count))
+        for word in set(_WORD.findall(text)):
+            vocabulary[word] += count
     pairs = (pair for span in parted for pair in _PARTED.findall(span.text.lower()))
     halves = Counter(half for pair in pairs if vocabulary["".join(pair)] for half in pair)
 

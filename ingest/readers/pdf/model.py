@@ -126,7 +126,7 @@ class Unit:
 
     @property
     def text(self) -> str:
-        return " ".join(line.text for line in self.lines)
+        return " ".join([line.text for line in self.lines])
 
     @property
     def is_picture(self) -> bool:
@@ -134,7 +134,7 @@ class Unit:
 
     @property
     def is_text(self) -> bool:
-        return not (self.cells or self.level or self.is_picture)
+        return not (self.cells or self.level or self.figure)
 
 
 class Notes(list[Note]):

@@ -40,7 +40,7 @@ def _pieces(line: Line, page: Page, is_title: bool) -> Iterator[Printed]:
         text, box = span.text.replace(DROPPED, ""), span_box(span)
         if at == 0:
             # A bullet, a number or a drop cap stands before the first span.
-            text, box = line.marker * is_title + text, box._replace(x0=min(line.x0, span.x0))
+            text, box = line.marker * is_title + text, Box(min(line.x0, span.x0), *box[1:])
         yield Printed(text, _fractions(box, page))
 
 

@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass, replace
+from functools import lru_cache
 from itertools import pairwise, takewhile
 from statistics import median
 from typing import NamedTuple
@@ -130,9 +131,13 @@ def is_title(unit: Unit) -> bool:
     if is_long or not unit.is_text:
         return False
     text = unit.text
+    return len(text) <= _LONGEST and _is_title_text(text)
+
+
+@lru_cache(maxsize=1 << 14)
+def _is_title_text(text: str) -> bool:
     return (
-        len(text) <= _LONGEST
-        and sum(map(str.isalpha, SYMBOL.sub("", text))) >= 2
+        sum(map(str.isalpha, SYMBOL.sub("", text))) >= 2
         and text[-1] not in ",;"
         and not (text[-1] == "." and text.count(" ") > 5)
         and not _LEADERS.search(text)
@@ -146,9 +151,12 @@ def is_remark(unit: Unit) -> bool:
 
 def is_name(unit: Unit) -> bool:
     """Whether it is worded as a title, and not as a sentence, a label or a stat."""
-    if not is_title(unit) or is_remark(unit):
-        return False
-    text = SYMBOL.sub("", unit.text).strip()
+    return is_title(unit) and not is_remark(unit) and _is_name_text(unit.text)
+
+
+@lru_cache(maxsize=1 << 14)
+def _is_name_text(text: str) -> bool:
+    text = SYMBOL.sub("", text).strip()
     return (
         len(text.split()) <= _LONGEST_NAME
         and 2 * sum(map(str.isalpha, text)) > len(text)
@@ -185,36 +193,38 @@ def _steady_sizes(units: list[Unit], body: Style) -> dict[float, float]:
 
 
 def _worded(spans: list[Span]) -> list[Span]:
-    return [span for span in spans if WORD.search(SYMBOL.sub("", span.text))]
+    return list(filter(_has_words, spans))
+
+
+def _has_words(span: Span) -> bool:
+    return span.text[:1].isalpha() or bool(WORD.search(SYMBOL.sub("", span.text)))
 
 
 def _is_mixed(unit: Unit) -> bool:
     """Whether it has words in another style. Symbols and footnote marks may be."""
     style = unit.lines[0].style
     return any(
-        span.style != style and abs(span.y - line.y) < 1
+        span.style != style and abs(span.y - line.y) < 1 and _has_words(span)
         for line in unit.lines
-        for span in _worded(line.spans)
+        for span in line.spans
     )
 
 
 def _without_tight_text(unit: Unit, body: Style) -> tuple[Unit, list[Unit]]:
     """Part a name from the text that follows on the next line with no space between."""
-    if len(unit.lines) < 2:
+    if len(unit.lines) < 2 or unit.lines[0].spans[0].style == body:
         return unit, []
     first, second = unit.lines[:2]
-    title = replace(unit, lines=[first], ends_short=True)
     style = first.spans[0].style
     unfilled = first.x1 - first.x0 < _UNFILLED * max(line.x1 - line.x0 for line in unit.lines)
     # Tags may be set flush right, and so fill the line.
     unlike = not {span.style for span in first.spans} & {span.style for span in second.spans}
     if (
-        style != body
-        and any(span.style != style for span in _worded(second.spans))
+        any(span.style != style for span in _worded(second.spans))
         and second.style.size <= style.size < second.style.size * LARGER
         and not second.text[0].islower()
         and (unfilled or unlike)
-        and is_name(title)
+        and is_name(title := replace(unit, lines=[first], ends_short=True))
     ):
         return title, [_remainder(unit, unit.lines[1:])]
     return unit, []
@@ -223,9 +233,11 @@ def _without_tight_text(unit: Unit, body: Style) -> tuple[Unit, list[Unit]]:
 def _without_tags(unit: Unit, body: Style) -> tuple[Unit, list[Unit]]:
     """Part a name from the level, cost or tags that trail it in lesser type."""
     line = unit.lines[0]
+    if len(unit.lines) > 1 or len(line.spans) == 1:
+        return unit, []
     words = [span for span in _worded(line.spans) if abs(span.y - line.y) < line.style.size / 4]
     tag = next((after for span, after in pairwise(words) if after.style != span.style), None)
-    if tag is None or len(unit.lines) > 1 or words[-1].style == words[0].style:
+    if tag is None or words[-1].style == words[0].style:
         return unit, []
     style, at = words[0].style, line.spans.index(tag)
     at -= line.spans[at - 1].text == "("  # a bracket may be set in the name's weight

@@ -44,6 +44,8 @@ def lead_of(paragraph: Paragraph, before_list: bool) -> RunIn | None:
     """`before_list` says that a list follows, which may be all the text that the term has."""
     if paragraph.kind != "text" or paragraph.depth != bool(paragraph.marker):
         return None
+    if not paragraph.rich.marks:
+        return None
     text, end = paragraph.rich.text, _lead_end(paragraph.rich)
     title = " ".join(text[:end].rstrip(_STOPS + "-").split())
     if not is_short(title) or not WORD.search(title) or is_remark_label(title):
