@@ -14,7 +14,7 @@ PAGES_DRAWN = 64
 
 
 def run(options, folder):
-    path = options.pdf or _generated(folder / "book.pdf")
+    path = options.pdf or generated_pdf(folder / "book.pdf")
     # Taking turns spreads any other load on the machine over both.
     tries = [(_seconds(_bare_text, path), _seconds(read_source, path)) for _ in range(TRIES)]
     bare, reading = map(min, zip(*tries, strict=True))
@@ -55,7 +55,7 @@ def _bare_text(path):
         return [page.get_textpage().get_text_range() for page in document]
 
 
-def _generated(path):
+def generated_pdf(path):
     book = Book(path)
     for page in range(PAGES):
         sides = [
