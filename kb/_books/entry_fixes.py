@@ -31,7 +31,7 @@ class EntryFixer:
     def apply(self, wanted: EntryFix) -> None:
         match wanted.kind:
             case "retitle":
-                self._retitle(_typed(wanted.value), wanted.saw)
+                self._retitle(_typed(wanted.value))
             case "alias":
                 self._alias(_typed(wanted.value))
             case "merge":
@@ -39,7 +39,7 @@ class EntryFixer:
             case "split":
                 self._split(wanted.value)
             case "move" | "move-with-rest":
-                self._move(wanted.value, wanted.saw, with_rest=wanted.kind != "move")
+                self._move(wanted.value, with_rest=wanted.kind != "move")
             case "unlink":
                 self._unlink(*self._other(wanted.value))
             case "never-link":
@@ -47,12 +47,7 @@ class EntryFixer:
             case "checked":
                 self._checked()
 
-    def _retitle(self, title: str, saw: str | None) -> None:
-        if saw not in (None, self._title):
-            raise RulebinderError(
-                f"Its title was changed to “{self._title}” while you were typing. "
-                f"Save again to make it “{title}”."
-            )
+    def _retitle(self, title: str) -> None:
         if title == self._title:
             raise RulebinderError(f"Its title is already “{title}”. Type another.")
         titled = [each for each in self._printed if rule_key(each.title) == rule_key(self._title)]
@@ -95,15 +90,10 @@ class EntryFixer:
                 "If you merged it, undo that fix instead."
             )
 
-    def _move(self, under: str, saw: str | None, with_rest: bool) -> None:
+    def _move(self, under: str, with_rest: bool) -> None:
         in_book = [each for each in self._own if str(self._book_id(each)) == self._row["book"]]
         passage = min(in_book, key=lambda each: (each.kind != "heading", each.kind == "table-row"))
-        book, now = self._tree.book_of[passage], passage.parent.title if passage.parent else ""
-        if saw not in (None, now):
-            raise RulebinderError(
-                f"It was moved under “{now or book.title}” while you were choosing. "
-                "Choose again if it should go elsewhere."
-            )
+        book = self._tree.book_of[passage]
         home = self._heading(under, book) if under else None
         if book.is_overlay or not can_move(passage, home):
             raise RulebinderError(f"“{self._title}” cannot go there. Choose another heading.")

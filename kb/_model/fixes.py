@@ -18,15 +18,11 @@ EntryFixKind = Literal[
 
 
 class EntryFix(NamedTuple):
-    """`value` is a title, a name or another entry's id. For a split it is `book#nth`.
-
-    `saw` is the title or the parent that the owner was shown, if the fix replaces it.
-    """
+    """`value` is a title, a name or another entry's id. For a split it is `book#nth`."""
 
     kind: EntryFixKind
     entry: str
     value: str = ""
-    saw: str | None = None
 
 
 class ListedFix(NamedTuple):

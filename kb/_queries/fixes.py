@@ -50,3 +50,24 @@ def texts_of(repo: Repository, book: str) -> list[BookText]:
         [book],
     )
     return [BookText(*row) for row in rows]
+
+
+def headings_before(repo: Repository, book: str, position: int, limit: int) -> list[str]:
+    """The ids of their entries, nearest first."""
+    rows = repo.rows(
+        "select e.ref from passages p join entries e on e.id = p.entry where p.book = ?"
+        " and p.kind = 'heading' and position < ? order by position desc limit ?",
+        [book, position, limit],
+    )
+    return [ref for (ref,) in rows]
+
+
+def later_siblings(repo: Repository, book: str, position: int) -> int:
+    """How many passages of its kind follow one under the same parent."""
+    [(count,)] = repo.rows(
+        "select count(*) from passages one join passages other on other.book = one.book"
+        " and other.parent is one.parent and other.kind = one.kind"
+        " and other.position > one.position where one.book = ? and one.position = ?",
+        [book, position],
+    )
+    return int(count)

@@ -62,10 +62,10 @@ class Owner:
     def __init__(self, binder):
         self.binder, self.file, self._ids = binder, BinderFile(binder.path), itertools.count(1)
 
-    def fix(self, kind, entry, value="", saw=None):
+    def fix(self, kind, entry, value=""):
         fix_id = f"fix{next(self._ids)}"
         value = value if kind in ("retitle", "alias", "split") or not value else f"fens/{value}"
-        fixes.fix_entry(self.file, fix_id, EntryFix(kind, f"fens/{entry}", value, saw))
+        fixes.fix_entry(self.file, fix_id, EntryFix(kind, f"fens/{entry}", value))
         return fix_id
 
     def reread_with(self, fix):
@@ -238,12 +238,10 @@ def test_a_retitled_entry_keeps_its_other_books_and_its_rulings(owner, write):
 @pytest.mark.parametrize(
     ("arguments", "message"),
     [
-        (("retitle", "rafts", "Floats", "Logs"), "changed to “Rafts” while"),
         (("retitle", "rafts", " "), "Type a name"),
         (("alias", "rafts", "rafts"), "already finds"),
         (("move", "wading", "rafts"), "cannot go there"),
         (("move", "rafts", "mud"), "not a heading"),
-        (("move", "rafts", "fights", "Travel"), "moved under “Wading” while"),
         (("merge", "rafts", "rafts"), "with itself"),
         (("split", "rafts", "fens:core#1"), "no longer one of several"),
     ],
