@@ -12,6 +12,7 @@ from glossary.model.ids import BookId, EntryId
 from glossary.text.names import WORD, name_key, rule_key
 from kb._books.draft import GameDraft
 from kb._model.fixes import EntryFix
+from kb._queries.fixes import links_out
 from kb._queries.repository import Repository
 
 _LONGEST_NAME = 200
@@ -41,7 +42,7 @@ class EntryFixer:
             case "move" | "move-with-rest":
                 self._move(wanted.value, with_rest=wanted.kind != "move")
             case "unlink":
-                self._unlink(*self._other(wanted.value))
+                self._unlink(wanted.value)
             case "never-link":
                 self._never_link(*self._other(wanted.value))
             case "checked":
@@ -108,14 +109,22 @@ class EntryFixer:
         keys = {"move": {self._name_in_book(each, moving): target for each in moving}}
         self._store(f"Moved “{self._title}”{rest} {place}", [(passage, keys)])
 
-    def _unlink(self, title: str, theirs: list[Passage]) -> None:
-        target = self._most_visible(theirs)
-        name = self._name(target, theirs)
+    def _unlink(self, entry_id: str) -> None:
+        title, theirs = self._other(entry_id)
+        target, to = self._most_visible(theirs), self._repo.entry_row(entry_id)["ref"]
+        sources = [
+            self._game.books[BookId.parse(link.book).slug].passages[link.position - 1]
+            for link in links_out(self._repo, self._row["ref"])
+            if link.to == to
+        ]
+        if not sources:
+            raise RulebinderError(f"“{self._title}” no longer links to “{title}”.")
+        names, allowed = [self._name(target, theirs)], [*self._own, *sources]
         self._store(
             f"Dropped the link from “{self._title}” to “{title}”",
             (
-                (self._holder(each, target), {"unlink": {self._name(each, self._own): [name]}})
-                for each in self._own
+                (self._holder(each, target), {"unlink": {self._name(each, allowed): names}})
+                for each in sources
             ),
         )
 
@@ -126,6 +135,8 @@ class EntryFixer:
 
     def _checked(self) -> None:
         doubted = [each for each in self._own if each.doubts]
+        if not doubted:
+            raise RulebinderError(f"“{self._title}” has no doubt any more.")
         self._store(
             f"Marked “{self._title}” as read correctly",
             ((each, {"checked": [self._name_in_book(each, doubted)]}) for each in doubted),

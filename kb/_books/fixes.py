@@ -22,14 +22,14 @@ from kb._search.embeddings.sync import Embedder
 _Change = Callable[[tuple[Fix, ...]], tuple[Fix, ...]]
 
 
-def fix_entry(path: Path, fix_id: str, wanted: EntryFix) -> None:
-    def plan(draft: Draft) -> None:
+def fix_entry(path: Path, fix_id: str, wanted: EntryFix) -> Fix:
+    def plan(draft: Draft) -> Fix:
         entry = EntryId.parse(draft.repo.entry_row(wanted.entry)["ref"])
         game = draft.edit(entry.game)
-        if not any(fix.id == fix_id for book in game.books.values() for fix in book.fixes.made):
-            EntryFixer(draft.repo, game, fix_id, entry.slug).apply(wanted)
+        EntryFixer(draft.repo, game, fix_id, entry.slug).apply(wanted)
+        return next(f for book in game.books.values() for f in book.fixes.made if f.id == fix_id)
 
-    apply_change(path, plan, Embedder())
+    return apply_change(path, plan, Embedder())
 
 
 def undo_fix(path: Path, game_id: str, fix_id: str) -> None:

@@ -61,3 +61,17 @@ class Proposal(NamedTuple):
 
     fix: Fix
     places: list[Example]
+
+
+class LinkOut(NamedTuple):
+    """A link to the entry with the id `to`, from the passage at `position` in a book.
+
+    `mentions` counts the entries that link there.
+    """
+
+    to: str
+    title: str
+    qualifier: str
+    mentions: int
+    book: str
+    position: int

@@ -4,7 +4,7 @@ import json
 
 from glossary.entries.passage_lookup import unused_correction
 from glossary.model.fixes import Fix, Keys, laid_over, names_in, reading_keys
-from kb._model.fixes import BookText, ListedFix
+from kb._model.fixes import BookText, LinkOut, ListedFix
 from kb._queries.repository import Repository
 from kb._storage.fixes_json import load_fixes
 
@@ -71,3 +71,15 @@ def later_siblings(repo: Repository, book: str, position: int) -> int:
         [book, position],
     )
     return int(count)
+
+
+def links_out(repo: Repository, entry: str) -> list[LinkOut]:
+    """Those in its own text and in its run-ins, which its page shows as its own."""
+    rows = repo.rows(
+        "with own as (select id from passages where entry = ?)"
+        " select e.ref, e.title, e.qualifier, e.mentions, p.book, p.position from passages p"
+        " join links l on l.passage = p.id join entries e on e.id = l.target"
+        " where p.id in own or (p.parent in own and p.kind = 'run-in') order by p.id, l.start",
+        [repo.entry_row(entry)["id"]],
+    )
+    return [LinkOut(*row) for row in rows]

@@ -15,7 +15,7 @@ from glossary.model.ids import BookId, EntryId
 from kb import _search
 from kb._model.browser_index import BrowserIndex, Standing
 from kb._model.catalogues import CatalogueQuery, CatalogueRef, CatalogueTable
-from kb._model.fixes import BookText, ListedFix
+from kb._model.fixes import BookText, LinkOut, ListedFix
 from kb._model.house_rules import HouseRule
 from kb._model.outline import Outline, Stretch
 from kb._model.pictures import Picture
@@ -291,6 +291,15 @@ class Queries:
 
     def book_texts(self, book: str) -> list[BookText]:
         return fixes.texts_of(self._repo, self._repo.book(book)["id"])
+
+    def links_out(self, entry_id: str) -> list[LinkOut]:
+        return fixes.links_out(self._repo, entry_id)
+
+    def headings_before(self, book: str, position: int, limit: int) -> list[str]:
+        return fixes.headings_before(self._repo, book, position, limit)
+
+    def later_siblings(self, book: str, position: int) -> int:
+        return fixes.later_siblings(self._repo, book, position)
 
     def doubts(self, game: str) -> list[DoubtFinding]:
         return doubts_of(self._repo, game)

@@ -71,6 +71,10 @@ class Links:
     def house_rules(self, game_id: str) -> str:
         return self.path(house_rules_path(game_id))
 
+    def manage_lines(self, book_id: str, number: int, /, **arguments: object) -> str:
+        """A PDF's page, on which the owner picks a line to fix."""
+        return self.manage(f"/lines/{book_id.replace(':', '/')}/{number}", **arguments)
+
     def asset(self, name: str) -> str:
         return self.page(f"/-/static/{name}")
 

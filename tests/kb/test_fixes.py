@@ -10,8 +10,8 @@ from ingest.options import Options
 from kb import Binder
 from kb._model.fixes import EntryFix
 from kb._model.selection import Selection
-from kb._service import BinderFile, fixes
-from kb._service.fixes import lines, words
+from kb._service import BinderFile
+from kb._service.fixes import commands, lines, words
 from support.misread_book import RELICS, relics
 from support.pdfs import prose
 
@@ -65,16 +65,16 @@ class Owner:
     def fix(self, kind, entry, value=""):
         fix_id = f"fix{next(self._ids)}"
         value = value if kind in ("retitle", "alias", "split") or not value else f"fens/{value}"
-        fixes.fix_entry(self.file, fix_id, EntryFix(kind, f"fens/{entry}", value))
+        commands.fix_entry(self.file, fix_id, EntryFix(kind, f"fens/{entry}", value))
         return fix_id
 
     def reread_with(self, fix):
         fix = fix._replace(id=f"fix{next(self._ids)}")
-        fixes.reread_with(self.file, "fens:core", fix, Options())
+        commands.reread_with(self.file, "fens:core", fix, Options())
         return fix.id
 
     def undo(self, fix_id):
-        fixes.undo(self.file, "fens", fix_id)
+        commands.undo(self.file, "fens", fix_id)
 
     def ask(self, query, *arguments):
         with self.file.queries() as queries:
@@ -278,7 +278,7 @@ def test_a_word_is_corrected_in_one_entry_or_in_all(owner):
     assert owner.entry("rafts")["text"] == "A raft carries four."
     with pytest.raises(RulebinderError, match="undo that one first"):
         owner.reread_with(words.correction(owner.ask("book_texts", "core"), "holds", "fits").fix)
-    fixes.reread_without(owner.file, "core", made, Options())
+    commands.reread_without(owner.file, "core", made, Options())
     assert owner.entry("punts")["text"].startswith("A punt carries two")
 
 

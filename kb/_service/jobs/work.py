@@ -56,17 +56,17 @@ def reread(path: Path, books: Sequence[str], progress: Progress, answers: Answer
 
 
 def make_fix(path: Path, book: str, fix: Fix, progress: Progress, answers: Answers) -> Reread:
-    from kb._service import fixes
+    from kb._service.fixes import commands
 
     with closing(BinderFile(path)) as binder:
-        return fixes.reread_with(binder, book, fix, reading_options(progress, answers))
+        return commands.reread_with(binder, book, fix, reading_options(progress, answers))
 
 
 def undo_fix(path: Path, book: str, fix_id: str, progress: Progress, answers: Answers) -> Reread:
-    from kb._service import fixes
+    from kb._service.fixes import commands
 
     with closing(BinderFile(path)) as binder:
-        return fixes.reread_without(binder, book, fix_id, reading_options(progress, answers))
+        return commands.reread_without(binder, book, fix_id, reading_options(progress, answers))
 
 
 def reading_options(progress: Progress, answers: Answers, about: str = "") -> Options:

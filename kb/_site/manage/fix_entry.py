@@ -7,8 +7,8 @@ from typing import NamedTuple, Self
 from glossary.errors import RulebinderError
 from glossary.model.book import OVERLAYS, RULINGS, TABLE_ROW
 from glossary.model.ids import BookId
-from kb._model.fixes import ListedFix, Proposal
-from kb._model.records import DoubtFinding, EntryRef
+from kb._model.fixes import LinkOut, ListedFix, Proposal
+from kb._model.records import DoubtFinding
 from kb._model.views import EntryView, Section
 from kb._service import Queries
 from kb._service.fixes import words
@@ -38,7 +38,7 @@ class FixEntryPage(Page):
     view: EntryView
     home: Section
     asked: Mapping[str, str]
-    linked: list[EntryRef]
+    linked: list[LinkOut]
     latest: list[ListedFix]
     next_doubt: DoubtFinding | None
     unreadable: str
@@ -48,16 +48,19 @@ class FixEntryPage(Page):
     problem: str = ""
 
     @classmethod
-    def of(cls, queries: Queries, view: EntryView, asked: Mapping[str, str], unreadable: str) -> Self:
+    def of(
+        cls, queries: Queries, view: EntryView, asked: Mapping[str, str], unreadable: str
+    ) -> Self:
         game, home = view.game, view.home
+        if BookId.parse(home.book["id"]).slug == RULINGS:
+            raise RulebinderError("This is a ruling of yours. Edit or withdraw the ruling instead.")
         fixes = [each for each in queries.fixes(game["id"]) if each.book == home.book["id"]]
-        targets = dict.fromkeys(link.to for each in view.sections for link in each.links)
         is_open = asked["kind"] == "move"
         page = cls(
             view=view,
             home=home,
             asked=asked,
-            linked=[queries.entry_ref(each) for each in targets],
+            linked=list({each.to: each for each in queries.links_out(view.entry["id"])}.values()),
             latest=fixes[: -_LATEST - 1 : -1],
             next_doubt=_next_doubt(queries.doubts(game["id"]), view.entry["id"]),
             unreadable=unreadable,
@@ -72,10 +75,6 @@ class FixEntryPage(Page):
             return replace(page, proposals=proposals(queries, view, asked))
         except RulebinderError as error:
             return replace(page, problem=error.on_site)
-
-    def __post_init__(self) -> None:
-        if BookId.parse(self.home.book["id"]).slug == RULINGS:
-            raise RulebinderError("This is a ruling of yours. Edit or withdraw the ruling instead.")
 
 
 def proposals(queries: Queries, view: EntryView, asked: Mapping[str, str]) -> dict[str, Proposal]:

@@ -34,7 +34,9 @@ class FixLinesPage(Page):
     titled: frozenset[PrintedLine] = frozenset()
 
     @classmethod
-    def of(cls, queries: Queries, book: Book, file: PagedFile, number: int, size: PageSizes) -> Self:
+    def of(
+        cls, queries: Queries, book: Book, file: PagedFile, number: int, size: PageSizes
+    ) -> Self:
         named = "" if file.name == queries.paged_files(book["id"])[0].name else file.name
         return cls(
             book=book,

@@ -7,8 +7,6 @@ from itertools import count
 from typing import NamedTuple, Self
 
 from glossary.errors import NotFound
-from glossary.model.book import RULINGS
-from glossary.model.ids import BookId
 from kb._model.fixes import BookText, Example, ListedFix
 from kb._model.pictures import Picture
 from kb._model.records import Book, DoubtFinding, Game

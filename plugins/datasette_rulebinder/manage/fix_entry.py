@@ -27,29 +27,28 @@ _TOP = "top"
 
 
 async def show(visit: Visit) -> Answer:
-    from kb._service import fixes
+    from kb._service.fixes import commands
 
     def page(queries: Queries) -> FixEntryPage:
         view = _view(queries, visit)
-        unreadable = fixes.why_not_reread(queries, visit.binder, view.home.book["id"])
+        unreadable = commands.why_not_reread(queries, visit.binder, view.home.book["id"])
         return FixEntryPage.of(queries, view, _asked(visit), unreadable)
 
     return await visit.read(page)
 
 
 async def save(visit: Visit) -> Answer:
-    from kb._service import fixes
+    from kb._service.fixes import commands
 
     view, form = await visit.read(partial(_view, visit=visit)), visit.form
     entry = view.entry["id"]
     if found := await visit.read(partial(proposals, view=view, asked=_asked(visit))):
         if form.text("reach") not in found:
             raise RulebinderError("The book has changed. Look at the places again, and choose.")
-        fix = found[form.text("reach")].fix
         # A title that becomes text takes its entry with it.
         above = view.breadcrumbs[-1:] if form.text("kind") == "no-title" else [view.entry]
         then = entry_path(above[0]["id"]) if above else f"{MANAGE}/fixes/{view.game['id']}"
-        return await start_fix(visit, view.home.book["id"], fix, then)
+        return await start_fix(visit, view.home.book["id"], found[form.text("reach")].fix, then)
 
     def check(queries: Queries) -> None:
         now = queries.view(entry)
@@ -61,12 +60,11 @@ async def save(visit: Visit) -> Answer:
             )
 
     wanted = _wanted(visit, entry)
-    said = await visit.change(lambda binder: fixes.fix_entry(binder, visit.key, wanted), check)
-    notice = f"{said}. “Fix” has a button to undo that."
+    fix = await visit.change(lambda binder: commands.fix_entry(binder, visit.key, wanted), check)
     if wanted.kind == "checked":
         doubts = with_query(f"{MANAGE}/doubts/{view.game['id']}", offset=form.text("offset"))
-        return Done(doubts, f"{said}. “Fixes made” has a button to undo that.")
-    return Done(entry_path(entry), notice)
+        return Done(doubts, f"{fix.said}. “Fixes made” has a button to undo that.")
+    return Done(entry_path(entry), f"{fix.said}. “Fix” has a button to undo that.")
 
 
 def _view(queries: Queries, visit: Visit) -> EntryView:
@@ -85,7 +83,10 @@ def _wanted(visit: Visit, entry: str) -> EntryFix:
         if not (value := form.text(name)):
             raise RulebinderError(missing)
     if kind == "move":
-        value, kind = "" if value == _TOP else value, "move-with-rest" if form.text("rest") else kind
+        value, kind = (
+            "" if value == _TOP else value,
+            "move-with-rest" if form.text("rest") else kind,
+        )
     elif kind == "unlink" and form.text("everywhere"):
         kind = "never-link"
     if kind not in get_args(EntryFixKind):

@@ -22,8 +22,10 @@ async def start_undoing(visit: Visit, book: str, fix_id: str, then: str) -> Done
 
 
 async def _binder(visit: Visit, book: str) -> Path:
-    from kb._service import fixes
+    from kb._service.fixes import commands
 
-    if reason := await visit.read(lambda queries: fixes.why_not_reread(queries, visit.binder, book)):
+    if reason := await visit.read(
+        lambda queries: commands.why_not_reread(queries, visit.binder, book)
+    ):
         raise NotFound(reason)
     return Path(os.path.abspath(visit.binder))

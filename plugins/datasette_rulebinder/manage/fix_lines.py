@@ -12,6 +12,7 @@ from kb._model.records import Book
 from kb._model.urls import MANAGE, with_query
 from kb._model.views import PagedFile
 from kb._service import Queries, drawing
+from kb._service.fixes import lines
 from kb._site.manage.fix_lines import FixLinesPage
 
 # Then the page comes without its lines, and asks again.
@@ -19,8 +20,6 @@ _SECONDS_TO_WAIT = 3
 
 
 async def show(visit: Visit) -> Answer:
-    from kb._service.fixes import lines
-
     book, file = await visit.read(partial(_named, visit=visit))
     number = _number(visit.params.parts["number"])
     if number is None:
@@ -28,7 +27,9 @@ async def show(visit: Visit) -> Answer:
     try:
         size = await drawing.sizes(visit.binder, file.digest, number)
     except drawing.DrawingError as error:
-        raise NotFound(f"The lines of this page cannot be fixed. {drawing.explanation(error)}") from error
+        raise NotFound(
+            f"The lines of this page cannot be fixed. {drawing.explanation(error)}"
+        ) from error
     page = await visit.read(lambda queries: FixLinesPage.of(queries, book, file, number, size))
     survey = asyncio.wrap_future(lines.survey(visit.binder, file))
     await asyncio.wait([survey], timeout=_SECONDS_TO_WAIT)
@@ -39,13 +40,13 @@ async def show(visit: Visit) -> Answer:
 
 
 async def save(visit: Visit) -> Answer:
-    from kb._service.fixes import lines
-
     (book, file), form = await visit.read(partial(_named, visit=visit)), visit.form
     printed = await asyncio.wrap_future(lines.survey(visit.binder, file))
     at = _number(form.text("line"))
     if at is None or at >= len(printed) or form.text("original") != file.digest:
-        raise RulebinderError("The book has a new version, so nothing was saved. Pick a line again.")
+        raise RulebinderError(
+            "The book has a new version, so nothing was saved. Pick a line again."
+        )
     reaches = await asyncio.to_thread(lines.reaches, printed, at)
     if not (reach := next((each for each in reaches if each.name == form.text("reach")), None)):
         raise RulebinderError("Choose which lines you mean.")

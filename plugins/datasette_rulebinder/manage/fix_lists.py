@@ -9,6 +9,7 @@ from datasette_rulebinder.views.books import book_id
 from glossary.model.book import SETTINGS_FILE
 from kb._model.records import Game
 from kb._model.urls import MANAGE
+from kb._service.fixes import words
 from kb._site.manage.fix_lists import DoubtsPage, FixesPage, IconsPage
 
 _ICON = "icon-"
@@ -25,8 +26,6 @@ async def icons(visit: Visit) -> Answer:
 
 
 async def name_icons(visit: Visit) -> Answer:
-    from kb._service.fixes import words
-
     game, form = await _game(visit), visit.form
     [book] = await visit.read(lambda queries: queries.book_ids([form.text("book")], game["id"]))
     fields = (name for name in form.values if name.startswith(_ICON))
@@ -40,7 +39,7 @@ async def made(visit: Visit) -> Answer:
 
 
 async def undo(visit: Visit) -> Answer:
-    from kb._service import fixes
+    from kb._service.fixes import commands
 
     game = (await _game(visit))["id"]
     here, fix_id = f"{MANAGE}/fixes/{quote(game)}", visit.form.text("fix")
@@ -49,7 +48,7 @@ async def undo(visit: Visit) -> Answer:
         return Done(here, "That fix has been undone already.")
     if found.needs_reading:
         return await start_undoing(visit, found.book, fix_id, here)
-    await visit.change(lambda binder: fixes.undo(binder, game, fix_id))
+    await visit.change(lambda binder: commands.undo(binder, game, fix_id))
     return Done(here, f"Undone: {found.fix.said}.")
 
 

@@ -11,7 +11,18 @@ from datasette import Forbidden, Response
 from datasette_rulebinder.http import caching
 from datasette_rulebinder.http.request import RequestParams
 from datasette_rulebinder.http.responses import refuse, respond
-from datasette_rulebinder.manage import adding, books, devices, findings, jobs, rulings, session
+from datasette_rulebinder.manage import (
+    adding,
+    books,
+    devices,
+    findings,
+    fix_entry,
+    fix_lines,
+    fix_lists,
+    jobs,
+    rulings,
+    session,
+)
 from datasette_rulebinder.manage.owner_view import owner_view
 from datasette_rulebinder.manage.saving import read_form, save_once
 from datasette_rulebinder.manage.visit import Answer, Done, Route, Visit
@@ -29,6 +40,9 @@ ROUTES: tuple[Route, ...] = (
     *books.ROUTES,
     *rulings.ROUTES,
     *findings.ROUTES,
+    *fix_entry.ROUTES,
+    *fix_lines.ROUTES,
+    *fix_lists.ROUTES,
 )
 
 _Handler = Callable[[Any, Any], Awaitable[Any]]
