@@ -298,6 +298,7 @@ def test_without_an_original_only_entries_can_be_fixed(empty, write):
 
 def test_a_doubt_that_was_checked_stays_away_until_that_is_undone(empty, write):
     empty.binder.add(write("core.md", "# Oars\n\nThey cr#ak at dawn.\n"), game="Fens")
+    empty.undo(empty.fix("checked", "oars"))
     made = empty.fix("checked", "oars")
     empty.binder.reread()
     assert empty.ask("doubts", "fens") == []

@@ -14,8 +14,8 @@ from ingest.sources.line_rules import LineRule, PrintedLine, lines_fitting
 
 # In ems, between baselines. A line that is further down starts afresh.
 _CLOSE = 1.5
-# In ems. A line that ends further short of the next one's end was ended on purpose.
-_RAGGED = 3
+# So many lines on each side show where a line's column ends.
+_NEAR = 3
 _FEWEST_CAPITALS = re.compile(r"[^\W\d_]{3}")
 
 
@@ -30,12 +30,13 @@ class Stated(NamedTuple):
 
 def printed_lines(pages: list[Page], body: Style) -> Iterator[PrintedLine]:
     for page in pages:
-        for above, line in zip([None, *page.lines], page.lines, strict=False):
-            lead = _lead(line)
+        for at, line in enumerate(page.lines):
+            lead, near = _lead(line), page.lines[max(at - _NEAR, 0) : at + _NEAR + 1]
+            runs_on = at > 0 and _runs_on(line, page.lines[at - 1], near, body)
             yield PrintedLine(
                 text=line.text.replace(DROPPED, ""),
                 lead=spans_text(lead).replace(DROPPED, ""),
-                look=_look(line, lead, above),
+                look=_look(line, lead, runs_on),
                 box=line_box(line, page),
                 stands_out=_style(lead) != body or lead != line.spans or line.text.isupper(),
             )
@@ -84,12 +85,12 @@ def _style(spans: list[Span]) -> Style:
     return next((span for span in spans if WORD.search(span.text)), spans[0]).style
 
 
-def _look(line: Line, lead: list[Span], above: Line | None) -> str:
+def _look(line: Line, lead: list[Span], runs_on: bool) -> str:
     style, text = _style(lead), spans_text(lead)
     traits = {
         "capitals": text.isupper() and _FEWEST_CAPITALS.search(text),
         "list item": line.marker,
-        "carried over": text[:1].islower() or (above and _runs_on(above, line, lead)),
+        "carried over": text[:1].islower() or runs_on,
     }
     then = [f"then {_face(_style(rest))}"] if (rest := line.spans[len(lead) :]) else []
     return ", ".join([_face(style), *then, *(name for name, has_it in traits.items() if has_it)])
@@ -101,15 +102,27 @@ def _face(style: Style) -> str:
     return f"{style.font}{weight} {round(style.size * 2) / 2:g} pt #{style.colour:06x}"
 
 
-def _runs_on(above: Line, line: Line, lead: list[Span]) -> bool:
+def _runs_on(line: Line, above: Line, near: list[Line], body: Style) -> bool:
     """Whether it is the rest of a sentence or a title, as a bold word that wrapped is."""
-    size = line.style.size
-    is_below = 0 < line.y - above.y < _CLOSE * size and above.x0 < line.x1 and line.x0 < above.x1
+    lead, size = _lead(line), line.style.size
+    is_below = 0 < line.y - above.y < _CLOSE * size and _shares_column(line, above)
     if not is_below or line.marker or ends_sentence(above.text) or above.text.endswith(":"):
         return False
-    if lead != line.spans and (
-        spans_text(lead)[-1:] in ":." or line.spans[len(lead)].text[0] == ":"
-    ):
-        return False  # a label
-    is_alike = above.spans[-1].style in (_style(lead), line.spans[-1].style)
-    return is_alike and above.x1 > line.x1 - _RAGGED * size
+    if rest := line.spans[len(lead) :]:
+        is_label = spans_text(lead).endswith((":", ".")) or rest[0].text.startswith(":")
+        # The items of a close list each have both styles, in the same order.
+        if is_label or (_style(above.spans), above.spans[-1].style) == (
+            _style(lead),
+            rest[-1].style,
+        ):
+            return False
+    edge = max(each.x1 for each in near if _shares_column(line, each) or each is line)
+    word = (line.x1 - line.x0) * (len(line.text.partition(" ")[0]) + 1) / len(line.text)
+    is_alike = above.spans[-1].style == _style(lead) or (
+        above.spans[-1].style == body == line.spans[-1].style
+    )
+    return is_alike and above.x1 + word + size > edge
+
+
+def _shares_column(line: Line, other: Line) -> bool:
+    return other.x0 < line.x1 and line.x0 < other.x1
