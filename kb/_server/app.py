@@ -10,12 +10,14 @@ from pathlib import Path
 from typing import Any
 
 import uvicorn
+from datasette import Request
 from datasette.app import Datasette
 
 from kb._model.selection import Selection
+from kb._model.urls import ROOT
 from kb._server.middleware import Gate
 from kb._server.network import is_loopback, own_url, player_urls
-from kb._server.owner import Owner
+from kb._server.owner import ACTOR_COOKIE, PLAYER_COOKIE, Owner
 from kb._server.served_file import ServedFile
 
 _OFF_FOR_GUESTS = ("default_allow_sql", "allow_download", "allow_csv_stream")
@@ -61,14 +63,27 @@ def site(
     # Datasette 1.0 moves plugin settings from metadata to its config.
     metadata = {"title": "Rulebinder", "plugins": {"rulebinder": plugin}}
     names = {name.lower() for name in host_names} if is_loopback(address) else None
-    gate = Gate(names, for_guests, lambda: served.refresh())
-    datasette = _GatedDatasette(gate, settings=settings, metadata=metadata)
+    gate = Gate(
+        names, for_guests, lambda: served.refresh(), lambda scope: _is_owners(datasette, scope)
+    )
+    datasette: Any = _GatedDatasette(gate, settings=settings, metadata=metadata)
     served: ServedFile = ServedFile(datasette, path, selection, stand_in)
     datasette.rulebinder_owner = Owner(player_urls(address, port) if port else ())
     # A fixed name, since a file's own may be one that Datasette keeps for itself.
     datasette.add_database(served, name="binder")
     datasette.remove_database("_memory")
     return datasette
+
+
+def _is_owners(datasette: Any, scope: Any) -> bool:
+    """Whether it asks for a page of the site in the owner's own view."""
+    try:
+        cookies = Request(scope, None).cookies
+        actor = datasette.unsign(cookies[ACTOR_COOKIE], "actor")["a"]
+    except Exception:  # There is no cookie, or it is not one of this run's.
+        return False
+    is_own_view = scope["path"].startswith(f"{ROOT}/") and not cookies.get(PLAYER_COOKIE)
+    return is_own_view and bool(datasette.rulebinder_owner.is_signed_in(actor))
 
 
 class _GatedDatasette(Datasette):  # type: ignore[misc]

@@ -27,12 +27,14 @@ _NOT_KEPT = {"Cache-Control": "no-store"}
 class Gate:
     """`names` are the host names to answer to besides localhost, or None for any.
 
-    `refresh` brings what is served up to date, and says whether it could.
+    `refresh` brings what is served up to date, and says whether it could. The request
+    does not wait for that if it `reads_whole_binder`.
     """
 
     names: Collection[str] | None
     for_guests: bool
     refresh: Callable[[], Awaitable[bool]]
+    reads_whole_binder: Callable[[Any], bool]
 
     def around(self, app: Any) -> Any:
         async def gated(scope: Any, receive: Any, send: Any) -> None:
@@ -40,7 +42,7 @@ class Gate:
                 if refusal := self._refusal(scope):
                     await Response.text(refusal, 403).asgi_send(send)
                     return
-                if not await self.refresh():
+                if not (self.reads_whole_binder(scope) or await self.refresh()):
                     await Response.text(_BROKEN, 503, _NOT_KEPT).asgi_send(send)
                     return
                 if self.for_guests and not scope["path"].startswith("/-/rules"):

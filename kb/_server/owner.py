@@ -8,6 +8,8 @@ from kb._model.urls import MANAGE
 
 SIGN_IN = "/sign-in"
 PHONE_MINUTES = 10
+ACTOR_COOKIE = "ds_actor"
+PLAYER_COOKIE = "rulebinder_as_player"
 
 
 class Owner:

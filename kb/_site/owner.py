@@ -59,6 +59,13 @@ class OwnerView:
     form: Form = field(default_factory=Form)
     once: str = field(default_factory=lambda: secrets.token_urlsafe(16))
 
+    @property
+    def post_to(self) -> str:
+        """A failed post to the page's very address would take its place in the history."""
+        if self.here.endswith(("?sent", "&sent")):
+            return self.here
+        return f"{self.here}{'&' if '?' in self.here else '?'}sent"
+
 
 def _plain(text: str) -> str:
     return text.replace("\r\n", "\n").strip()

@@ -1,5 +1,8 @@
 """The owner's flows in a real browser."""
 
+import re
+
+import pytest
 from playwright.sync_api import expect
 
 from support import browsing, owner_browsing
@@ -50,6 +53,25 @@ def test_a_ruling_is_made_with_a_preview_then_edited_and_withdrawn(as_owner, bin
     press(page, "Withdraw")
     expect(page.locator("article")).to_contain_text("climb one ladder")
     expect(page.locator(".laid")).to_have_count(0)
+
+
+@pytest.mark.parametrize("has_arrived", [False, True])
+def test_a_connection_cut_while_saving_loses_nothing(as_owner, binder_path, has_arrived):
+    def cut(route):
+        if has_arrived:
+            route.fetch(max_redirects=0)
+        route.abort()
+
+    page = as_owner(binder_path, "/-/manage/ruling/lanterns/move")
+    page.get_by_label("Your ruling").fill("Cross two rooms.")
+    page.route("**/ruling/**", cut, times=1)
+    press(page, "Save ruling")
+    expect(page).to_have_url(re.compile("chrome-error"))
+    page.go_back()
+    expect(page.get_by_label("Your ruling")).to_have_value("Cross two rooms.")
+    press(page, "Save ruling")
+    expect(page.locator(".laid")).to_have_count(1)
+    expect(page.locator(".message")).to_have_text("Your ruling is saved.")
 
 
 @at_both_widths

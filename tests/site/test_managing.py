@@ -136,7 +136,7 @@ def test_a_ruling_is_previewed_made_edited_and_withdrawn(visitors):
     owner, player = visitors
     assert RULING in hrefs(owner.get(f"{RULES}/lanterns/move").text)
     preview = owner.press(RULING, "Preview", text="Two <i>rooms</i>.", effect="replaces")
-    assert "house rule, amending the rule Two <i>rooms</i>." in text_of(preview.text)
+    assert "House rule, amending the rule Two <i>rooms</i>." in text_of(preview.text)
     assert rulings(player) == []
 
     page = owner.press(preview, "Save ruling")

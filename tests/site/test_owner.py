@@ -10,6 +10,7 @@ from datasette.app import Datasette
 
 from datasette_rulebinder.manage.routes import ROUTES
 from kb import Binder
+from kb._service import LiveCopy
 from support.owner import MANAGE, RULES, Visitor, owner_and_player, said
 from support.server import served
 from support.site import Site, text_of
@@ -86,6 +87,23 @@ def test_nothing_is_changed_but_by_a_whole_form_posted_to_the_table(binder_path)
         assert owner.post(BOOK, data=fields | {"once": ""}).status_code == 400
         assert owner.post(BOOK, data=fields | {"credit": "x" * 2_000_001}).status_code == 400
     assert binder_path.read_bytes() == before
+
+
+def test_a_form_from_before_a_restart_is_refused_with_a_way_on(binder_path):
+    with owner_and_player(binder_path) as (owner, _):
+        fields, cookies = owner.form(BOOK, "Save")[1], dict(owner.cookies)
+    with owner_and_player(binder_path) as (_, returning):
+        returning.cookies = cookies
+        reply = returning.post(BOOK, data=fields | {"title": "Late"})
+        assert reply.status_code == 403 and re.search("sign.in", text_of(reply.text))
+
+
+def test_the_owner_needs_no_players_copy(with_secrets, monkeypatch):
+    with owner_and_player(with_secrets) as (owner, player):
+        monkeypatch.setattr(LiveCopy, "refresh", lambda _: 1 / 0)
+        assert said(owner.press(BOOK, "Save", hidden="yes")).endswith("Players cannot see it.")
+        assert player.get(f"{RULES}/lanterns/move").status_code == 503
+        assert owner.press(MANAGE, "View as a player").status_code == 503
 
 
 def test_serve_prints_a_link_that_signs_in_and_leaves_the_address_bar(binder_path):

@@ -13,7 +13,7 @@ from kb._site.pages import Page, frame
 class RulingPage(Page):
     """`edited` is None for a new ruling, and also when the one that was asked for `has_gone`.
 
-    `others` are the entry's other rulings.
+    `others` are the entry's other rulings. `rulings` has them newest first, with None for this one.
     """
 
     template = "manage/ruling.html"
@@ -21,6 +21,7 @@ class RulingPage(Page):
     edited: HouseRule | None
     has_gone: bool
     others: list[HouseRule]
+    rulings: list[HouseRule | None]
     is_book_hidden: bool
 
     @classmethod
@@ -28,7 +29,9 @@ class RulingPage(Page):
         view = queries.view(entry_id)
         rulings = queries.rulings(view.entry["id"])
         edited = next((each for each in rulings if each.version == version), None)
+        in_order = [None if each is edited else each for each in reversed(rulings)]
         return cls(
+            rulings=in_order if edited else [None, *in_order],
             view=view,
             edited=edited,
             has_gone=bool(version) and edited is None,

@@ -14,6 +14,10 @@ from kb._model.urls import MANAGE, ROOT
 _OURS = re.compile(rf"{ROOT}(?:/|\.json$|$)")
 _OWNERS = re.compile(rf"{MANAGE}(?:/|$)")
 _FOREIGN = "That form was sent from another site, so nothing was changed."
+_EXPIRED = (
+    "Nothing was saved. Forms expire when the server is started again. "
+    "Go back and copy your text, then sign in again and reload the page."
+)
 # With "*", a browser sends no cookie, so another site never reads as a visitor who is signed in.
 _ANY_ORIGIN = [
     (b"access-control-allow-origin", b"*"),
@@ -39,7 +43,7 @@ def guarded(datasette: Any, app: Any) -> Any:
             await app(scope, receive, send)
         elif scope["method"] == "POST" and is_owners:
             if _is_same_origin(request.headers):
-                await app(scope, receive, send)
+                await app(scope, receive, _explaining_expiry(datasette, request, send))
             else:
                 refusal = await refuse(datasette, request, 403, _FOREIGN, title="Refused")
                 await refusal.asgi_send(send)
@@ -58,6 +62,24 @@ def _is_same_origin(headers: dict[str, str]) -> bool:
     if "sec-fetch-site" in headers:
         return headers["sec-fetch-site"] in ("same-origin", "none")
     return "origin" not in headers or headers["origin"].partition("://")[2] == headers.get("host")
+
+
+def _explaining_expiry(datasette: Any, request: Any, send: Any) -> Any:
+    """Datasette 0.65 refuses a form from before a restart in words that help nobody."""
+    is_replaced = False
+
+    async def filtered(message: Any) -> None:
+        nonlocal is_replaced
+        if message.get("status") == 403 and b"vary" not in {
+            n.lower() for n, _ in message["headers"]
+        }:
+            is_replaced = True
+            refusal = await refuse(datasette, request, 403, _EXPIRED, title="This form has expired")
+            await refusal.asgi_send(send)
+        elif not is_replaced:
+            await send(message)
+
+    return filtered
 
 
 def _path(datasette: Any, path: str) -> str:

@@ -5,17 +5,12 @@ from typing import Any
 from datasette_rulebinder.manage.saving import notice_of
 from datasette_rulebinder.permissions import owner_of
 from kb._model.urls import ROOT
+from kb._server.owner import PLAYER_COOKIE
 from kb._site.owner import OwnerView
-
-PLAYER_COOKIE = "rulebinder_as_player"
-
-
-def is_viewing_as_player(request: Any) -> bool:
-    return bool(request.cookies.get(PLAYER_COOKIE))
 
 
 def owner_view(datasette: Any, request: Any) -> OwnerView:
-    as_player = is_viewing_as_player(request)
+    as_player = bool(request.cookies.get(PLAYER_COOKIE))
     _, root, rest = request.full_path.partition(ROOT)
     return OwnerView(
         csrftoken=request.scope["csrftoken"](),

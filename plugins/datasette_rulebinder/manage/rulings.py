@@ -8,6 +8,8 @@ from kb._service import BinderFile, Queries
 from kb._site.manage.rulings import NewRulePage, RulingPage
 from kb._site.pages import frame
 
+_SAVED = "Your ruling is saved."
+
 
 async def show(visit: Visit) -> Answer:
     return await visit.read(lambda queries: _page(visit, queries))
@@ -41,10 +43,13 @@ async def save(visit: Visit) -> Answer:
         return Done(path, f"You withdrew this ruling:\n{old}")
 
     _require(text, "Write the ruling, then press “Save ruling”.")
-    await visit.read(check)
-    replaces = visit.form.text("effect") == "replaces"
+    effect = visit.form.text("effect") or None
+    if any((each.text, each.effect) == (text, effect) for each in page.others) and not old:
+        # As when the connection was cut after it was saved, and the form was filled in again.
+        return Done(entry_path(entry), _SAVED)
+    replaces = effect == "replaces"
     made = await visit.change(lambda b: commands.rule_on(b, entry, text, replaces, old), check)
-    return Done(entry_path(made["entry"]), "Your ruling is saved.")
+    return Done(entry_path(made["entry"]), _SAVED)
 
 
 async def show_new_rule(visit: Visit) -> Answer:

@@ -6,14 +6,12 @@ from datasette import Response
 
 from datasette_rulebinder.http import caching
 from datasette_rulebinder.http.responses import refuse
-from datasette_rulebinder.manage.owner_view import PLAYER_COOKIE
 from datasette_rulebinder.manage.visit import Answer, Route, Visit
 from datasette_rulebinder.permissions import owner_of
 from glossary.errors import NotFound
 from kb._model.urls import MANAGE, ROOT
-from kb._server.owner import Owner
+from kb._server.owner import ACTOR_COOKIE, PLAYER_COOKIE, Owner
 
-_ACTOR_COOKIE = "ds_actor"
 # A phone forgets a cookie with no age whenever it closes the browser.
 _COOKIE_SECONDS = 30 * 24 * 3600
 _WRONG_LINK = (
@@ -29,7 +27,7 @@ async def sign_in(datasette: Any, request: Any) -> Any:
         return await refuse(datasette, request, 403, _WRONG_LINK, title="You are not signed in")
     # At once, so that the secret stays out of the history and of any Referer.
     response = see_other(datasette, ROOT)
-    _set_cookie(request, response, _ACTOR_COOKIE, datasette.sign({"a": actor}, "actor"))
+    _set_cookie(request, response, ACTOR_COOKIE, datasette.sign({"a": actor}, "actor"))
     _set_cookie(request, response, PLAYER_COOKIE, "")
     return caching.finished(request, response, caching.OWNERS)
 
@@ -37,7 +35,7 @@ async def sign_in(datasette: Any, request: Any) -> Any:
 async def sign_out(visit: Visit) -> Answer:
     served_owner(visit).sign_out(visit.request.actor)
     response = see_other(visit.datasette, ROOT)
-    for name in (_ACTOR_COOKIE, PLAYER_COOKIE):
+    for name in (ACTOR_COOKIE, PLAYER_COOKIE):
         _set_cookie(visit.request, response, name, "")
     return response
 
