@@ -14,6 +14,7 @@ import pypdfium2
 import pypdfium2.raw as pdfium
 
 from glossary.errors import Question, SourceError
+from ingest.gc_tuning import relaxed_gc
 from ingest.limits import MEGABYTE
 from ingest.readers.pdf.document import Pdf, PdfFile
 from ingest.readers.pdf.model import Page, Span
@@ -59,6 +60,7 @@ def _is_locked(file: PdfFile) -> bool:
     return False
 
 
+@relaxed_gc()
 def read_page(file: PdfFile, index: int) -> Page | None:
     document = open_document(file)
     try:
