@@ -3,7 +3,10 @@
 from glossary.errors import SourceError
 
 MEGABYTE = 1_000_000
-MAX_TEXT_BYTES = 50 * MEGABYTE  # of one file, or of one member of an archive
+MAX_TEXT_BYTES = 50 * MEGABYTE  # of a file, a member of an archive, or a game
+# With the text, these keep an add under 4 GB. They hold for a file, a folder and a whole game.
+MAX_PIECES = 1_000_000  # paragraphs, list items and cells
+MAX_PASSAGES = 250_000  # with those made from table rows
 MAX_UNPACKED_BYTES = 500 * MEGABYTE  # read from one archive
 MAX_FILES = 20_000  # in one folder or archive
 MAX_PAGES = 10_000

@@ -46,9 +46,11 @@ from ingest.structure.questions import with_questions
 from ingest.structure.replacements import Replacements
 from ingest.structure.stated_roles import with_stated_text
 from ingest.structure.templates import with_templates
+from ingest.tally import Tally
 
 # A licence or a read-me often has no suffix. In a folder, so has much that is no text at all.
 _NO_SUFFIX = "has no suffix to say what it is. If it is text, rename it to end in .txt."
+_PROSE = (".md", ".markdown", ".mdx", ".txt", ".text")
 # The opening sentences of passages from all through a book are plenty to tell its language.
 _SAMPLED_PASSAGES = 200
 _SAMPLE_LENGTH = 400
@@ -247,6 +249,8 @@ def _restored(source: Source, game: str | None, options: Options) -> list[Found]
 def _read_files(source: Source, options: Options) -> tuple[dict[File, Document], list[Note]]:
     """In a folder, a file that cannot be read is skipped. Named by itself, it is an error."""
     own = own_output(source.files, is_export=source.is_export) if source.is_folder else {}
+    _refuse_too_much_prose(source)
+    tally = Tally(source.name)
 
     def outcome(file: File) -> Document | Note:
         try:
@@ -259,12 +263,13 @@ def _read_files(source: Source, options: Options) -> tuple[dict[File, Document],
             if source.is_vault and file.suffix == ".md":
                 from ingest.readers.markdown import as_vault_note
 
-                return as_vault_note(document)
+                document = as_vault_note(document)
         except SourceError as error:
             if not source.is_folder:
                 raise
             reason = error.on_site if options.is_from_site else str(error)
             return skipped_file(file.name, reason)
+        tally.add_blocks(document.blocks)
         return document
 
     def report(done: int) -> None:
@@ -274,6 +279,20 @@ def _read_files(source: Source, options: Options) -> tuple[dict[File, Document],
     in_order = [(file, outcomes[file]) for file in source.files]
     read = {file: each for file, each in in_order if isinstance(each, Document)}
     return read, [*source.skipped, *(each for _, each in in_order if isinstance(each, Note))]
+
+
+def _refuse_too_much_prose(source: Source) -> None:
+    """Text and Markdown can be counted at once. A web page or a PDF is mostly something else."""
+    tally = Tally(source.name)
+    for file in source.files if source.is_folder else ():
+        if file.suffix in _PROSE:
+            try:
+                text = file.read().decode(errors="replace")
+            except SourceError:
+                # It is going to be skipped, with a note.
+                continue
+            tally.characters += len(text)
+            tally.add_markup(text)
 
 
 def _sizes(source: Source) -> dict[File, int]:

@@ -67,7 +67,7 @@ def _pdf(source: Input) -> Document:
 def _text(source: Input) -> Document:
     from ingest.readers.text import text_blocks
 
-    text, file = source.text, source.name
+    text, file = source.markup, source.name
     # Some editors save Markdown as .txt. A single `# ` may be a count, as in `# of players`.
     bold_lines = len(_BOLD_OPENING.findall(text))
     often_bold = bold_lines > len(_FILLED_LINE.findall(text)) * _BOLD_LINE_SHARE
@@ -80,13 +80,13 @@ def _text(source: Input) -> Document:
 def _markdown(source: Input) -> Document:
     from ingest.readers.markdown import read_markdown
 
-    return read_markdown(source.text, source.name)
+    return read_markdown(source.markup, source.name)
 
 
 def _html(source: Input) -> Document:
     from ingest.readers.html import read_html
 
-    return read_html(source.text, source.name)
+    return read_html(source.markup, source.name)
 
 
 def _epub(source: Input) -> Document:

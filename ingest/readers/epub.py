@@ -25,6 +25,7 @@ from ingest.readers.html.equations import write_out_equations
 from ingest.readers.html.styles import Styles
 from ingest.sources.archive import Archive
 from ingest.sources.encoding import decode
+from ingest.tally import Tally
 
 _CONTAINER = "META-INF/container.xml"
 _ENCRYPTION = "META-INF/encryption.xml"
@@ -59,7 +60,7 @@ class _Book:
         self.found: list[Found] = []
         self.notes: list[Note] = []
         self.anchors: dict[str, str] = {}
-        self._archive = archive
+        self._archive, self._tally = archive, Tally(archive.file)
         self._styles: dict[tuple[tuple[str, ...], tuple[str, ...]], Styles] = {}
 
     def add_chapter(self, member: str, role: str) -> None:
@@ -72,6 +73,7 @@ class _Book:
         decoded = decode(data, f"{file} ({member})")
         if not decoded.is_unicode:
             self.notes.append(make_note("encoding.chapter", file, encoding=decoded.encoding))
+        self._tally.add_markup(decoded.text)
         page = parse(_CDATA.sub(_escaped, decoded.text), file)
         body = page.find("body") or page
         if reason := _reason_to_skip(body, role):

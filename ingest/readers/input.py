@@ -10,6 +10,7 @@ from ingest.options import Options
 from ingest.sources.discover import File
 from ingest.sources.encoding import decode
 from ingest.sources.settings import Settings
+from ingest.tally import Tally
 
 _ZIPPED = (".docx", ".epub", ".odt", ".xlsx")
 
@@ -41,3 +42,9 @@ class Input:
         if not decoded.is_unicode:
             self.notes.append(make_note("encoding", self.name, encoding=decoded.encoding))
         return decoded.text
+
+    @cached_property
+    def markup(self) -> str:
+        """The text, if it is not too much for a parser."""
+        Tally(self.name).add_markup(self.text)
+        return self.text

@@ -13,6 +13,7 @@ from glossary.model.ids import BookId, EntryId
 from glossary.notes import Note, make_note
 from ingest.found import Found
 from ingest.sources.discover import File, unreadable
+from ingest.tally import Tally
 from kb._books.draft import Draft, GameDraft, apply_change
 from kb._books.house import merge_rulings
 from kb._books.landings import landings
@@ -73,6 +74,7 @@ def store_books(
         for addition in additions.values():
             for each in addition.books:
                 _put(each, addition.game, layer)
+            _refuse_if_too_large(addition.game)
         return list(additions.values())
 
     additions = apply_change(path, plan, embedder, staging)
@@ -122,6 +124,13 @@ def _put(placement: Placement, game: GameDraft, layer: Layer | None) -> None:
     game.books[book.slug], game.is_added_to = book, True
     if not restored:  # An export lists secrets as a book of their own.
         put_secrets(game, book, placement.found.secrets)
+
+
+def _refuse_if_too_large(game: GameDraft) -> None:
+    """A game is built whole, so its books count together."""
+    tally = Tally(f"With this, {game.game['name']}", "Put some of its books in another game.")
+    for book in game.books.values():
+        tally.add_book(book)
 
 
 def _report(addition: _Addition, embedder: Embedder) -> Iterator[records.Added]:

@@ -1,6 +1,6 @@
 """Every change that a front end can make to a binder. Each is all or nothing."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
 
@@ -10,6 +10,7 @@ from glossary.model.ids import BookId, EntryId
 from ingest.found import Found
 from ingest.gc_tuning import relaxed_gc
 from ingest.options import Options, Progress
+from ingest.tally import Tally
 from kb._books.add_remove import add_books, remove_book
 from kb._books.dismiss import set_dismissed
 from kb._books.edit import BookEdit, edit_book, rename_game
@@ -54,7 +55,8 @@ def add(
         raise RulebinderError("There is nothing to add. Name a file or a folder.")
     _check_layer(to.layer)
     to = replace(to, game=_text(to.game), book=_text(to.book))
-    found = [each for path in sources for each in read_as_before(binder.path, path, to, options)]
+    read = _reader(binder, to)
+    found = [each for path in sources for each in read(path, options)]
     if title is not None and len(found) > 1:
         raise RulebinderError(
             f"--title names one book, and there are {len(found)} here. Add them without it, "
@@ -74,9 +76,10 @@ def add_uploaded(
     """Each source has its own options, and a question about reading one is `about` its name."""
     _check_layer(to.layer)
     to, found = replace(to, game=_text(to.game)), []
+    read = _reader(binder, to)
     for path, options in sources.items():
         try:
-            found += [(each, options) for each in read_as_before(binder.path, path, to, options)]
+            found += [(each, options) for each in read(path, options)]
         except SourceError as error:
             error.question = error.question and error.question._replace(about=path.name)
             raise
@@ -85,6 +88,20 @@ def add_uploaded(
     options.progress("Linking and indexing", 0, 0)
     books = [each for each, _ in found]
     return add_books(binder.path, books, to, Embedder(None, options.progress), keep_originals=True)
+
+
+def _reader(binder: BinderFile, to: Destination) -> Callable[[Path, Options], list[Found]]:
+    """It refuses the source that makes too much to hold at once. An export is restored whole."""
+    tally = Tally("What you are adding", "Add fewer books at a time, and to several games.")
+
+    def read(path: Path, options: Options) -> list[Found]:
+        found = read_as_before(binder.path, path, to, options)
+        for each in found:
+            if not each.restored:
+                tally.add_book(each.book)
+        return found
+
+    return read
 
 
 def _note_options(

@@ -33,7 +33,7 @@ ORDER = {
     ],
     "ingest": [
         "blocks gc_tuning workers limits options",
-        "forks images sources",
+        "forks images sources tally",
         "found pictures structure",
         "readers",
         "grouping",

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 
 from glossary.errors import SourceError
 from glossary.notes import Note, make_note
-from ingest.limits import MAX_TEXT_BYTES
+from ingest.limits import MAX_PIECES, MAX_TEXT_BYTES
 from ingest.readers.tabular.columns import Wanted, names_both
 from ingest.readers.tabular.rows import GridRow, split_header
 
@@ -22,8 +22,8 @@ _LONGEST_HEADER = 40  # characters; a longer cell is a definition
 
 def too_many_cells(file: str) -> SourceError:
     return SourceError(
-        f"{file} has more than {MAX_ROWS:,} rows or {MAX_COLUMNS:,} columns, or cells spread "
-        "over a vast range. Copy the glossary alone into a new file."
+        f"{file} has more than {MAX_ROWS:,} rows, {MAX_COLUMNS:,} columns or {MAX_PIECES:,} "
+        "cells, or cells spread over a vast range. Copy the glossary alone into a new file."
     )
 
 
@@ -34,12 +34,13 @@ def delimited_rows(text: str, file: str, wanted: Wanted) -> tuple[list[GridRow],
     lines = (text[declared.end() - 1 :] if declared else text).splitlines(keepends=True)
     sample = lines[:_SAMPLE_LINES]
     delimiter = declared[1] if declared else max("\t;,|", key=lambda each: _fit(sample, each))
-    rows, widths = [], {}
+    rows, widths, total = [], {}, 0
     for line, cells in _records(lines, delimiter, file):
         if filled := {n: cell.strip() for n, cell in enumerate(cells, 1) if cell.strip()}:
             rows.append(GridRow(line, filled))
             widths[line] = len(cells)
-        if len(rows) > MAX_ROWS or len(filled) > MAX_COLUMNS:
+        total += len(filled)
+        if len(rows) > MAX_ROWS or len(filled) > MAX_COLUMNS or total > MAX_PIECES:
             raise too_many_cells(file)
     _, header, body = split_header(rows, wanted)
     if not body or not (header or delimiter in ",;"):
