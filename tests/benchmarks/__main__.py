@@ -9,7 +9,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 # Each is a module here with a function `run(options, folder)` that prints its figures.
-BENCHMARKS = ("adding", "pdf", "search", "scale", "growth", "load")
+BENCHMARKS = ("adding", "changes", "pdf", "search", "scale", "growth", "load")
 RELEASED = "1de766f"
 
 
@@ -19,7 +19,9 @@ def main():
     parser.add_argument("--source", type=Path, help="a book, in place of a generated one")
     parser.add_argument("--queries", type=Path, action="append", help='JSON Lines of {"q": …}')
     parser.add_argument("--pdf", type=Path, help="a PDF, in place of a generated one")
-    parser.add_argument("--base", default=RELEASED, help="for adding: the commit to compare with")
+    parser.add_argument(
+        "--base", default=RELEASED, help="the commit to compare with"
+    )
     parser.add_argument("--binder", type=Path, help="for load: one with games `game` and `hoard`")
     parser.add_argument("--part", action="append", help="of scale, growth or load: only this one")
     parser.add_argument("--size", type=float, default=1, help="0.1 makes inputs a tenth as large")

@@ -1,32 +1,25 @@
 """`rulebinder add` as a whole process, against an earlier commit and against Whoosh's indexing."""
 
-import os
 import resource
 import sqlite3
 import subprocess
 import sys
-import tarfile
 from contextlib import closing
-from io import BytesIO
 from pathlib import Path
 from statistics import median
 from tempfile import TemporaryDirectory
 from time import perf_counter
 
+from benchmarks.commits import ROOT, checked_out, environment_for
 from benchmarks.generated import Rulebook
 from benchmarks.pdf import generated_pdf
 from benchmarks.peers import whoosh_index
 
-ROOT = Path(__file__).resolve().parents[2]
 TURNS = 5
 
 
 def run(options, folder):
-    archive = subprocess.run(["git", "archive", options.base], cwd=ROOT, capture_output=True)
-    if archive.returncode:
-        sys.exit(f"There is no commit {options.base!r}. Name another with --base.")
-    with tarfile.open(fileobj=BytesIO(archive.stdout)) as files:
-        files.extractall(folder / "base", filter="data")
+    checked_out(options.base, folder / "base")
     text = options.source or Rulebook(max(20, round(1000 * options.size))).write(folder / "book")
     for source in (text, options.pdf or generated_pdf(folder / "book.pdf")):
         # Taking turns spreads any other load on the machine over all three.
@@ -49,11 +42,7 @@ def _turn(source, folder):
 
 
 def _add(tree, source, binder, cache):
-    environment = os.environ | {
-        "PYTHONPATH": os.pathsep.join(map(str, (tree, tree / "plugins"))),
-        "PYTHONPYCACHEPREFIX": str(cache),
-        "PYTHONDONTWRITEBYTECODE": "",
-    }
+    environment = environment_for(tree, cache)
     command = [sys.executable, "-P", "-c", "from kb._cli import main; main()", "add", source]
     done = subprocess.run([*command, "--db", binder], env=environment, capture_output=True)
     if done.returncode:

@@ -5,18 +5,29 @@ import re
 import shutil
 import statistics
 import subprocess
+import sys
 import sysconfig
 import time
-from contextlib import closing, contextmanager
+from contextlib import ExitStack, closing, contextmanager
 from http.client import HTTPConnection
+from subprocess import PIPE
 from urllib.parse import urlencode
 
+from benchmarks.commits import ROOT, checked_out, environment_for
 from benchmarks.generated import Rulebook
 from benchmarks.peers import whoosh_index, whoosh_ranker
 from kb import Binder, _search
 from kb._storage.connection import connect, reading
 
 LIMIT, ROUNDS, COLD_STARTS = 10, 3, 12
+_SEARCHER = f"""
+import sys
+from kb import Binder
+binder = Binder(sys.argv[1])
+binder.add(sys.argv[2], game="Benchmark")
+for line in sys.stdin:
+    print(len(binder.search(line.strip(), limit={LIMIT})))
+"""
 
 
 def run(options, folder):
@@ -28,6 +39,7 @@ def run(options, folder):
     print(f"{source.name}: {entries:,} entries, {len(queries)} queries, top {LIMIT}; wall time")
     print(f"{'':26}{'p50 ms':>9}{'p95 ms':>9}{'answered':>10}")
     _in_process(path, queries, folder)
+    _against_commit(options.base, source, queries, folder)
     _over_http(path, queries)
     _from_cold(path, queries)
 
@@ -52,6 +64,29 @@ def _in_process(path, queries, folder):
 
         sides = {"Rulebinder": ours, "Whoosh's index": lambda query: whoosh(query, LIMIT)}
         _compare("In process, without snippets", sides, queries, ROUNDS)
+
+
+def _against_commit(commit, source, queries, folder):
+    """Each side is a process that answers a query for each line that it reads."""
+    trees = {"Rulebinder": ROOT, commit: checked_out(commit, folder / "base")}
+    with ExitStack() as running:
+
+        def started(name, tree):
+            command = [sys.executable, "-P", "-u", "-c", _SEARCHER, folder / f"{name}.db", source]
+            options = {"env": environment_for(tree, folder / "bytecode"), "text": True}
+            process = running.enter_context(
+                subprocess.Popen(command, stdin=PIPE, stdout=PIPE, **options)
+            )
+
+            def search(query):
+                print(query, file=process.stdin, flush=True)
+                return int(process.stdout.readline())
+
+            return search
+
+        sides = {name: started(name, tree) for name, tree in trees.items()}
+        _compare("Binder.search, each query's first time", sides, queries, rounds=1)
+        _compare("Binder.search, again", sides, queries, ROUNDS)
 
 
 def _over_http(path, queries):

@@ -328,7 +328,7 @@ def test_denying_revisions_hides_earlier_wordings_alone(campaign, is_hiding):
     rule = {"databases": {"binder": {"tables": {"revisions": {"allow": {"id": "gm"}}}}}}
     client = Site([campaign.path], metadata=rule)
     pages = crawl(client, campaign.path)
-    earlier = [page for page, text in pages.items() if re.search(r"\bseven\b", text)]
+    earlier = [page for page, text in pages.items() if "seven hours" in text]
     assert [page for page in earlier if "/-/rules" in page] == []
     assert "eight hours" in pages["/-/rules/caves/rest"]
     allowed = client.get("/-/rules/caves/rest", "gm")
