@@ -80,6 +80,7 @@ def name_key(name: str) -> str:
     return " ".join(words(name)) or name.strip()
 
 
+@lru_cache(maxsize=1 << 14)
 def singular(word: str) -> str:
     """One form for a folded word and its regular plural. It need not be a real word."""
     if len(word) < 3 or word.endswith("ss") or word in IRREGULAR_PLURALS:

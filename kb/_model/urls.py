@@ -1,5 +1,6 @@
 """Where games and entries stand on the site, before any path prefix."""
 
+from functools import lru_cache
 from urllib.parse import quote, urlencode
 
 from glossary.model.ids import BookId, EntryId
@@ -18,6 +19,7 @@ def house_rules_path(game_id: str) -> str:
     return f"{ROOT}/-/house-rules/{quote(game_id)}"
 
 
+@lru_cache(maxsize=1 << 14)
 def entry_path(entry: str) -> str:
     return f"{ROOT}/{quote(entry)}"
 

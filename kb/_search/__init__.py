@@ -49,7 +49,7 @@ def search(
     is_text_hit = bool(best and hits and not best.name_matches)
     return {
         "query": query,
-        "corrected": _corrected(repo, best, query) if best and best.scores else None,
+        "corrected": _corrected(conn, best, query) if best and best.scores else None,
         "filtered": None if offset else _filtered_list(conn, found, query),
         "hits": hits,
         "more": len(page) > limit,
@@ -119,11 +119,12 @@ def _checked(query: str) -> str:
     return query
 
 
-def _corrected(repo: Repository, best: GameHits, query: str) -> str | None:
+def _corrected(conn: sqlite3.Connection, best: GameHits, query: str) -> str | None:
     if best.match_kind == MatchKind.TYPO:
         key = best.name_matches[0].keys[0]
-        entry = repo.entry(repo.refs_by_row_id(best.index.names[key][:1])[0]["id"])
-        names = [bare_title(entry["title"]), entry["title"], *entry["aliases"]]
+        number = best.index.names[key][0]
+        title = best.index.entries[number].title
+        names = [bare_title(title), title, *sql.aliases(conn, number)]
         return next((name for name in names if name_key(name) == key), key)
     return best.text if best.is_corrected else None
 

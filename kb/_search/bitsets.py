@@ -16,6 +16,7 @@ from kb._storage.search_index import IN_NAME, STRENGTH, read_postings
 PRESENT = bytes(255 * bool(code & STRENGTH) for code in range(256))
 _ABSENT = bytes(255 - byte for byte in PRESENT)
 _IN_NAME = bytes(255 * bool(code & IN_NAME) for code in range(256))
+_SCORES = bytes(range(255, 0, -1))
 # A synonym's words must stand side by side. When more entries than this have them all, it is a
 # term of the game, and they nearly always do.
 _MAX_CHECKED = 50
@@ -45,19 +46,19 @@ class Bitsets:
     def _phrase_postings(self, phrase: str) -> bytearray:
         if " " not in phrase:
             return self._stem_postings(phrase)
-        having = self._having(phrase, adjacent=False)
-        if UNSPACED.match(phrase) or having.bit_count() <= 8 * _MAX_CHECKED:
-            having = self._having(phrase)
+        having = self._having(phrase, most_checked=None if UNSPACED.match(phrase) else _MAX_CHECKED)
         return bytearray(
             self.unpacked(having & int.from_bytes(self._stem_postings(phrase.split()[0])))
         )
 
-    def _having(self, phrase: str, *, in_title: bool = False, adjacent: bool = True) -> int:
+    def _having(
+        self, phrase: str, *, in_title: bool = False, most_checked: int | None = None
+    ) -> int:
         table = _IN_NAME if in_title else PRESENT
         found = reduce(
             and_, (int.from_bytes(self._stem_postings(s).translate(table)) for s in phrase.split())
         )
-        if not (found and adjacent and " " in phrase):
+        if not (found and " " in phrase) or (most_checked and found.bit_count() > 8 * most_checked):
             return found
         numbers = sql.entries_with_phrase(
             self._conn, self.numbers(found), phrase, in_title=in_title
@@ -70,7 +71,9 @@ class Bitsets:
 
     def best_first(self, scores: bytes) -> Iterator[tuple[int, int]]:
         """From a byte for each entry, the row ids of those above 0, each with its byte."""
-        for score in range(255, 0, -1):
+        # Deleting every byte that occurs leaves those that need not be looked for.
+        absent = _SCORES.translate(None, scores)
+        for score in _SCORES.translate(None, absent):
             place = scores.find(score)
             while place >= 0:
                 yield self._index.first + place, score

@@ -1,14 +1,13 @@
 """What a search says beside its hits: why each was found, and what the games lack."""
 
 import sqlite3
-from operator import mul
 
 from glossary.text.names import name_key
 from kb._model.records import FoundBy
 from kb._search import sql
 from kb._search.ranking import GameHits
 from kb._search.ranking.weights import WEIGHTS
-from kb._search.thesaurus.evidence import Match, concept_scores
+from kb._search.thesaurus.evidence import Match
 
 # An entry is offered for a word that the game lacks only if it has nearly a concept's very title.
 _MIN_TITLE_FIT = 0.5
@@ -17,8 +16,7 @@ _MIN_TITLE_FIT = 0.5
 def found_by(conn: sqlite3.Connection, hits: GameHits, number: int) -> FoundBy | None:
     """None if it was found by its title, or mostly by the query's own words."""
     if number in hits.named:
-        keys = (key for match in hits.name_matches for key in match.keys)
-        key = next(key for key in keys if number in hits.index.names[key])
+        key = hits.named[number]
         aliases = sql.aliases(conn, number) if (key, number) in hits.index.aliases else []
         name = next((alias for alias in aliases if name_key(alias) == key), None)
         return FoundBy(kind="alias", name=name) if name else None
@@ -28,14 +26,21 @@ def found_by(conn: sqlite3.Connection, hits: GameHits, number: int) -> FoundBy |
     if not hits.terms.unknown and all(postings[place] for postings in hits.first_stage.postings):
         return None
     weights = WEIGHTS.words_only
+    by_concepts = (
+        weights.concept_title * features.concept_title
+        + weights.concept_text * features.concept_text
+    )
+    if by_concepts <= weights.bm25 * features.bm25 + weights.rare_name * features.rare_name:
+        return None
 
     def part(match: Match) -> float:
-        own = (weights.concept_title, weights.concept_parent, weights.concept_text)
-        return float(sum(map(mul, own, concept_scores(hits.index, [match], number))))
+        by_title, by_text = (
+            match.fit.by_title.get(number, 0),
+            match.fit.by_text[place] * match.fit.scale,
+        )
+        return match.weight * (weights.concept_title * by_title + weights.concept_text * by_text)
 
-    best = max(hits.concepts, key=part)
-    by_words = weights.bm25 * features.bm25 + weights.rare_name * features.rare_name
-    return FoundBy(kind="concept", name=best.name) if part(best) > by_words else None
+    return FoundBy(kind="concept", name=max(hits.concepts, key=part).name)
 
 
 def missing_words(found: list[GameHits]) -> list[str]:

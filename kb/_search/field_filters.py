@@ -10,6 +10,7 @@ from collections import defaultdict
 from collections.abc import Callable, Iterable
 from functools import cache
 from typing import NamedTuple
+from weakref import WeakKeyDictionary
 
 from glossary.model.fields import leading_number
 from glossary.text.names import UNSPACED_OR_THAI, WORD, name_key, rule_key, words
@@ -134,6 +135,14 @@ def _by_tag(conn: sqlite3.Connection, index: GameIndex, wanted: str) -> set[int]
     return {entry for entry, text in tags.items() if has_words(text)}
 
 
+_places: WeakKeyDictionary[GameIndex, dict[str, set[int]]] = WeakKeyDictionary()
+
+
 def _by_place(conn: sqlite3.Connection, index: GameIndex, wanted: str) -> set[int]:
-    key = rule_key(wanted)
-    return {entry for entry, _, names in sql.places(conn, index.game) if key in place_keys(names)}
+    if index not in _places:
+        places = defaultdict(set)
+        for entry, _, names in sql.places(conn, index.game):
+            for key in place_keys(names):
+                places[key].add(entry)
+        _places[index] = dict(places)
+    return _places[index].get(rule_key(wanted), set())

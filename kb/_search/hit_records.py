@@ -9,7 +9,6 @@ from kb._model.urls import citation_path, entry_path, spot
 from kb._search import sql
 from kb._search.answer import Sought
 from kb._search.explanations import found_by
-from kb._search.name_match import MatchKind
 from kb._search.ranking import GameHits
 from kb._search.snippets import Snippet, snippet
 
@@ -21,7 +20,7 @@ def hit_records(conn: sqlite3.Connection, page: list[tuple[int, GameHits]]) -> l
     printed = sql.page_rows(conn, rows)
     games = {each.index.game: each for _, each in page}
     sought = {game: _sought(each) for game, each in games.items()}
-    named = {number for each in games.values() for number in _named(each)}
+    named = frozenset().union(*(each.named for each in games.values()))
 
     def shown(number: int, row: sql.HitRow) -> Snippet:
         if not row.in_force:
@@ -64,9 +63,3 @@ def _sought(hits: GameHits) -> list[Sought]:
             for part in parts:
                 weights[part] = max(weights.get(part, 0), term.weight / len(parts))
     return sorted(((w, hits.index.spellings(stem)) for stem, w in weights.items()), reverse=True)
-
-
-def _named(hits: GameHits) -> list[int]:
-    """The entries whose name or alias is the whole query."""
-    keys = hits.name_matches[0].keys if hits.match_kind >= MatchKind.VARIANT else ()
-    return [number for key in keys for number in hits.index.names[key]]

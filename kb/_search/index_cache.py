@@ -116,6 +116,12 @@ class GameIndex:
                 found[entry.parent].append(number)
         return dict(found)
 
+    @cached_property
+    def catalogue_words(self) -> dict[str, set[str]]:
+        """The keywords of each catalogue's title."""
+        titles = self.catalogues.items()
+        return {each: set(name_key(title).split()) - self.stopwords for each, title in titles}
+
     def named(self, key: str, typed: str) -> list[int]:
         """A key has no signs or accents, so "Strike+" has to be put before "Strike" here."""
         numbers, wanted = self.names.get(key, []), typed.strip().casefold()

@@ -36,11 +36,11 @@ def requested_list(
     asked = _tokens(text)
     if not 1 < len(asked) <= _MAX_WORDS or _UNREAD.intersection(asked):
         return None
-    for catalogue, title in index.catalogues.items():
-        name = set(name_key(title).split()) - index.stopwords
-        rest = [word for word in asked if word not in name and singular(word) not in name]
-        if len(rest) == len(asked):
+    forms = {*asked, *map(singular, asked)}
+    for catalogue, name in index.catalogue_words.items():
+        if name.isdisjoint(forms):
             continue
+        rest = [word for word in asked if word not in name and singular(word) not in name]
         known = _known_values.setdefault(index, {})
         if catalogue not in known:
             known[catalogue] = _Values(conn, index, catalogue)

@@ -3,6 +3,7 @@
 import json
 import sqlite3
 from collections.abc import Iterable, Iterator
+from functools import lru_cache
 from typing import NamedTuple
 
 from kb._storage.body_json import HEADERLESS
@@ -35,6 +36,14 @@ def hit_rows(conn: sqlite3.Connection, numbers: Iterable[int]) -> dict[int, HitR
         number: HitRow(ref, game, title, qualifier, layer, _decode(path)[0], text, bool(in_force))
         for number, ref, game, title, qualifier, layer, path, text, in_force in rows
     }
+
+
+def _path(stored: str) -> list[str]:
+    return list(_parsed(stored))
+
+
+# Siblings have the same path.
+_parsed = lru_cache(maxsize=1 << 12)(json.loads)
 
 
 class PageRow(NamedTuple):
@@ -138,7 +147,7 @@ def places(conn: sqlite3.Connection, game: str) -> Iterator[tuple[int, str, list
         [game],
     ):
         own = [title, catalogue.partition("/")[2]] if catalogue else []
-        yield number, ref, [*json.loads(path), *own]
+        yield number, ref, [*_path(path), *own]
 
 
 def catalogue_values(conn: sqlite3.Connection, catalogue: str) -> list[tuple[str, str]]:

@@ -19,9 +19,7 @@ def main():
     parser.add_argument("--source", type=Path, help="a book, in place of a generated one")
     parser.add_argument("--queries", type=Path, action="append", help='JSON Lines of {"q": …}')
     parser.add_argument("--pdf", type=Path, help="a PDF, in place of a generated one")
-    parser.add_argument(
-        "--base", default=RELEASED, help="the commit to compare with"
-    )
+    parser.add_argument("--base", default=RELEASED, help="the commit to compare with")
     parser.add_argument("--binder", type=Path, help="for load: one with games `game` and `hoard`")
     parser.add_argument("--part", action="append", help="of scale, growth or load: only this one")
     parser.add_argument("--size", type=float, default=1, help="0.1 makes inputs a tenth as large")

@@ -36,15 +36,15 @@ class _Extractor:
             for bigram in (f" {each} " for each in hits.terms.bigrams)
         ]
         self._strength, self._concepts = hits.first_stage.strength, hits.concepts
-        self._rarities = [rarity(hits.index, term.stems[0]) for term in hits.terms.terms]
         self._similarities = hits.similarities
         # An entry that is not among the nearest is at most as similar as the last of them.
         self._least_similarity = min(hits.similarities.values(), default=0)
 
     def features(self, number: int, names: str, body: str) -> Features:
         place = number - self._index.first
-        bm25 = coverage = in_name = in_path = rare_name = 0.0
+        bm25 = coverage = in_name = in_path = 0.0
         name_stems: list[str] = []
+        named_terms: list[str] = []
         missing = 0
         for at, postings in enumerate(self._postings):
             if not (code := postings[place]):
@@ -55,24 +55,24 @@ class _Extractor:
             bm25 += share * (code & STRENGTH) / STRENGTH
             if code & IN_NAME:
                 in_name += share
-                rare_name += self._rarities[at]
+                named_terms.append(stems[0].strip())
                 name_stems += stems
             elif code & IN_PATH:
                 in_path += share
         is_named = bool(name_stems) and self._is_named(names, name_stems)
         is_addressed = in_path and is_named and in_name + in_path > _WHOLE_QUERY
         entry, strength = self._index.entries[number], self._strength
-        concepts = concept_scores(self._index, self._concepts, number)
+        title, parent_title, text = concept_scores(self._index, self._concepts, number)
         return Features(
             bm25=strength * bm25,
             coverage=strength * coverage,
             in_path=strength * in_path,
-            rare_name=rare_name if is_named else 0,
+            rare_name=sum(rarity(self._index, each) for each in named_terms) if is_named else 0,
             bigrams=strength * self._bigram_share(names, body, missing),
             name_and_path=self._owner_match(number) if is_addressed else 0,
-            concept_title=concepts.title,
-            concept_parent=concepts.parent_title,
-            concept_text=concepts.text,
+            concept_title=title,
+            concept_parent=parent_title,
+            concept_text=text,
             local=entry.local,
             specific=entry.specific and not is_named,
             run_in=entry.kind == "run-in",

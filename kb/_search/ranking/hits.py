@@ -29,8 +29,8 @@ class GameHits:
     concepts: list[Match] = field(default_factory=list)
     # Of the entries whose embeddings are nearest the query's. Empty if the game has none.
     similarities: dict[int, float] = field(default_factory=dict)
-    # Reranking fills these. `named` has the entries that match by name.
-    named: frozenset[int] = frozenset()
+    # Reranking fills these. `named` has the entries that match by name, each with that name.
+    named: dict[int, str] = field(default_factory=dict)
     features: dict[int, Features] = field(default_factory=dict)
     scores: dict[int, float] = field(default_factory=dict)
     # Taken off all its scores when the games are merged.

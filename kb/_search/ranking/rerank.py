@@ -53,7 +53,7 @@ def _drop_far_fetched(hits: GameHits) -> None:
 
 def penalise_missing_names(found: list[GameHits]) -> None:
     """A question that names one game's Fireball is not about a game that has no such word."""
-    for hits in found:
+    for hits in found if found[1:] else ():
         others = [each.index for each in found if each is not hits]
         for word in hits.terms.unknown:
             named = (each for each in others if word in each.name_words and word in each.words)
@@ -95,13 +95,12 @@ def _prefer_same_spelling(conn: sqlite3.Connection, hits: GameHits) -> None:
 
 def _score_names(hits: GameHits) -> None:
     """Worst first, so that an entry which matches in several ways keeps its best score."""
-    index, scores = hits.index, {}
+    index = hits.index
     for match in reversed(hits.name_matches):
         named = [(key, number) for key in match.keys for number in index.named(key, hits.text)]
         for at, (key, number) in reversed(list(enumerate(named))):
             if hits.allowed is None or number in hits.allowed:
                 place = index.entries[number].local + at / len(named)
                 place += _ALIAS_PENALTY * ((key, number) in index.aliases)
-                scores[number] = _TIER * match.kind + _TIER_MARGIN - place
-    hits.scores |= scores
-    hits.named = frozenset(scores)
+                hits.scores[number] = _TIER * match.kind + _TIER_MARGIN - place
+                hits.named[number] = key

@@ -2,7 +2,7 @@
 
 import re
 import sqlite3
-from heapq import nlargest
+from collections import defaultdict
 from itertools import islice
 from typing import NamedTuple
 
@@ -16,13 +16,12 @@ from kb._search.query_terms import Terms, read_terms
 from kb._search.ranking.first_stage import FirstStage
 from kb._search.ranking.hits import GameHits
 from kb._search.ranking.order import DUPLICATES_SHOWN, demote
-from kb._search.ranking.weights import WEIGHTS
 from kb._search.spelling import corrected, is_hobby_word
-from kb._search.thesaurus.evidence import concept_scores, matching_concepts
+from kb._search.thesaurus.evidence import matching_concepts
 
 # How many candidates each source gives. More rank no better, and are slower.
 # It is the same for every page of hits, so that pages join up.
-_BY_WORDS, _BY_CONCEPTS, _BY_EMBEDDINGS = 10, 6, 20
+_BY_WORDS, _BY_CONCEPTS, _BY_EMBEDDINGS = 8, 5, 20
 # Enough that most candidates found by their words have a similarity too.
 _NEAREST = 200
 # Below this similarity, a game that has no word of a question has no answer to it either.
@@ -116,7 +115,7 @@ def _game_hits(
         required = any(not each.negated for each in query.conditions)
         entries = permitted if required or (books and not text) else entries & permitted
     shown = DUPLICATES_SHOWN * min(len(terms.terms), _MAX_OWNER_TERMS)
-    hits.rest = demote(first_stage.ranked(entries), lambda hit: (index, hit[0]), shown)
+    hits.rest = demote(first_stage.ranked(entries), index, shown)
     # After a name, the text only fills the page, and the first stage's order will do.
     if not name_matches:
         hits.candidates = [number for number, _ in islice(hits.rest, _BY_WORDS)]
@@ -135,14 +134,11 @@ def _add_by_meaning(conn: sqlite3.Connection, hits: GameHits) -> None:
     hits.concepts = matching_concepts(conn, index, asked)
     if not hits.candidates and not hits.terms.is_question:
         return
-    weights = WEIGHTS.words_only
-
-    def score(number: int) -> float:
-        title, _, text = concept_scores(index, hits.concepts, number)
-        return weights.concept_title * title + weights.concept_text * text
-
-    named = dict.fromkeys(number for match in hits.concepts for number in match.fit.best)
-    found = nlargest(_BY_CONCEPTS, (n for n in named if index.entries[n].listed), key=score)
+    proposed: dict[int, float] = defaultdict(float)
+    for match in hits.concepts:
+        for number, fit in match.fit.best.items():
+            proposed[number] += match.weight * fit
+    found = sorted(proposed, key=proposed.__getitem__, reverse=True)[:_BY_CONCEPTS]
     hits.similarities = nearest = similarities(conn, [index.game], hits.text, _NEAREST)
     least = -1 if hits.candidates else _MIN_SIMILARITY
     found += (number for number in islice(nearest, _BY_EMBEDDINGS) if nearest[number] >= least)

@@ -14,12 +14,6 @@ class Match(NamedTuple):
     fit: Fit
 
 
-class ConceptScores(NamedTuple):
-    title: float
-    parent_title: float
-    text: float
-
-
 def matching_concepts(conn: sqlite3.Connection, index: GameIndex, words: list[str]) -> list[Match]:
     if "en" not in index.languages:
         return []
@@ -29,14 +23,17 @@ def matching_concepts(conn: sqlite3.Connection, index: GameIndex, words: list[st
     ]
 
 
-def concept_scores(index: GameIndex, matches: list[Match], number: int) -> ConceptScores:
+def concept_scores(
+    index: GameIndex, matches: list[Match], number: int
+) -> tuple[float, float, float]:
+    """How well its title, its parent's title and its text fit."""
     title = parent_title = text = 0.0
     parent, place = index.entries[number].parent or 0, number - index.first
     for _, weight, fit in matches:
         title += weight * fit.by_title.get(number, 0)
         parent_title += weight * fit.by_title.get(parent, 0)
         text += weight * fit.by_text[place] * fit.scale
-    return ConceptScores(title, parent_title, text)
+    return title, parent_title, text
 
 
 def rarity(index: GameIndex, stem: str) -> float:

@@ -27,6 +27,8 @@ _NAME_WEIGHT, _OPENING_WEIGHT = 0.25, 0.2
 _MAX_SCORE = 255 - _MAX_TERMS // 2
 # How many entries a concept puts forward by their titles, and by their text.
 _BEST = 5
+# What a title counts for beside the text, about as the reranker has it.
+_TITLE_SHARE = 0.2
 
 Stems = frozenset[str]
 
@@ -37,7 +39,8 @@ class Fit(NamedTuple):
     by_title: dict[int, float]
     by_text: bytes
     scale: float
-    best: list[int]
+    # The entries that it puts forward, each with its fit in both ways.
+    best: dict[int, float]
 
 
 class _Fits:
@@ -122,8 +125,12 @@ def fit_of(conn: sqlite3.Connection, index: GameIndex, concept: int) -> Fit:
             scores += int.from_bytes(bitsets.postings([stem]).translate(table))
         by_title, by_text = fits.by_title(index, concept), bitsets.unpacked(scores)
         ranked = list(islice(bitsets.best_first(by_text), _BEST))
-        best = [*nlargest(_BEST, by_title, key=by_title.__getitem__), *(n for n, _ in ranked)]
         # Midway between an entry's share of the concept's words, and of the best entry's score.
         scale = 1 / math.sqrt(_MAX_SCORE * ranked[0][1]) if ranked else 0
+        best = {
+            number: _TITLE_SHARE * by_title.get(number, 0) + by_text[number - index.first] * scale
+            for number in [*nlargest(_BEST, by_title, key=by_title.__getitem__), *dict(ranked)]
+            if index.entries[number].listed
+        }
         fits.known[concept] = Fit(by_title, by_text, scale, best)
     return fits.known[concept]
