@@ -7,6 +7,7 @@ import textwrap
 import tracemalloc
 import zipfile
 
+import datasette
 import pytest
 
 from kb._service.jobs import upload
@@ -41,7 +42,8 @@ def send(owner, files, form=None, **typed):
 
 
 def settled(owner, page):
-    until(lambda: not owner.get(f"{page.url}/progress").json()["is_busy"])
+    if "/jobs/" in page.url.path:
+        until(lambda: not owner.get(f"{page.url}/progress").json()["is_busy"])
     return owner.get(page.url)
 
 
@@ -67,11 +69,15 @@ def test_the_first_upload_makes_the_binder_and_ends_with_its_names(binder_path, 
         assert "Read with no sign of a fault." in page.text
         fields = owner.form(page, "Save and open")[1]
         assert (fields["title-0"], fields["game-0"]) == ("High Cliffs", "High Cliffs")
-        opened = owner.press(page, "Save and open", **{"title-0": "Core", "game-0": "Peaks"})
+        names = {"title-0": "Core", "game-0": "Peaks"}
+        opened = settled(owner, owner.press(page, "Save and open", **names))
         assert opened.url.path == f"{RULES}/peaks"
         assert books(player) == {"peaks:high-cliffs": "Core"}
         assert "A narrow shelf" in player.get(f"{RULES}/peaks/ledge").text
-        assert owner.press(page.url.path, "Save and open", **{"game-0": "PEAKS"}).url == opened.url
+        other_tab = owner.press(page, "Save and open", **{"title-0": "Basics"})
+        assert other_tab.status_code == 409
+        assert owner.form(other_tab, "Save and open")[1]["title-0"] == "Basics"
+        settled(owner, owner.press(page.url.path, "Save and open", **{"game-0": "PEAKS"}))
         assert player.get(f"{RULES}.json").json()["games"][0]["name"] == "PEAKS"
     assert [each.read_text() for each in (tmp_path / "new.originals").iterdir()] == [CLIFFS]
     assert uploads() == []
@@ -173,6 +179,7 @@ def test_names_that_other_systems_would_follow_are_made_plain():
     assert {each.name for each in files.folder.iterdir()} == {".._out.md", "C_out.md", "_"}
 
 
+@pytest.mark.skipif(datasette.__version__ >= "1", reason="Datasette 1.0 checks the origin instead")
 @pytest.mark.parametrize("token", ["", "wrong"])
 def test_an_upload_needs_the_csrf_token(owner, uploads, token):
     assert send(owner, {"cliffs.md": CLIFFS}, csrftoken=token).status_code == 403

@@ -29,8 +29,10 @@ class State(StrEnum):
 
 @dataclass(eq=False)
 class Job:
-    """`work` runs in `folder`, which is deleted when the job ends. `then` is where to go next.
+    """`work` runs in `folder`, which is deleted when the job ends.
 
+    `then` is the page to go on to, at once if there is no result to show. `back` is the page to go
+    back to if it comes to nothing, where that is another.
     `asked` counts its questions, so that an answer can say which one it is for.
     """
 
@@ -39,6 +41,7 @@ class Job:
     work: Work
     then: str = ""
     folder: Path | None = None
+    back: str = ""
     state: State = State.WAITING
     step: Step = field(default_factory=Step)
     is_cancelling: bool = False

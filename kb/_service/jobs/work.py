@@ -1,6 +1,6 @@
 """The commands that run as jobs. Give a job a `partial` of one, without the last two arguments."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from contextlib import closing
 from pathlib import Path
 from typing import NamedTuple
@@ -46,6 +46,27 @@ def add_starter(path: Path, progress: Progress, answers: Answers) -> list[Added]
 
     with closing(BinderFile(path)) as binder:
         return commands.add_starter(binder, commands.embedder(False, None, progress))
+
+
+class Names(NamedTuple):
+    """None leaves one as it is."""
+
+    title: str | None
+    game: str | None
+
+
+def name_books(
+    path: Path, names: Mapping[str, Names], progress: Progress, answers: Answers
+) -> None:
+    from kb._service import commands
+
+    with closing(BinderFile(path)) as binder:
+        for done, (book, (title, game)) in enumerate(names.items()):
+            progress("Linking and indexing", done, len(names))
+            edited = commands.edit(binder, book, commands.BookEdit(title=title, game=game))
+            # The same game, spelt better.
+            if game and edited["book"]["id"] == book:
+                commands.rename(binder, edited["game"]["id"], game)
 
 
 def reread(path: Path, books: Sequence[str], progress: Progress, answers: Answers) -> Reread:

@@ -2,12 +2,7 @@
 (() => {
   "use strict";
   const PAUSE = 400;
-  const saving = document.querySelector(".saving");
-  // Another game means linking the whole book again.
-  saving?.closest("form").addEventListener("submit", () => { saving.textContent = "Saving…"; });
-
   const working = document.querySelector(".working");
-  if (!working) return;
   const [bar, step] = working.children;
   const page = working.dataset.job;
 

@@ -8,12 +8,11 @@ from datasette_rulebinder.manage.multipart import Receiver
 from datasette_rulebinder.manage.visit import Answer, Done, Route, Visit
 from glossary.errors import RulebinderError
 from glossary.model.book import Layer
-from kb._model.urls import ROOT, game_path
-from kb._service import BinderFile, Queries
+from glossary.model.ids import game_id
+from kb._model.urls import MANAGE, ROOT, game_path
 from kb._service.jobs import Job, work
 from kb._service.jobs.upload import Upload
 from kb._site.manage.adding import AddPage, added_books
-from kb._site.owner import Form
 
 # With none, a new version keeps the layer of the old.
 _LAYERS: dict[str, Layer] = {"errata": "errata", "house": "house"}
@@ -60,31 +59,20 @@ async def confirm(visit: Visit) -> Answer:
     for book in books:
         if not (form.shown(book.title_field, "-") and form.shown(book.game_field, "-")):
             raise RulebinderError("A book needs a title and a game. Fill in both.")
-    changes = [
-        (book.record["id"], form.changed(book.title_field), form.changed(book.game_field))
+        form.refuse_clashes({book.title_field: book.record["title"], book.game_field: book.game})
+    games = {form.changed(book.game_field) or book.record["game"] for book in books}
+    then = game_path(game_id(games.pop())) if len(games) == 1 else ROOT
+    names = {
+        book.record["id"]: work.Names(form.changed(book.title_field), form.changed(book.game_field))
         for book in books
         if form.is_changed(book.title_field) or form.is_changed(book.game_field)
-    ]
-    if changes:
-        await visit.change(partial(_name, changes), partial(_refuse_clashes, job, form))
-        books = await visit.read(partial(added_books, job=job))
-    games = {book.record["game"] for book in books}
-    return Done(game_path(games.pop()) if len(games) == 1 else ROOT)
-
-
-def _name(changes: list[tuple[str, str | None, str | None]], binder: BinderFile) -> None:
-    from kb._service import commands
-
-    for book, title, game in changes:
-        edited = commands.edit(binder, book, commands.BookEdit(title=title, game=game))
-        # The same game, spelt better.
-        if game and not edited["moved"] and edited["book"]["id"] == book:
-            commands.rename(binder, edited["game"]["id"], game)
-
-
-def _refuse_clashes(job: Job, form: Form, queries: Queries) -> None:
-    for book in added_books(queries, job):
-        form.refuse_clashes({book.title_field: book.record["title"], book.game_field: book.game})
+    }
+    if not names:
+        return Done(then)
+    # A book that changes its game is linked again, which is too slow to wait for here.
+    naming = partial(work.name_books, visit.binder.absolute(), names)
+    back = f"{MANAGE}/jobs/{job.id}"
+    return jobs.start(visit, Job(visit.key, "Saving the title and game", naming, then, back=back))
 
 
 ROUTES = (

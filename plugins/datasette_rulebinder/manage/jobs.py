@@ -10,7 +10,7 @@ from datasette_rulebinder.http.results import Data
 from datasette_rulebinder.manage.visit import Answer, Done, Route, Visit
 from glossary.errors import NotFound
 from kb._model.urls import MANAGE
-from kb._service.jobs import Job, Jobs
+from kb._service.jobs import Job, Jobs, State
 from kb._site.manage.adding import JobPage, progress_of
 
 _ANSWERS = ("password", "encoding", "term", "definition", "replace", "game")
@@ -52,7 +52,10 @@ def stopped_at_exit(datasette: Any, app: Any) -> Any:
 
 async def show(visit: Visit) -> Answer:
     # The job goes on changing, and must not be ahead of the binder that the page is read from.
-    return await visit.read(partial(JobPage.of, job=copy(named_by(visit))))
+    job = copy(named_by(visit))
+    if job.state is State.DONE and job.result is None and job.then:
+        return Done(job.then)
+    return await visit.read(partial(JobPage.of, job=job))
 
 
 async def progress(visit: Visit) -> Answer:
