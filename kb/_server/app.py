@@ -14,7 +14,7 @@ from datasette import Request
 from datasette.app import Datasette
 
 from kb._model.selection import Selection
-from kb._model.urls import ROOT
+from kb._model.urls import MANAGE, ROOT
 from kb._server.middleware import Gate
 from kb._server.network import is_loopback, own_url, player_urls
 from kb._server.owner import ACTOR_COOKIE, PLAYER_COOKIE, Owner
@@ -82,7 +82,7 @@ def _is_owners(datasette: Any, scope: Any) -> bool:
         actor = datasette.unsign(cookies[ACTOR_COOKIE], "actor")["a"]
     except Exception:  # There is no cookie, or it is not one of this run's.
         return False
-    is_own_view = scope["path"].startswith(f"{ROOT}/") and not cookies.get(PLAYER_COOKIE)
+    is_own_view = scope["path"].startswith(MANAGE if cookies.get(PLAYER_COOKIE) else f"{ROOT}/")
     return is_own_view and bool(datasette.rulebinder_owner.is_signed_in(actor))
 
 

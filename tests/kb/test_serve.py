@@ -160,7 +160,7 @@ def test_a_network_is_not_told_what_went_wrong(binder, tmp_path):
 def test_players_get_the_likeliest_address_and_its_qr_code(monkeypatch, capsys):
     found = [("lo", "127.0.0.1"), ("docker0", "172.17.0.1"), ("x", "10.0.0.9")]
     monkeypatch.setattr(network, "interfaces", lambda: [*found, ("y", "192.168.1.7")])
-    announce("0.0.0.0", 8001)
+    announce("0.0.0.0", 8001, "SIGN-IN-LINK")
     printed = capsys.readouterr().out
     hosts = re.findall(r"http://(.*?):8001/", printed)
     assert hosts == ["127.0.0.1", "192.168.1.7", "10.0.0.9"]

@@ -4,6 +4,7 @@ import asyncio
 import re
 import time
 from html import unescape
+from queue import Queue
 
 import pytest
 from datasette.app import Datasette
@@ -104,6 +105,7 @@ def test_the_owner_needs_no_players_copy(with_secrets, monkeypatch):
         assert said(owner.press(BOOK, "Save", hidden="yes")).endswith("Players cannot see it.")
         assert player.get(f"{RULES}/lanterns/move").status_code == 503
         assert owner.press(MANAGE, "View as a player").status_code == 503
+        assert owner.get(MANAGE).status_code == owner.get(f"{RULES}/tides").status_code == 200
 
 
 def test_serve_prints_a_link_that_signs_in_and_leaves_the_address_bar(binder_path):
@@ -120,6 +122,14 @@ def test_serve_prints_a_link_that_signs_in_and_leaves_the_address_bar(binder_pat
             reply = visitor.get(path)
             assert (reply.status_code, secret in reply.text) == (200, False)
         assert secret not in visitor.get("/-/metadata.json").text + visitor.get("/-/config").text
+
+
+def test_open_opens_the_sign_in_link(run, binder_path, monkeypatch):
+    opened = Queue()
+    monkeypatch.setattr("webbrowser.open", opened.put)
+    monkeypatch.setattr("uvicorn.Server.run", lambda *_, **__: None)
+    printed = run("serve", "--open", "--port", 0).stdout
+    assert "token=" in printed.split()[-1] and opened.get(timeout=30) == printed.split()[-1]
 
 
 def test_a_phone_signs_in_with_a_code_that_expires(binder_path, monkeypatch):

@@ -29,7 +29,7 @@ from datasette_rulebinder.manage.visit import Answer, Done, Route, Visit
 from datasette_rulebinder.permissions import may_edit, owner_of, visible_binder
 from glossary.errors import BinderError, Conflict, NotFound, RulebinderError
 from kb._model.urls import MANAGE
-from kb._server.owner import SIGN_IN
+from kb._server.owner import PLAYER_COOKIE, SIGN_IN
 from kb._site.pages import Page, ProblemPage, Status
 
 ROUTES: tuple[Route, ...] = (
@@ -115,8 +115,11 @@ async def _response(visit: Visit, answer: Answer, error: str = "") -> Any:
     owner = replace(owner_view(datasette, request), form=visit.form, error=error)
     if isinstance(answer, Page) and not isinstance(answer, ProblemPage):
         owner = replace(owner, hidden=await visit.read(lambda queries: queries.hidden_entries()))
-    # These pages are never a player's, whichever view the rest of the site is in.
-    return await respond(datasette, request, answer, owner=replace(owner, as_player=False))
+    response = await respond(datasette, request, answer, owner=replace(owner, as_player=False))
+    if owner.as_player and isinstance(answer, Page):
+        # This page is never a player's, and its links must lead to what it shows.
+        session.set_cookie(request, response, PLAYER_COOKIE, "")
+    return response
 
 
 def _status(error: RulebinderError) -> Status:

@@ -27,8 +27,8 @@ async def sign_in(datasette: Any, request: Any) -> Any:
         return await refuse(datasette, request, 403, _WRONG_LINK, title="You are not signed in")
     # At once, so that the secret stays out of the history and of any Referer.
     response = see_other(datasette, ROOT)
-    _set_cookie(request, response, ACTOR_COOKIE, datasette.sign({"a": actor}, "actor"))
-    _set_cookie(request, response, PLAYER_COOKIE, "")
+    set_cookie(request, response, ACTOR_COOKIE, datasette.sign({"a": actor}, "actor"))
+    set_cookie(request, response, PLAYER_COOKIE, "")
     return caching.finished(request, response, caching.OWNERS)
 
 
@@ -36,7 +36,7 @@ async def sign_out(visit: Visit) -> Answer:
     served_owner(visit).sign_out(visit.request.actor)
     response = see_other(visit.datasette, ROOT)
     for name in (ACTOR_COOKIE, PLAYER_COOKIE):
-        _set_cookie(visit.request, response, name, "")
+        set_cookie(visit.request, response, name, "")
     return response
 
 
@@ -46,7 +46,7 @@ async def switch_view(visit: Visit) -> Answer:
     is_safe = here.isascii() and here.isprintable()
     response = see_other(visit.datasette, here if is_page and is_safe else ROOT)
     as_player = visit.form.text("view") == "player"
-    _set_cookie(visit.request, response, PLAYER_COOKIE, "yes" if as_player else "")
+    set_cookie(visit.request, response, PLAYER_COOKIE, "yes" if as_player else "")
     return response
 
 
@@ -60,7 +60,7 @@ def see_other(datasette: Any, path: str) -> Any:
     return Response.redirect(datasette.urls.path(path), status=303)
 
 
-def _set_cookie(request: Any, response: Any, name: str, value: str) -> None:
+def set_cookie(request: Any, response: Any, name: str, value: str) -> None:
     """An empty value removes it."""
     age = _COOKIE_SECONDS if value else 0
     is_secure = request.scheme == "https"
