@@ -9,7 +9,7 @@ from glossary.model.glossary import BookNotes
 from glossary.notes import Note, make_note
 from glossary.text.names import WORD, bare_title, name_key
 
-_UNDER, _OPENING = " > ", " ~ "
+_UNDER, _OPENING, _FROM_TOP = " > ", " ~ ", "> "
 # In words. The fewer are quoted, the likelier they are to stand in the book's next version.
 _OPENINGS = (3, 6, 12, 24)
 
@@ -21,6 +21,7 @@ def unused_correction(setting: str, quoted: str) -> Note:
 class PassageLookup:
     """Finds passages by title, by path (`Combat > Cover`) or by opening (`Cover ~ A wall`).
 
+    A path may skip steps, unless it starts at the top of the book (`> Combat > Cover`).
     A name that fits nothing now may fit a passage as it was read, before it was retitled or moved.
     """
 
@@ -59,9 +60,10 @@ class PassageLookup:
         for path, _, opening in ((name, "", ""), name.rpartition(_OPENING)):
             *owners, title = map(name_key, path.split(_UNDER))
             titled = (each for each in self._by_title.get(title, []) if _opens(each, opening))
-            if found := [each for each in titled if _is_under(_every_owner(each), owners)]:
+            fits = _is_exactly if path.startswith(_FROM_TOP) else _is_under
+            if found := [e for e in titled if fits(e.path, owners) or fits(e.read_path, owners)]:
                 now = (each for each in found if title in _keys(each.title))
-                return found, [each for each in now if _is_under(each.path, owners)]
+                return found, [each for each in now if fits(each.path, owners)]
         return [], []
 
 
@@ -69,8 +71,8 @@ def _keys(title: str) -> set[str]:
     return {name_key(title), name_key(bare_title(title))}
 
 
-def _every_owner(passage: Passage) -> list[str]:
-    return [*passage.path, *passage.read_path]
+def _is_exactly(path: list[str], owners: list[str]) -> bool:
+    return list(map(name_key, path)) == owners
 
 
 def _is_under(path: list[str], owners: list[str]) -> bool:
@@ -90,8 +92,12 @@ def _opening(passage: Passage, count: int) -> str:
 def _names(passage: Passage) -> Iterator[str]:
     """Shortest first. Its parent is always named, since another book may bring a namesake."""
     titles = [*passage.read_path, passage.read_title]
-    steps = [title.replace(_UNDER, " ").replace(_OPENING, " ") for title in titles]
+    steps = [
+        title.removeprefix(_FROM_TOP).replace(_UNDER, " ").replace(_OPENING, " ")
+        for title in titles
+    ]
     paths = [_UNDER.join(steps[at:]) for at in reversed(range(max(len(steps) - 1, 1)))]
+    paths.append(_FROM_TOP + paths[-1])
     yield from paths
     for count in _OPENINGS if WORD.search(passage.body.text) else ():
         yield from (f"{path}{_OPENING}{_opening(passage, count)}" for path in paths)

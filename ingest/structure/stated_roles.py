@@ -42,4 +42,6 @@ def _term(block: Block) -> RunIn | None:
         return None
     after = _AFTER_TERM.match(rich.text, found[-1].end())
     assert after
-    return RunIn(rich.text[: after.end(1)].strip(), rich.cut(after.end()), TermReason.OVERRIDE)
+    # A step keeps its number, as any other run-in does.
+    title = f"{block.content.marker.strip('-')} {rich.text[: after.end(1)]}".strip()
+    return RunIn(title, rich.cut(after.end()), TermReason.OVERRIDE)

@@ -13,7 +13,7 @@ from kb._model.selection import Selection
 from kb._service import BinderFile
 from kb._service.fixes import commands, lines, words
 from support.misread_book import RELICS, relics
-from support.pdfs import prose
+from support.pdfs import HEADING, LEFT, Book, Text, column, line, prose
 
 BOOK = """
     # Travel
@@ -88,12 +88,12 @@ class Owner:
 
     def reaches(self, text, nth=0):
         printed = lines.survey(self.file.path, self.ask("paged_files", "fens:core")[0]).result()
-        at = [at for at, line in enumerate(printed) if line.text.startswith(text)][nth]
+        at = [at for at, each in enumerate(printed) if each.text.startswith(text)][nth]
         return printed[at], {reach.name: reach for reach in lines.reaches(printed, at)}
 
     def mark(self, text, reach, role, rank="", nth=0):
-        line, reaches = self.reaches(text, nth)
-        return self.reread_with(lines.fix_for(line, reaches[reach], role, rank))
+        picked, reaches = self.reaches(text, nth)
+        return self.reread_with(lines.fix_for(picked, reaches[reach], role, rank))
 
 
 def outline(binder):
@@ -221,6 +221,13 @@ def test_namesakes_under_one_heading_are_told_apart_by_their_opening(empty, writ
     assert settings == {"retitle": {"Omens > Crow ~ A friend will": "Rook"}}
 
 
+def test_a_bare_heading_is_told_from_its_namesake_further_down(empty, write):
+    text = "# Fens\n\n## Maps\n\nDraw one.\n\n### Fens\n\nThey are wet.\n\n### Ink\n\nIt runs.\n"
+    empty.binder.add(write("core.md", text), game="Fens")
+    empty.fix("move", "ink", empty.ask("book_texts", "core")[0].entry.removeprefix("fens/"))
+    assert empty.outline()[-1] == "Fens > Ink"
+
+
 def test_a_retitled_entry_keeps_its_other_books_and_its_rulings(owner, write):
     more = "# Boats\n\n## Rafts\n\nA raft carries four, or two and a goat.\n"
     owner.binder.add(write("more.md", more), game="Fens")
@@ -312,7 +319,7 @@ SECTIONS = ["Sailing", "Ahoy There", "Rowing", "Relics"]
 @pytest.mark.parametrize(("role", "kind"), [("heading", "heading"), ("term", "run-in")])
 def test_every_line_with_a_look_gets_a_role_even_in_a_new_version(printed, tmp_path, role, kind):
     assert printed.outline() == SECTIONS
-    assert [line.lead for line in printed.reaches("Tide")[1]["look"].lines] == RELICS
+    assert [each.lead for each in printed.reaches("Tide")[1]["look"].lines] == RELICS
     printed.mark("Tide Bell", "look", role)
     bell = printed.entry("tide-bell")
     assert (bell["passages"][0]["kind"], bell["text"].split()) == (
@@ -322,6 +329,21 @@ def test_every_line_with_a_look_gets_a_role_even_in_a_new_version(printed, tmp_p
     names = [*RELICS, "Kelp Crown"]
     printed.binder.add(relics(tmp_path / "v2/core.pdf", names, [prose(20)]), game="Fens")
     assert printed.outline() == ["Foreword", *SECTIONS, *(f"Relics > {name}" for name in names)]
+
+
+def test_a_close_list_has_one_look_and_a_word_that_wrapped_has_another(empty, tmp_path):
+    book = Book(tmp_path / "core.pdf")
+    wrapped = "Whoever takes the last watch before the boats leave the shore must"
+    book.draw(column([Text("Gear", HEADING), prose(1, 4)], width=250))
+    book.draw(line(LEFT, 300, wrapped), line(LEFT, 312, "**Bail Out** the hull with a pail."))
+    for at, name in enumerate(["Pail", "Oar", "Tow Rope"]):
+        book.draw(line(LEFT, 400 + 12 * at, f"**{name}** sold for {at + 2} pence"))
+    empty.binder.add(book.save(), game="Fens")
+    assert [each.lead for each in empty.reaches("Oar")[1]["look"].lines] == [
+        "Pail",
+        "Oar",
+        "Tow Rope",
+    ]
 
 
 def test_what_is_said_of_one_line_holds_against_its_look(printed):

@@ -4,10 +4,13 @@ import time
 import tomllib
 
 import pytest
+from reportlab.pdfbase.pdfmetrics import registerFont
+from reportlab.pdfbase.ttfonts import TTFont
 from selectolax.lexbor import LexborHTMLParser
 
 from support.misread_book import RELICS, relics
 from support.owner import MANAGE, RULES, owner_and_player, said
+from support.pdfs import BODY, HEADING, LEFT, Book, Line, Style, Text, column, prose
 
 BOOK = """
     # Travel
@@ -151,3 +154,20 @@ def test_a_line_shows_its_like_before_they_all_become_headings(binder, tmp_path)
     assert [
         binder.entry(each)["title"] for each in binder.entry("fens/relics")["children"]
     ] == RELICS
+
+
+def test_an_icon_is_shown_as_a_picture_and_given_its_text(binder, tmp_path):
+    font = TTFont("Pips", "Vera.ttf")
+    font.face.charToGlyph[0xF0E7], font.face.name = font.face.charToGlyph[ord("x")], b"Pips"
+    registerFont(font)
+    book = Book(tmp_path / "core.pdf").draw(column([Text("Rowing", HEADING), prose(1)]))
+    book.draw(Line(LEFT, 220, [("Spend ", BODY), ("\uf0e7", Style("Pips")), (" to turn.", BODY)]))
+    binder.add(book.save(), game="Fens")
+    with owner_and_player(binder.path) as (owner, _):
+        page = owner.get(f"{MANAGE}/icons/fens")
+        picture = LexborHTMLParser(page.text).css_first(".glyph img").attributes["src"]
+        assert owner.get(picture).headers["content-type"].startswith("image/")
+        assert said(owner.press(page, "Save the texts")) == "Type what at least one icon means."
+        until(owner, owner.press(page, "Save the texts", **{"icon-1-1": "one stroke"}), ".verdict")
+        assert texts(owner.get(page.url), ".icon-row") == []
+    assert binder.entry("fens/rowing")["text"].endswith("Spend one stroke to turn.")

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from itertools import pairwise
 from typing import NamedTuple
 
 from glossary.entries.passage_lookup import unused_correction
@@ -72,9 +73,14 @@ def take_stated_lines(
 
 
 def _lead(line: Line) -> list[Span]:
-    """Signs and icons have a font of their own, and belong to the words beside them."""
+    """Signs, icons and the end of `1st` have a style of their own, and yet belong to it."""
     style = _style(line.spans)
-    others = (at for at, s in enumerate(line.spans) if s.style != style and WORD.search(s.text))
+    others = (
+        at
+        for at, (before, span) in enumerate(pairwise(line.spans), 1)
+        if span.style != style and WORD.search(span.text)
+        if span.spaced or not (before.text[-1:] + span.text[:1]).isalnum()
+    )
     end = next(others, len(line.spans))
     while end < len(line.spans) and end > 1 and line.spans[end - 1].text in ("(", "["):
         end -= 1

@@ -109,7 +109,7 @@ def _found(queries: Queries, view: EntryView, query: str) -> list[EntryView]:
 
 def _choice(view: EntryView) -> Choice:
     home = view.home
-    where = " › ".join([home.book["title"], *home.path[-2:]])
+    where = " › ".join(dict.fromkeys([home.book["title"], *home.path[-2:]]))
     return Choice(view.entry["id"], view.entry["title"], f"{where}, {home.place}")
 
 
