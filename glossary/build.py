@@ -1,11 +1,11 @@
 """From a game's books to its glossary, in the passes that `PASSES` lists."""
 
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import AbstractContextManager, contextmanager, nullcontext
+from contextlib import contextmanager
 from dataclasses import dataclass, field
-from typing import Any
 
 from glossary import snapshot
+from glossary.aside import Aside, in_turn
 from glossary.catalogues.fields import Labels, amend_fields, assign_fields
 from glossary.catalogues.grouping import assign_catalogues
 from glossary.catalogues.name_lists import assign_list_tags
@@ -28,16 +28,6 @@ from glossary.lint.undefined_terms import undefined_terms
 from glossary.model.book import Book, Entry, Passage
 from glossary.model.glossary import BookNotes, Glossary
 from glossary.model.tree import Tree
-
-# Given some work, the length of its text and the objects that it shares with the caller, this may
-# start the work on a copy of them. It yields a function that gives the result.
-Aside = Callable[
-    [Callable[[], Any], int, Sequence[object]], AbstractContextManager[Callable[[], Any]]
-]
-
-
-def in_turn(work: Callable[[], Any], *_: object) -> AbstractContextManager[Callable[[], Any]]:
-    return nullcontext(work)
 
 
 @dataclass(slots=True)
@@ -137,7 +127,7 @@ def learn(state: BuildState) -> None:
         # Links do not depend on catalogues and terms, nor those on links.
         with state.aside(lambda: _catalogued(printed), size, shared) as result:
             overrides = LinkOverrides(glossary, state.lookup, notes=[])
-            state.conventions = find_links(printed, overrides)
+            state.conventions = find_links(printed, overrides, state.aside)
             state.labels, printed.undefined_terms, found = result()
         for entry, own in zip(printed.entries, found, strict=True):
             entry.fields, entry.tags, entry.catalogue, entry.inner_terms = own

@@ -278,6 +278,8 @@ def _read_files(source: Source, options: Options) -> tuple[dict[File, Document],
     outcomes = shared_out(outcome, _sizes(source), report)
     in_order = [(file, outcomes[file]) for file in source.files]
     read = {file: each for file, each in in_order if isinstance(each, Document)}
+    # What a copy of the process read was counted only there.
+    Tally(source.name).add_blocks(block for each in read.values() for block in each.blocks)
     return read, [*source.skipped, *(each for _, each in in_order if isinstance(each, Note))]
 
 

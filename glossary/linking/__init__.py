@@ -1,9 +1,12 @@
 """Links: collect every mention, learn from them how the book writes its terms, then link."""
 
+from bisect import bisect_left
 from collections.abc import Iterable
 from functools import cache, partial
+from itertools import accumulate
 from typing import NamedTuple
 
+from glossary.aside import Aside, in_turn
 from glossary.entries.similarity import Frequencies, PassageSimilarity
 from glossary.linking.candidates import CandidateFinder
 from glossary.linking.disambiguate import Disambiguator
@@ -53,7 +56,7 @@ class _Found:
         self.authored = {passage: references.in_passage(passage) for passage in passages}
 
 
-def find_links(glossary: Glossary, overrides: LinkOverrides) -> Conventions:
+def find_links(glossary: Glossary, overrides: LinkOverrides, aside: Aside) -> Conventions:
     """Fills in the glossary's `links` and `dangling`."""
     tree = glossary.tree
     found = _Found(glossary, glossary.entries, list(tree))
@@ -68,7 +71,7 @@ def find_links(glossary: Glossary, overrides: LinkOverrides) -> Conventions:
         PassageSimilarity(tree).frequencies,
         sum(len(passage.body.text) for passage in tree) < _SHORT_GAME,
     )
-    _link(glossary, found, conventions, overrides, row_links(glossary))
+    _link(glossary, found, conventions, overrides, row_links(glossary), aside)
     return conventions
 
 
@@ -87,6 +90,7 @@ def _link(
     conventions: Conventions,
     overrides: LinkOverrides,
     to_rows: dict[Passage, list[Link]],
+    aside: Aside = in_turn,
 ) -> None:
     entries, entry_of, tree = glossary.entries, glossary.entry_of, glossary.tree
     mentions, candidates, families = found.mentions, found.candidates, find_families(entries, tree)
@@ -105,33 +109,54 @@ def _link(
         if passage.exported
     }
     described = cache(partial(described_rows, families))
-    dangling: list[Dangling] = []
-    for passage, (made, clauses) in found.authored.items():
-        forced = [*overrides.forced.get(passage, []), *exported_links(passage, exported)]
-        explicit = [
-            Link(passage, each.start, each.end, each.target, each.reason)
-            for each in made
-            if each.target
-        ]
-        explicit += to_rows.get(passage, [])
-        taken = _covered((link.start, link.end) for link in (*forced, *explicit))
-        lost = (each for each in made if not each.target and each.start not in taken)
-        dangling += (Dangling(passage, each.name) for each in lost)
-        free = [mention for mention in mentions[passage] if mention.start not in taken]
-        if passage.kind == TABLE_ROW:
-            free = [mention for mention in free if not mention.bold]  # Only its headers are bold.
-        listed = listed_names(free, candidates, families)
-        inferred = [
-            link
-            for link in _inferred(free, _covered(clauses), listed, disambiguator)
-            if not link.target.is_table_row or link.target in described()
-        ]
-        allowed = [link for link in (*explicit, *inferred) if overrides.allows(link)]
-        if passage.exported:
-            # The export has settled its links, except to what was added since.
-            allowed = [link for link in allowed if not link.target.exported]
-        glossary.links += _once_each([*forced, *allowed], entry_of[passage])
-    glossary.dangling += dict.fromkeys(dangling)
+
+    def linked(passages: list[Passage]) -> tuple[list[Link], list[Dangling]]:
+        dangling: list[Dangling] = []
+        links: list[Link] = []
+        for passage in passages:
+            made, clauses = found.authored[passage]
+            forced = [*overrides.forced.get(passage, []), *exported_links(passage, exported)]
+            explicit = [
+                Link(passage, each.start, each.end, each.target, each.reason)
+                for each in made
+                if each.target
+            ]
+            explicit += to_rows.get(passage, [])
+            taken = _covered((link.start, link.end) for link in (*forced, *explicit))
+            lost = (each for each in made if not each.target and each.start not in taken)
+            dangling += (Dangling(passage, each.name) for each in lost)
+            free = [mention for mention in mentions[passage] if mention.start not in taken]
+            if passage.kind == TABLE_ROW:
+                free = [
+                    mention for mention in free if not mention.bold
+                ]  # Only its headers are bold.
+            listed = listed_names(free, candidates, families)
+            inferred = [
+                link
+                for link in _inferred(free, _covered(clauses), listed, disambiguator)
+                if not link.target.is_table_row or link.target in described()
+            ]
+            allowed = [link for link in (*explicit, *inferred) if overrides.allows(link)]
+            if passage.exported:
+                # The export has settled its links, except to what was added since.
+                allowed = [link for link in allowed if not link.target.exported]
+            links += _once_each([*forced, *allowed], entry_of[passage])
+        return links, dangling
+
+    first, second = _halves(mentions)
+    size = sum(len(passage.body.text) for passage in second)
+    with aside(partial(linked, second), size, [*second, *entries]) as result:
+        halves = linked(first), result()
+    for links, dangling in halves:
+        glossary.links += links
+        glossary.dangling += dict.fromkeys(dangling)
+
+
+def _halves(mentions: dict[Passage, list[Mention]]) -> tuple[list[Passage], list[Passage]]:
+    """The passages in order, in two parts with about as many mentions."""
+    passages, counts = list(mentions), [0, *accumulate(map(len, mentions.values()))]
+    middle = bisect_left(counts, counts[-1] / 2)
+    return passages[:middle], passages[middle:]
 
 
 def _covered(ranges: Iterable[tuple[int, int]]) -> set[int]:
