@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from itertools import islice
 
 from glossary.errors import SourceError
@@ -13,6 +13,7 @@ from ingest.blocks import Block, Heading, Term
 
 # The start of a line, a cell, a tag, an emphasis or a link. A parser makes objects for each.
 _PIECE = re.compile(r"\n[^\n|]|\|(?!\r?\n)|\t+|<\w|(?<![\w*_`])[*_`\[]+\w")
+_OPENERS = "\n|\t<*_`["
 
 
 @dataclass
@@ -24,10 +25,14 @@ class Tally:
     characters: int = 0
     pieces: int = 0
     passages: int = 0
+    # Markup whose pieces are not counted yet, and the most that it can have.
+    _uncounted: list[str] = field(default_factory=list)
+    _at_most: int = 0
 
     def add_markup(self, text: str) -> None:
-        """Before it is parsed, which takes a hundred times as long as this."""
-        self.pieces += sum(1 for _ in islice(_PIECE.finditer(text), limits.MAX_PIECES + 1))
+        """Before it is parsed. Most books are so far within the limit that a rough count does."""
+        self._uncounted.append(text)
+        self._at_most += sum(map(text.count, _OPENERS))
         self._check()
 
     def add_blocks(self, blocks: Iterable[Block]) -> None:
@@ -46,6 +51,10 @@ class Tally:
         self._check()
 
     def _check(self) -> None:
+        if self.pieces + self._at_most > limits.MAX_PIECES:
+            found = (piece for text in self._uncounted for piece in _PIECE.finditer(text))
+            self.pieces += sum(1 for _ in islice(found, limits.MAX_PIECES + 1))
+            self._uncounted, self._at_most = [], 0
         for count, limit, things in (
             (self.characters, limits.MAX_TEXT_BYTES, "characters of text"),
             (self.pieces, limits.MAX_PIECES, "lines, table cells and other pieces"),

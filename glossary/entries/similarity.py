@@ -49,7 +49,9 @@ class PassageSimilarity:
         passages = list(self._tree)
         sample = passages[:: 1 + len(passages) // _SAMPLE]
         counts = Counter(
-            term for passage in sample for term in set(self._terms(passage, passage.body.text))
+            term
+            for passage in sample
+            for term in dict.fromkeys(self._terms(passage, passage.body.text))
         )
         return counts, len(sample)
 
