@@ -1,13 +1,17 @@
 """A binder of some books only, rebuilt so that no link, name or word of the rest is in it."""
 
 import sqlite3
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from pathlib import Path
+from typing import NamedTuple
+
+from sqlite_utils import Database
 
 from glossary.model.book import Book
 from glossary.model.ids import BookId, EntryId
 from glossary.subset import Secrets, build_subset
 from glossary.subset.overlays import Sight
+from kb._model.records import Game
 from kb._model.selection import Selection
 from kb._queries.repository import Repository
 from kb._search.embeddings.sync import Embedder
@@ -15,42 +19,76 @@ from kb._storage import copies, findings
 from kb._storage.load_game import load_game
 from kb._storage.transaction import writing
 from kb._storage.vectors import load_vectors
-from kb._storage.write_game import BuiltGame, write_game
+from kb._storage.write_game import BuiltGame, delete_game, purge_indexes, write_game
 
 
-def write_subset(conn: sqlite3.Connection, selection: Selection, path: Path) -> None:
-    """Make a new binder at `path`. What is in it keeps its ids and its earlier wordings."""
-    embedder, games = Embedder(), []
-    revisions: list[copies.Row] = []
-    secrets, addresses = Secrets(), set()
-    for game in Repository(conn).games():
+class _Written(NamedTuple):
+    """The state that a game was built from, what it keeps back, and the ids that it has."""
+
+    state: object
+    secrets: Secrets
+    addresses: set[str]
+
+
+class SubsetFile:
+    """A new binder at `path`. What is in it keeps its ids and its earlier wordings."""
+
+    def __init__(self, selection: Selection, path: Path) -> None:
+        self.path, self._selection = path, selection
+        self._written: dict[str, _Written] = {}
+
+    def update(self, conn: sqlite3.Connection) -> None:
+        """From the whole binder. Only games that have changed since the last time are built."""
+        repo, hidden = Repository(conn), copies.hidden_books(conn)
+        states = {
+            game: (state, [book for book in hidden if BookId.parse(book).game == game])
+            for game, state in repo.state().items()
+            if self._selection.has_game(game)
+        }
+        before = self._written if self.path.exists() else {}
+        written = {game: each for game, each in before.items() if each.state == states.get(game)}
+        with writing(self.path) as db:
+            if outdated := before.keys() - written.keys():
+                for game_id in outdated:
+                    copies.delete_revisions(db.conn, game_id)
+                    delete_game(db, game_id)
+                purge_indexes(db)
+            for game in repo.games():
+                if game["id"] in states and game["id"] not in written:
+                    written[game["id"]] = self._write(conn, db, game, states[game["id"]])
+            copies.replace_moves(db.conn, _open_moves(conn, written.values()))
+        self._written = written
+
+    def _write(self, conn: sqlite3.Connection, db: Database, game: Game, state: object) -> _Written:
         game_id = game["id"]
-        if not selection.has_game(game_id):
-            continue
         whole, rows = load_game(conn, game_id), copies.revisions_of(conn, game_id)
         earlier = [(BookId.parse(row["book"]).slug, row["text"]) for row in rows]
-        subset = build_subset(whole, _sight(selection, game_id, whole.tree.books), earlier)
-        secrets |= subset.secrets
+        subset = build_subset(whole, _sight(self._selection, game_id, whole.tree.books), earlier)
         if not subset.glossary.entries:
-            continue
-        games.append(BuiltGame(game, subset.glossary))
-        embedder.prepare(games[-1], load_vectors(conn, game_id))
+            return _Written(state, subset.secrets, set())
+        built, embedder = BuiltGame(game, subset.glossary), Embedder()
+        embedder.prepare(built, load_vectors(conn, game_id))
+        embedder.embed()
+        write_game(db, built, embedder.vectors(game_id))
+        findings.mark_dismissed(db.conn, game_id, findings.dismissed(conn, game_id))
+        revisions = []
         for row in rows:
             book, slug = BookId.parse(row["book"]).slug, EntryId.parse(row["ref"]).slug
             if entry := subset.histories.get((book, slug)):
                 revisions.append(row | {"ref": str(EntryId(game_id, entry.slug))})
-        addresses.add(game_id)
+        copies.insert(db.conn, "revisions", revisions)
+        addresses = {game_id}
         addresses.update(str(BookId(game_id, book.slug)) for book in subset.glossary.tree.books)
         addresses.update(str(EntryId(game_id, entry.slug)) for entry in subset.glossary.entries)
-    moves = [m for m in copies.moves(conn) if m["new"] in addresses and not secrets.in_(m["old"])]
-    dismissed = {each.game["id"]: findings.dismissed(conn, each.game["id"]) for each in games}
-    embedder.embed()
-    with writing(path) as db:
-        for built in games:
-            write_game(db, built, embedder.vectors(built.game["id"]))
-            findings.mark_dismissed(db.conn, built.game["id"], dismissed[built.game["id"]])
-        copies.insert(db.conn, "revisions", revisions)
-        copies.insert(db.conn, "moves", moves)
+        return _Written(state, subset.secrets, addresses)
+
+
+def _open_moves(conn: sqlite3.Connection, games: Iterable[_Written]) -> list[copies.Row]:
+    secrets, addresses = Secrets(), set()
+    for each in games:
+        secrets |= each.secrets
+        addresses |= each.addresses
+    return [m for m in copies.moves(conn) if m["new"] in addresses and not secrets.in_(m["old"])]
 
 
 def _sight(selection: Selection, game: str, books: Sequence[Book]) -> Sight:

@@ -8,11 +8,15 @@ import weakref
 from collections.abc import Iterator
 from contextlib import ExitStack, closing, contextmanager
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from glossary.errors import BinderError
 from kb._model.selection import Selection
 from kb._service.queries import Queries
 from kb._storage.connection import connect, explained, is_outdated, reading, snapshot
+
+if TYPE_CHECKING:
+    from kb._books.subset import SubsetFile
 
 
 class LiveCopy:
@@ -24,6 +28,8 @@ class LiveCopy:
         self._lock = threading.Lock()
         self._seen: object = None
         self._made_from: object = None
+        # It is written apart from the copy, whose readers would otherwise have to wait for it.
+        self._subset: SubsetFile | None = None
 
     @property
     def path(self) -> Path:
@@ -60,7 +66,7 @@ class LiveCopy:
     def close(self) -> None:
         if self._folder:
             shutil.rmtree(self._folder, ignore_errors=True)
-        self._folder = self._seen = self._made_from = None
+        self._folder = self._seen = self._made_from = self._subset = None
 
     def _make(self) -> None:
         with explained(self.source), ExitStack() as stack:
@@ -80,8 +86,11 @@ class LiveCopy:
                 # No writer waits while the books are built again.
                 conn = stack.enter_context(snapshot(conn))
             if not selection.is_everything(state[1]):
-                Queries(conn).write_subset(selection, scratch / "subset.db")
-                conn = stack.enter_context(closing(connect(scratch / "subset.db")))
+                from kb._books.subset import SubsetFile
+
+                self._subset = self._subset or SubsetFile(selection, self.path.with_stem("subset"))
+                self._subset.update(conn)
+                conn = stack.enter_context(closing(connect(self._subset.path)))
             # This replaces every page in one transaction, under any readers that are open.
             with closing(connect(self.path, create=True)) as copy:
                 conn.backup(copy)

@@ -308,9 +308,9 @@ class Queries:
 
     def write_subset(self, selection: Selection, path: Path) -> None:
         """Make a new binder of just these books, which knows of no others."""
-        from kb._books.subset import write_subset
+        from kb._books.subset import SubsetFile
 
-        write_subset(self._conn, selection, path)
+        SubsetFile(selection, path).update(self._conn)
 
     @contextmanager
     def copy(self, selection: Selection) -> Iterator[Self]:

@@ -36,6 +36,17 @@ def moves(conn: sqlite3.Connection) -> list[Row]:
     return _rows(conn.execute("select * from moves"))
 
 
+def delete_revisions(conn: sqlite3.Connection, game: str) -> None:
+    conn.execute(
+        "delete from revisions where book in (select id from books where game = ?)", [game]
+    )
+
+
+def replace_moves(conn: sqlite3.Connection, rows: Iterable[Row]) -> None:
+    conn.execute("delete from moves")
+    insert(conn, "moves", rows)
+
+
 def insert(conn: sqlite3.Connection, table: str, rows: Iterable[Row]) -> None:
     """Only the table's own columns, since the rows' keys come from someone's file."""
     columns = [column[1] for column in conn.execute(f"pragma table_info({table})")]

@@ -13,6 +13,7 @@ from kb import Binder
 from kb._exports import DOWNLOADS, FORMATS
 from kb._model.selection import Selection
 from kb._server.app import site
+from kb._service import LiveCopy, Queries
 from support.environment import ROOT
 from support.server import fetch, served
 from support.site import Site, ask, hrefs
@@ -354,3 +355,27 @@ def test_a_subset_keeps_old_addresses(tmp_path):
     with closing(datasette.get_database("binder")):
         moved = Site(datasette=datasette).get("/-/rules/lanterns/dodge-chases")
     assert moved.headers["location"] == "/-/rules/lanterns/dodge"
+
+
+def test_only_the_changed_game_is_built_again_and_nothing_of_its_past_stays(campaign, write):
+    campaign.add(write("kites.md", "# Gust\n\nIt lifts every kite.\n"), game="Kites")
+    campaign.add(write("plot.md", "# Storm\n\nIt is coming.\n"), game="Kites", gm_only=True)
+
+    def served_now(copy):
+        copy.refresh()
+        with Binder(copy.path) as binder, copy.connection() as conn:
+            entries = [[*Queries(conn).entries(game["id"])] for game in binder.games()]
+            return Queries(conn).state(), entries
+
+    players = Selection(for_players=True)
+    with closing(LiveCopy(campaign.path, players)) as copy:
+        before, _ = served_now(copy)
+        assert secrets_in(copy.path.read_bytes().decode("latin-1"))
+        prepared(campaign, write, "gm-only")
+        after, entries = served_now(copy)
+        assert [game for game in after if after[game] != before[game]] == ["caves"]
+        assert secrets_in(copy.path.read_bytes().decode("latin-1")) == set()
+        with closing(LiveCopy(campaign.path, players)) as fresh:
+            assert entries == served_now(fresh)[1]
+        campaign.remove("kites:kites")
+        assert list(served_now(copy)[0]) == ["caves"]
