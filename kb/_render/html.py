@@ -29,6 +29,7 @@ _TAGS = {
     "picture": ('<span class="picture">', "</span>"),
     "struck": ("<del>", "</del>"),
 }
+_ENDS = {"term": "</a>", "link": "</a>", "dice": "</span>"}
 # An attribute, since an export may be shown without our style sheet.
 _UNMARKED_ITEM = '<li type="none">'
 
@@ -156,7 +157,7 @@ class _SectionWriter:
             elif event[1][0] == "image":
                 image = self._images[int(event[1][1])] if event[0] == "open" else None
             else:
-                html.append(self._tags(event[1], rolls)[event[0] == "close"])
+                html.append(self._tag(event[1], rolls) if event[0] == "open" else _end(event[1]))
         return "".join(html)
 
     def _links_within(self, start: int, end: int) -> Sequence[Anchor]:
@@ -164,16 +165,20 @@ class _SectionWriter:
         links, key = self._section.links, attrgetter("start")
         return links[bisect_left(links, start, key=key) : bisect_left(links, end, key=key)]
 
-    def _tags(self, span: Span, rolls: int | None) -> tuple[str, str]:
+    def _tag(self, span: Span, rolls: int | None) -> str:
         style, target = span
         if style == "term":
             common = " common" if target in self._common else ""
-            return f'<a class="term{common}" href="{escape(self._href(target))}">', "</a>"
+            return f'<a class="term{common}" href="{escape(self._href(target))}">'
         if style == "link":
-            return f'<a href="{escape(target)}" rel="nofollow noreferrer">', "</a>"
+            return f'<a href="{escape(target)}" rel="nofollow noreferrer">'
         if style == "dice":
-            return dice_tag(target, self._section, rolls), "</span>"
-        return _TAGS[style]
+            return dice_tag(target, self._section, rolls)
+        return _TAGS[style][0]
+
+
+def _end(span: Span) -> str:
+    return _ENDS.get(span[0]) or _TAGS[span[0]][1]
 
 
 def _item(marker: str) -> str:

@@ -1,6 +1,7 @@
 """Sharing a server among its requests, so that no one kind of them holds up the others."""
 
 import asyncio
+import gc
 import sys
 from collections.abc import AsyncIterator, Callable, Hashable
 from contextlib import AsyncExitStack, asynccontextmanager
@@ -12,14 +13,17 @@ _PER_ROUTE = 2
 # In seconds, where Python's own is 5 ms. SQLite gives up the interpreter at every row, and a
 # search that reads 200 rows waits this long 200 times while another thread is busy.
 _SWITCH_INTERVAL = 0.0001
+# With Python's own, a large page sets off full collections, which stop every thread for 0.2 s.
+_GC_THRESHOLDS = 20_000, 20
 
 # Each lasts only while a request holds it or waits for it.
 _waiting: WeakValueDictionary[Hashable, asyncio.Semaphore] = WeakValueDictionary()
 
 
-def switch_threads_often() -> None:
-    """It costs nothing while only one thread is busy."""
+def keep_pauses_short() -> None:
+    """For the whole process. Neither setting slows a request that has the server to itself."""
     sys.setswitchinterval(min(sys.getswitchinterval(), _SWITCH_INTERVAL))
+    gc.set_threshold(*_GC_THRESHOLDS)
 
 
 @asynccontextmanager

@@ -16,7 +16,7 @@ from datasette_rulebinder import (
 )
 from datasette_rulebinder.http import cors
 from datasette_rulebinder.manage import jobs, upload_token
-from kb._server.turns import switch_threads_often
+from kb._server.turns import keep_pauses_short
 
 # Datasette's own marker is untyped, which would make every hook untyped too.
 hookimpl = pluggy.HookimplMarker("datasette")
@@ -43,7 +43,7 @@ def forbidden(datasette: Any, request: Any, message: str) -> Later | None:
 
 @hookimpl
 def startup(datasette: Any) -> Later:
-    switch_threads_often()
+    keep_pauses_short()
     return partial(table_metadata.configure, datasette)
 
 

@@ -57,8 +57,10 @@ def response_to(
     owner: OwnerView | None = None,
 ) -> Any:
     """`database` is the binder's name, given only when the visitor may see it."""
+    base_url = datasette.setting("base_url")
     links = ServedLinks(
-        datasette.urls.path,
+        # What `datasette.urls.path` gives is a kind of string that is very slow to escape.
+        lambda path: base_url + path.removeprefix("/"),
         tables=datasette.urls.database(database) if database else None,
         downloads={name: form.label for name, form in DOWNLOADS.items()},
         absolute=partial(datasette.absolute_url, request),
