@@ -8,7 +8,13 @@ from pathlib import Path
 import click
 
 from kb._cli.books import add_and_report
-from kb._cli.options import DEFAULT_BINDER, binder_or_starter, db_option, game_option
+from kb._cli.options import (
+    DEFAULT_BINDER,
+    binder_or_starter,
+    binder_to_serve,
+    db_option,
+    game_option,
+)
 from kb._cli.terminal import tell
 from kb._exports import FORMATS
 from kb._service import BinderFile
@@ -114,7 +120,7 @@ def serve(
             add_and_report(db, sources, game=game)
         only_game = None if sources else game
         path = db or DEFAULT_BINDER
-        with binder_or_starter(db, "Add your own books on the site.") as binder:
+        with binder_to_serve(db) as binder:
             stand_in = None if binder.path == path else binder.path
             options = ServeOptions(
                 only_game, books, open_browser, cors, trust_network, (host, *names), stand_in

@@ -3,7 +3,7 @@
 import os
 import shlex
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
 from pathlib import Path
 
 import click
@@ -27,21 +27,28 @@ def own_binder(db: Path | None) -> Binder:
     return Binder(db or DEFAULT_BINDER)
 
 
-@contextmanager
 def binder_or_starter(
     db: Path | None, advice: str = "Add your own books with: rulebinder add BOOK"
-) -> Iterator[Binder]:
+) -> AbstractContextManager[Binder]:
     """The starter library stands in when no binder was named and none exists."""
     if db or os.path.lexists(DEFAULT_BINDER):
-        with own_binder(db) as binder:
-            yield binder
-        return
+        return own_binder(db)
+    return _starter(f"{DEFAULT_BINDER} here", advice)
+
+
+def binder_to_serve(db: Path | None) -> AbstractContextManager[Binder]:
+    """The starter library stands in for a named binder too, if an upload could make that file."""
+    advice = "Add your own books on the site."
+    if db and not os.path.lexists(db) and db.parent.is_dir() and os.access(db.parent, os.W_OK):
+        return _starter(f"{db} yet", advice)
+    return binder_or_starter(db, advice)
+
+
+@contextmanager
+def _starter(missing: str, advice: str) -> Iterator[Binder]:
     from tempfile import TemporaryDirectory
 
-    tell(
-        f"There is no {DEFAULT_BINDER} here, so this is the starter library of unofficial "
-        f"summaries. {advice}"
-    )
+    tell(f"There is no {missing}, so this is the starter library of unofficial summaries. {advice}")
     with TemporaryDirectory() as folder, Binder(Path(folder) / "starter.db") as binder:
         binder.add_starter()
         yield binder

@@ -59,6 +59,7 @@ def test_show_names_the_other_entries_of_that_name(run, binder_path):
         (["add", "core.md", "--db", "no/such/folder.db"], 1, "folder.db cannot be opened"),
         (["search", "move", "--db", "typo.db"], 1, "no binder at typo.db"),
         (["serve", "--db", "core.md", "--port", "0"], 1, "core.md is not a binder"),
+        (["serve", "--db", "no/such/folder.db", "--port", "0"], 1, "no binder at no"),
         (["export", "-o", "no/such/folder.json"], 1, "folder.json cannot be written"),
         (["export", "-o", "binder.db"], 1, "the binder itself"),
         (["add"], 2, "--starter"),

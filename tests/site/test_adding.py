@@ -13,7 +13,8 @@ import pytest
 from kb._service.jobs import upload
 from support import pdfs, samples
 from support.job_work import until
-from support.owner import MANAGE, RULES, owner_and_player, said
+from support.owner import MANAGE, RULES, Visitor, owner_and_player, said
+from support.server import served
 from support.site import text_of
 
 pytestmark = pytest.mark.slow
@@ -81,6 +82,16 @@ def test_the_first_upload_makes_the_binder_and_ends_with_its_names(binder_path, 
         assert player.get(f"{RULES}.json").json()["games"][0]["name"] == "PEAKS"
     assert [each.read_text() for each in (tmp_path / "new.originals").iterdir()] == [CLIFFS]
     assert uploads() == []
+
+
+def test_serve_starts_without_the_named_binder_and_the_first_upload_makes_it(tmp_path):
+    path = tmp_path / "new.db"
+    with served(path) as (process, home), Visitor(home) as owner:
+        owner.get(next(line.strip() for line in process.stdout if "token=" in line))
+        assert "Storypath" in owner.get("/").text and not path.exists()
+        add(owner, {"high-cliffs.md": CLIFFS})
+        assert books(owner) == {"high-cliffs:high-cliffs": "High Cliffs"}
+    assert path.exists()
 
 
 def test_a_folder_a_zip_and_pasted_text_are_a_book_each(binder_path):
