@@ -9,7 +9,7 @@ from weakref import WeakSet
 from datasette import Forbidden
 
 from kb._server.owner import Owner
-from kb._service import TABLES, is_binder
+from kb._service import is_binder
 
 Actor = dict[str, Any] | None
 
@@ -20,8 +20,9 @@ EDIT = "rulebinder-edit"
 # Set while the site asks for itself. Hidden books close the tables, but not the site.
 asking_for_site = ContextVar("asking_for_site", default=False)
 
-# Every page mixes these, so one private table closes the whole site.
-_TABLES = [name for name, table in TABLES.items() if table.of_game and not table.internal]
+# Every page mixes these, so one private table closes the whole site. Later tables only restate
+# these, and asking for them too would shut out whoever has been granted these alone.
+_TABLES = ("games", "books", "entries", "passages", "aliases", "links", "notes")
 
 # Saves a query a request. Every read checks the file again, and no permission is ever kept.
 _known_binders: WeakSet[Any] = WeakSet()
