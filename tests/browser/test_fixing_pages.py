@@ -3,7 +3,7 @@
 from playwright.sync_api import expect
 
 from support import browsing, owner_browsing
-from support.browsing import at_both_widths
+from support.browsing import PHONE, at_both_widths
 from support.misread_book import relics
 from support.owner_browsing import expect_accessible
 
@@ -47,3 +47,37 @@ def test_a_doubt_leads_to_a_fix_that_can_be_undone(as_owner, binder, write, widt
     page.get_by_role("link", name="Fix", exact=True).click()
     page.get_by_role("button", name="Undo").click()
     expect(page.get_by_role("status")).to_contain_text("Undone")
+
+
+@at_both_widths
+def test_a_double_tap_on_undo_spares_the_fix_that_moves_up(as_owner, binder, write, width):
+    binder.add(write("core.md", "# Oars\n\nThey creak at dawn.\n"), game="Fens")
+    page = as_owner(binder.path, "", width)
+    for name in ("Poles", "Sculls", "Sweeps"):
+        page.goto("/-/rules/-/manage/fix/fens/oars")
+        page.get_by_text("Add a name").click()
+        page.get_by_label("Another name").fill(name)
+        page.get_by_role("button", name="Add the name").click()
+        expect(page.get_by_role("status")).to_contain_text(name)
+    page.goto("/-/rules/-/manage/fixes/fens")
+    undo = page.get_by_role("button", name="Undo")
+
+    def tap(count):
+        if width == PHONE:
+            undo.first.tap()
+        else:
+            undo.first.hover()
+            page.mouse.down(click_count=count)
+            page.mouse.up(click_count=count)
+
+    page.clock.set_fixed_time(1000)
+    tap(1)
+    expect(undo).to_have_count(2)
+    page.goto("/-/rules/-/manage/fixes/fens")  # Without the notice, the next is in the same place.
+    sent = []
+    page.on("request", lambda request: request.method == "POST" and sent.append(request))
+    tap(2)
+    assert (page.locator(".busy").count(), undo.count(), sent) == (0, 2, [])
+    page.clock.set_fixed_time(1001)
+    tap(1)
+    expect(undo).to_have_count(1)

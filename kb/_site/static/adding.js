@@ -112,7 +112,7 @@
     request.send(data);
     actions.hidden = true;
     actions.after(working);
-    cancel.focus();
+    cancel.focus({ preventScroll: true });
   }
 
   form.addEventListener("submit", (event) => {
