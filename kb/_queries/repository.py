@@ -160,7 +160,11 @@ class Repository:
         if found:
             raise NotFound(f"Several books have the id {name!r}. Choose one: {', '.join(found)}.")
         known = ", ".join(books) or "none"
-        raise NotFound(f"There is no book {name!r}. {game or 'The binder'} has: {known}.")
+        raise NotFound(
+            f"There is no book {name!r}.",
+            f"{game or 'The binder'} has: {known}.",
+            site_remedy="It may have been removed.",
+        )
 
     def laid_places(self, game: str) -> set[Place]:
         """Of the game's errata and house rules that change a rule."""
