@@ -1,6 +1,6 @@
 """Adding books to a binder, and removing them."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import asdict
 from pathlib import Path
 from typing import NamedTuple, cast
@@ -81,9 +81,13 @@ def store_books(
     return [added for each in additions for added in _report(each, embedder)]
 
 
-def remove_book(path: Path, name: str) -> records.Book:
+def remove_book(path: Path, name: str, hide: Sequence[str] = ()) -> records.Book:
+    """The books in `hide` are hidden in the same change, so that players never see them between."""
+
     def plan(draft: Draft) -> records.Book:
         removed = draft.repo.book(name)
+        for other in map(BookId.parse, hide):
+            draft.edit(other.game).books[other.slug].gm_only = True
         game, slug = BookId.parse(removed["id"])
         del draft.edit(game).books[slug]
         draft.edit(game).books.pop(secrets_slug(slug), None)

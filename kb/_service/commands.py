@@ -1,8 +1,9 @@
 """Every change that a front end can make to a binder. Each is all or nothing."""
 
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import replace
+from dataclasses import asdict, replace
 from pathlib import Path
+from typing import cast
 
 from glossary.errors import RulebinderError, SourceError
 from glossary.layers.entry_names import split_path
@@ -10,6 +11,7 @@ from glossary.model.ids import BookId, EntryId
 from ingest.found import Found
 from ingest.gc_tuning import relaxed_gc
 from ingest.options import Options, Progress
+from ingest.sources.discover import skipped_file
 from ingest.tally import Tally
 from kb._books.add_remove import add_books, remove_book
 from kb._books.dismiss import set_dismissed
@@ -19,7 +21,7 @@ from kb._books.options import READING_OPTIONS, read_as_before
 from kb._books.placement import Destination
 from kb._books.reread import reread_books, why_unreadable
 from kb._books.starter import starter_books
-from kb._model.records import Added, Book, Edited, Game, ListedFinding, Reread, Ruling
+from kb._model.records import Added, Book, Edited, Game, ListedFinding, Note, Reread, Ruling
 from kb._queries.repository import storable
 from kb._search.embeddings.model_files import obtain
 from kb._search.embeddings.sync import Embedder
@@ -73,29 +75,48 @@ def add(
 def add_uploaded(
     binder: BinderFile, sources: Mapping[Path, Options], to: Destination, gm_only: bool
 ) -> list[Added]:
-    """Each source has its own options, and a question about reading one is `about` its name."""
+    """Each source has its own options, and a question about reading one is `about` its name.
+
+    As in a folder, one that cannot be read is skipped, with a note on the first book.
+    """
     _check_layer(to.layer)
     to, found = replace(to, game=_text(to.game)), []
-    read = _reader(binder, to)
+    skipped: dict[Path, SourceError] = {}
+    read = _reader(binder, to, skipped)
     for path, options in sources.items():
-        try:
-            found += [(each, options) for each in read(path, options)]
-        except SourceError as error:
-            error.question = error.question and error.question._replace(about=path.name)
-            raise
+        found += [(each, options) for each in read(path, options)]
+        if (error := skipped.get(path)) and error.question:
+            error.question = error.question._replace(about=path.name)
+            raise error
+    if not found:
+        raise SourceError("\n".join(error.on_site for error in skipped.values()))
     for each, options in found:
         _note_options(each, to, options, None, gm_only, None)
     options.progress("Linking and indexing", 0, 0)
     books = [each for each, _ in found]
-    return add_books(binder.path, books, to, Embedder(None, options.progress), keep_originals=True)
+    added = add_books(binder.path, books, to, Embedder(None, options.progress), keep_originals=True)
+    # Not stored with the book, whose readers have no business with the other files' names.
+    notes = (skipped_file(path.name, error.on_site) for path, error in skipped.items())
+    added[0]["notes"][:0] = [cast(Note, asdict(note)) for note in notes]
+    return added
 
 
-def _reader(binder: BinderFile, to: Destination) -> Callable[[Path, Options], list[Found]]:
-    """It refuses the source that makes too much to hold at once. An export is restored whole."""
+def _reader(
+    binder: BinderFile, to: Destination, skipped: dict[Path, SourceError] | None = None
+) -> Callable[[Path, Options], list[Found]]:
+    """It refuses the source that makes too much to hold at once. An export is restored whole.
+
+    With `skipped`, the error of a source that cannot be read goes there.
+    """
     tally = Tally("What you are adding", "Add fewer books at a time, and to several games.")
 
     def read(path: Path, options: Options) -> list[Found]:
-        found = read_as_before(binder.path, path, to, options)
+        try:
+            found = read_as_before(binder.path, path, to, options)
+        except SourceError as error:
+            if skipped is None:
+                raise
+            skipped[path], found = error, []
         for each in found:
             if not each.restored:
                 tally.add_book(each.book)
@@ -140,8 +161,8 @@ def reread(binder: BinderFile, names: Sequence[str], options: Options) -> Reread
     return {"books": read, "skipped": skipped}
 
 
-def remove(binder: BinderFile, book: str) -> Book:
-    return remove_book(binder.path, str(_book_id(binder, book)))
+def remove(binder: BinderFile, book: str, hide: Sequence[str] = ()) -> Book:
+    return remove_book(binder.path, str(_book_id(binder, book)), hide)
 
 
 def edit(binder: BinderFile, book: str, change: BookEdit) -> Edited:

@@ -44,7 +44,7 @@ from kb._queries.questions import questions_about
 from kb._queries.repository import Repository
 from kb._render.toml import toml_text
 from kb._storage.connection import connect, snapshot
-from kb._storage.copies import hidden_books, hidden_entries
+from kb._storage.copies import books_revealed_without, hidden_books, hidden_entries
 from kb._storage.originals import original_path
 
 
@@ -96,6 +96,9 @@ class Queries:
     def hidden_entries(self) -> set[str]:
         """The ids of the entries that only those books have."""
         return hidden_entries(self._conn)
+
+    def books_revealed_without(self, book: str) -> list[Book]:
+        return list(map(self.book, books_revealed_without(self._conn, book)))
 
     def book(self, name: str) -> Book:
         return self._repo.book(name)

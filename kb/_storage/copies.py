@@ -25,6 +25,19 @@ def hidden_entries(conn: sqlite3.Connection) -> set[str]:
     return {ref for (ref,) in rows}
 
 
+def books_revealed_without(conn: sqlite3.Connection, book: str) -> list[str]:
+    """The visible books with a change that is hidden only because its rule in `book` is."""
+    rows = conn.execute(
+        "select distinct b.id from passages p join books b on b.id = p.book"
+        " where not b.gm_only and p.effect is not null and p.entry in (select entry from passages"
+        " where book = (select id from books where id = ?1 and gm_only)) and not exists"
+        " (select 1 from passages where entry = p.entry and book != ?1 and effect is null)"
+        " order by b.id",
+        [book],
+    )
+    return [each for (each,) in rows]
+
+
 def revisions_of(conn: sqlite3.Connection, game: str) -> list[Row]:
     query = "select r.* from revisions r join books b on b.id = r.book where b.game = ?"
     rows = _rows(conn.execute(f"{query} order by r.id", [game]))

@@ -156,9 +156,28 @@ def test_errata_are_asked_for_their_game_and_a_table_for_its_columns(owner):
     assert "The sail holds for one round." in owner.get(f"{RULES}/tides/squall").text
 
 
+def test_a_file_that_cannot_be_read_is_named_and_the_others_are_added(owner, binder_path):
+    page = add(owner, {"blank.md": " ", "cliffs.md": CLIFFS, "torn.pdf": "%PDF-1.4"})
+    assert "Skipped: blank.md is empty." in page.text
+    assert "Skipped: torn.pdf is damaged" in page.text
+    assert "cliffs:cliffs" in books(owner)
+    assert b"torn.pdf" not in binder_path.read_bytes()
+
+
+def test_the_encoding_is_asked_for_until_one_fits(owner):
+    text = "# Épée\n\nIt wounds on a five.\n".encode("windows-1252")
+    page = add(owner, {"arms.md": text, "rulebinder.toml": 'encoding = "utf-8"'}, game="Duels")
+    assert "arms.md, line 1, is not valid utf-8." in page.text
+    for wrong, told in (("ascii", "is not valid ascii"), ("runes", "unknown encoding")):
+        page = settled(owner, owner.press(page, "Continue", encoding=wrong))
+        assert told in page.text and "--" not in text_of(page.text)
+    settled(owner, owner.press(page, "Continue", encoding="windows-1252"))
+    assert "Épée" in owner.get(f"{RULES}/duels/epee").text
+
+
 def test_a_failure_and_a_cancelled_question_leave_nothing(owner, binder_path, uploads):
     before = binder_path.read_bytes()
-    failed = add(owner, {"good.md": CLIFFS, "torn.pdf": "%PDF-1.4"})
+    failed = add(owner, {"torn.pdf": "%PDF-1.4"})
     assert said(failed) == "torn.pdf is damaged, cut short or not a PDF. Download it again."
     asked = add(owner, {"core.md": CLIFFS}, game="Lanterns")
     assert len(uploads()) == 1

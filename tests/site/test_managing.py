@@ -105,6 +105,20 @@ def test_a_book_is_removed_only_as_it_was_confirmed_and_only_once(visitors, bind
     assert "tides:sea" in books(owner)
 
 
+@pytest.mark.parametrize(("typed", "is_shown"), [({}, False), ({"changes": "show"}, True)])
+def test_removing_a_hidden_book_shows_its_rulings_only_if_asked(visitors, typed, is_shown):
+    owner, player = visitors
+    owner.press(RULING, "Save ruling", text="The warden moves twice.")
+    assert "could read" not in owner.get(f"{BOOK}/remove").text
+    owner.press(BOOK, "Save", hidden="yes")
+    asked = owner.get(f"{BOOK}/remove")
+    assert "Some of “Rulings” is about this book" in asked.text
+    removed = owner.press(asked, "Remove", **typed)
+    assert said(removed).endswith("is removed." if is_shown else "Players cannot see “Rulings”.")
+    assert ("warden" in player.get(HOUSE_RULES).text) == is_shown
+    assert "warden" in owner.get(HOUSE_RULES).text
+
+
 def test_a_book_is_read_again_in_one_job_however_often_the_button_is_pressed(visitors):
     owner, _ = visitors
     form = owner.get(BOOK)

@@ -5,7 +5,7 @@ from contextlib import closing
 from pathlib import Path
 from typing import NamedTuple
 
-from glossary.errors import Question, RulebinderError
+from glossary.errors import Question, RulebinderError, SourceError
 from glossary.model.book import Layer
 from glossary.model.fixes import Fix
 from ingest.options import Options, Progress
@@ -91,10 +91,20 @@ def undo_fix(path: Path, book: str, fix_id: str, progress: Progress, answers: An
 
 
 def reading_options(progress: Progress, answers: Answers, about: str = "") -> Options:
+    from ingest.sources.encoding import check_encoding
+
     columns = answers.get(Question("columns", about), {})
+    question = Question("encoding", about)
+    if encoding := answers.get(question, {}).get("encoding", "").strip():
+        try:
+            check_encoding(encoding, "Your answer")
+        except SourceError as error:
+            # Asked again, so that a slip does not cost the upload.
+            error.question = question
+            raise
     return Options(
         password=answers.get(Question("password", about), {}).get("password") or None,
-        encoding=answers.get(Question("encoding", about), {}).get("encoding") or None,
+        encoding=encoding or None,
         term_column=columns.get("term") or None,
         definition_column=columns.get("definition") or None,
         is_from_site=True,

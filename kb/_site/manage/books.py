@@ -1,6 +1,7 @@
 """The pages for managing books and games."""
 
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
 from typing import Self
 
 from glossary.model.book import RULINGS, is_secrets
@@ -58,7 +59,15 @@ class BookPage(Page):
 
 @dataclass(frozen=True, kw_only=True)
 class RemovalPage(BookPage):
+    """`revealed` are the books with changes to its rules that players would then see."""
+
     template = "manage/remove.html"
+    revealed: Sequence[Book] = ()
+
+    @classmethod
+    def of(cls, queries: Queries, book_id: str) -> Self:
+        page = super().of(queries, book_id)
+        return replace(page, revealed=queries.books_revealed_without(page.book["id"]))
 
 
 @dataclass(frozen=True, kw_only=True)

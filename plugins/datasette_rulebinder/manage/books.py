@@ -68,12 +68,20 @@ async def remove(visit: Visit) -> Answer:
 
     book = _book_id(visit)
 
+    def to_hide(queries: Queries) -> dict[str, str]:
+        if visit.form.text("changes") == "show":
+            return {}
+        return {each["id"]: each["title"] for each in queries.books_revealed_without(book)}
+
+    hide = await visit.read(to_hide)
+
     def check(queries: Queries) -> None:
-        if queries.book_version(book) != visit.form.text("version"):
+        if queries.book_version(book) != visit.form.text("version") or to_hide(queries) != hide:
             raise Conflict("This book has changed since you were asked, so it was not removed.")
 
-    removed = await visit.change(lambda binder: commands.remove(binder, book), check)
-    return Done(MANAGE, f"“{removed['title']}” is removed.")
+    removed = await visit.change(lambda binder: commands.remove(binder, book, list(hide)), check)
+    hidden = "".join(f" Players cannot see “{title}”." for title in hide.values())
+    return Done(MANAGE, f"“{removed['title']}” is removed.{hidden}")
 
 
 async def show_game(visit: Visit) -> Answer:
