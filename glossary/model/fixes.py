@@ -38,6 +38,15 @@ def reading_keys(fixes: Iterable[Fix]) -> Keys:
     return {key: value for key, value in keys.items() if key not in _CORRECTIONS}
 
 
+def joined(fixes: Iterable[Fix]) -> list[Fix]:
+    """For books that become one. A fix that several of them had is listed once."""
+    by_id: dict[str, Fix] = {}
+    for fix in fixes:
+        keys = laid_over(by_id.get(fix.id, fix).keys, [fix.keys])
+        by_id[fix.id] = fix._replace(keys=keys)
+    return list(by_id.values())
+
+
 def laid_over(keys: Mapping[str, Any], layers: Iterable[Mapping[str, Any]]) -> Keys:
     """Lists and tables are added to. What is said again moves to the end, since the last wins."""
     result = dict(keys)

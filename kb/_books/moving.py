@@ -7,6 +7,7 @@ from itertools import count
 
 from glossary.entries.previous_build import PreviousBuild
 from glossary.model.book import RULINGS, Book, is_secrets, secrets_slug
+from glossary.model.fixes import joined
 from glossary.model.ids import BookId, EntryId
 from glossary.model.tree import Tree
 from kb._books.draft import Draft, GameDraft
@@ -38,7 +39,9 @@ def join_books(draft: Draft, game: GameDraft, slugs: Sequence[str], slug: str) -
         part.slug = slug
     passages = [passage for part in parts for passage in part.passages]
     gm_only = any(part.gm_only for part in parts)
-    game.books[slug] = game.stored[slug] = replace(parts[0], passages=passages, gm_only=gm_only)
+    whole = replace(parts[0], passages=passages, gm_only=gm_only)
+    whole.set_fixes(joined(fix for part in parts for fix in part.fixes.made))
+    game.books[slug] = game.stored[slug] = whole
 
 
 def _move(source: GameDraft, slugs: list[str], target: GameDraft) -> Iterator[Move]:

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from glossary.errors import BinderError, SourceError
 from glossary.model.book import Book
-from glossary.model.fixes import Keys
+from glossary.model.fixes import Keys, laid_over
 from glossary.text.language import language_code
 from ingest.found import Found
 from ingest.options import Options
@@ -75,13 +75,12 @@ def read_as_before(binder: Path, path: Path, to: Destination, options: Options) 
 
 
 def _fixes_of(placements: list[Placement], stored: list[GivenOptions]) -> dict[str, Keys]:
-    """Each book takes those of the first that it replaces, as `inherit` has it."""
-    fixes = {book.id: book.fixes for book in stored if book.fixes}
+    """Each book takes those of all that it replaces."""
+    fixes = {book.id: book.fixes for book in stored}
     return {
-        each.found.book.origin: fixes[old]
+        each.found.book.origin: keys
         for each in placements
-        for old in each.replaces[:1]
-        if old in fixes
+        if (keys := laid_over({}, (fixes.get(old, {}) for old in each.replaces)))
     }
 
 

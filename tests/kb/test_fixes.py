@@ -296,6 +296,22 @@ def test_a_title_is_made_and_unmade_in_any_format(owner):
     assert "Travel > Wading > A raft carries four" in owner.outline()
 
 
+def test_books_that_are_joined_keep_the_fixes_of_each(empty, write):
+    write("pile/a.md", "# Lamps\n\nWick RPG is a roleplaying game of lamps.\n")
+    pile = write("pile/b.md", "# Boats\n\nKeel RPG is a roleplaying game of b0ats.\n").parent
+    empty.binder.add(pile)
+    for entry, title in (("wick-rpg/lamps", "Lights"), ("keel-rpg/boats", "Hulls")):
+        commands.fix_entry(empty.file, title, EntryFix("retitle", entry, title))
+    word = words.correction(empty.ask("book_texts", "b"), "b0ats", "boats").fix
+    commands.reread_with(empty.file, "b", word._replace(id="word"), Options())
+    empty.binder.add(pile, game="Fens")
+    assert empty.binder.entry("wick-rpg/lamps")["title"] == "Lights"
+    boats = empty.binder.entry("keel-rpg/boats")
+    assert (boats["title"], boats["text"][-14:]) == ("Hulls", "game of boats.")
+    empty.undo("Hulls")
+    assert empty.binder.entry(boats["id"])["title"] == "Boats"
+
+
 def test_without_an_original_only_entries_can_be_fixed(empty, write):
     empty.binder.add(write("core.md", BOOK), game="Fens", original=False)
     empty.undo(empty.fix("move", "rafts", "fights"))
