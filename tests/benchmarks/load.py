@@ -103,7 +103,7 @@ def _addresses(path):
         "datasette table": "/binder/entries",
         "datasette search": "/binder/entries?_search=you",
         "datasette json": "/binder/passages.json?_size=max",
-        "datasette csv": "/binder/entries.csv?_stream=on",
+        "datasette csv": "/binder/entries.csv?_stream=on&game=game",
         "datasette sql": "/binder?sql=select+count(*)+from+entries+where+text+like+'%25a%25z%25'",
     }
 
