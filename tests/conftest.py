@@ -12,7 +12,7 @@ from support.environment import ROOT
 from support.samples import LANTERNS, TIDES
 
 # A test that uses one of these fixtures, even through another, gets its marker.
-MARKER_OF_FIXTURE = {"browser": "browser", "corpus": "corpus", "model": "slow"}
+MARKER_OF_FIXTURE = {"browser": "browser", "webkit": "browser", "corpus": "corpus", "model": "slow"}
 
 
 def pytest_itemcollected(item):

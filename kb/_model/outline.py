@@ -15,6 +15,8 @@ from kb._model.views import Section
 _STRETCH = 30_000
 # What a title and its markup weigh, so that a thousand bare headings are paged too.
 _TITLE_SIZE = 80
+# More would bury a book's chapters, and the A–Z has them all.
+_MAX_GLOSSARY_ROWS = 16
 
 
 @dataclass(eq=False, slots=True)
@@ -29,6 +31,7 @@ class Heading:
     size: int = 0
     whole: int = 0
     spot: str = ""
+    is_glossary_row: bool = False
 
     @property
     def ancestors(self) -> list["Heading"]:
@@ -81,6 +84,7 @@ class Outline:
                 holder = Heading(
                     position, title, ref, holder, spot=spot(ref, len(self._positions[ref]))
                 )
+                holder.is_glossary_row = kind == "row"
                 by_id.get(parent, self.root).children.append(holder)
                 self._headings.append(holder)
             holder.size += size + _TITLE_SIZE
@@ -94,6 +98,15 @@ class Outline:
         """What holds the chapters: a lone top heading is the book's title."""
         tops = self.root.children
         return tops[0] if len(tops) == 1 and tops[0].children else self.root
+
+    def overview(self, limit: int) -> list[Heading]:
+        """At most `limit` of the top headings, in order. The slightest are the first to go."""
+        tops = self.top.children
+        chapters = [each for each in tops if not each.is_glossary_row]
+        if chapters and len(tops) - len(chapters) > _MAX_GLOSSARY_ROWS:
+            tops = chapters
+        kept = set(sorted(tops, key=lambda each: not each.children)[:limit])
+        return [each for each in tops if each in kept]
 
     def at(self, position: int) -> Heading:
         """The heading at a position, or the one that holds the run-in term there."""

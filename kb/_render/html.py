@@ -3,7 +3,7 @@
 from bisect import bisect_left
 from collections.abc import Callable, Iterator, Sequence
 from html import escape
-from itertools import groupby, pairwise
+from itertools import groupby, pairwise, zip_longest
 from operator import attrgetter
 
 from glossary.dice.tables import random_tables
@@ -12,6 +12,7 @@ from glossary.model.book import OVERLAYS
 from glossary.model.pictures import caption_of
 from glossary.model.tree import interleaved, run_in_lead
 from glossary.text.list_markers import BULLET, DECIMAL
+from glossary.text.names import UNSPACED
 from kb._model.pictures import Picture
 from kb._model.stats import holds_stats
 from kb._model.views import Anchor, Section
@@ -32,6 +33,8 @@ _TAGS = {
 _ENDS = {"term": "</a>", "link": "</a>", "dice": "</span>"}
 # An attribute, since an export may be shown without our style sheet.
 _UNMARKED_ITEM = '<li type="none">'
+# In characters: what the column of text holds of a table, and the space around a cell.
+_COLUMN_WIDTH, _CELL_PADDING = 68, 2
 
 
 def section_html(
@@ -137,8 +140,9 @@ class _SectionWriter:
         ]
         body = "".join(f"<tr>{row}</tr>" for row in cells[cut:])
         # The tab stop lets a keyboard scroll a wide table.
-        stats = " stats" if holds_stats(table, self._section.fields) else ""
-        scroller = f'<div class="table-scroll{stats}" tabindex="0">'
+        is_stats = holds_stats(table, self._section.fields)
+        kind = " stats" if is_stats else " wide" if _least_width(table) > _COLUMN_WIDTH else ""
+        scroller = f'<div class="table-scroll{kind}" tabindex="0">'
         head = implied_dice(rollable, self._section) + head
         return f"{scroller}<table>{head}<tbody>{body}</tbody></table></div>"
 
@@ -198,6 +202,16 @@ def _image(picture: Picture, address: str, label: str) -> str:
     # A screen reader has just read the same words as the picture's.
     below = f'<span aria-hidden="true">{caption}</span>' if caption else ""
     return f'<span class="figure"><a href="{address}"><img {attributes}></a>{below}</span>'
+
+
+def _least_width(table: Table) -> int:
+    """In characters, with every cell wrapped. Chinese and Japanese wrap anywhere."""
+
+    def longest_word(text: str) -> int:
+        return max(map(len, UNSPACED.sub(" ", text).split()), default=0)
+
+    rows = ([longest_word(cell.text) for cell in row] for row in table.rows)
+    return sum(max(column) + _CELL_PADDING for column in zip_longest(*rows, fillvalue=0))
 
 
 def _header_rows(rows: list[list[str]]) -> int:

@@ -3,10 +3,11 @@
 from urllib.parse import urlencode
 
 import pytest
+from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
 from support import browsing
-from support.browsing import PINS, SHARED, at_both_widths, find, term
+from support.browsing import PHONE, PINS, SHARED, at_both_widths, find, term
 
 browser, site, visit = browsing.browser, browsing.site, browsing.visit
 
@@ -95,3 +96,76 @@ def test_a_wide_table_is_printed_within_its_card(browser, binder, write):
         page.emulate_media(media="print")
         card, table = (page.locator(each).first.bounding_box() for each in (".card", "table"))
         assert table["x"] + table["width"] <= card["x"] + card["width"]
+
+
+@at_both_widths
+def test_a_double_tap_unpins_one_rule_and_undo_puts_it_back(visit, width):
+    page = visit("/-/screen", width, PINS)
+    cross = page.get_by_role("button", name="Unpin Lantern").bounding_box()
+    page.clock.install()
+    page.clock.pause_at(page.evaluate("Date.now()") / 1000 + 60)
+    press = page.touchscreen.tap if width == PHONE else page.mouse.click
+    press(cross["x"] + 10, cross["y"] + 10)
+    expect_screen(page, ["Move", "Squall"])
+    # Wherever the cards have moved to.
+    cross = page.get_by_role("button", name="Unpin Move").bounding_box()
+    press(cross["x"] + 10, cross["y"] + 10)
+    assert pins_of(page) == PINS[1:]
+    page.clock.resume()
+    expect(page.locator(".unpinned")).to_be_in_viewport()
+    page.get_by_role("button", name="Undo").click()
+    expect_screen(page, ["Lantern", "Move", "Squall"])
+    assert pins_of(page) == PINS
+    expect(page.locator(".unpinned")).to_have_count(0)
+
+
+def test_the_keyboard_keeps_its_place_through_unpinning(visit):
+    page = visit("/-/screen", pins=PINS)
+    page.get_by_role("button", name="Unpin Move").press("Enter")
+    expect(page.locator(":focus")).to_contain_text("Move was unpinned.")
+    assert Axe().run(page).response["violations"] == []
+    page.keyboard.press("Tab")
+    page.keyboard.press("Enter")
+    expect_screen(page, ["Lantern", "Move", "Squall"])
+    expect(page.locator(":focus")).to_have_text("Move")
+    page.on("dialog", lambda dialog: dialog.accept())
+    page.get_by_role("button", name="Unpin all").press("Enter")
+    expect(page.locator(".screen-empty")).to_be_focused()
+
+
+def test_a_card_that_failed_to_load_can_be_tried_again(browser, site):
+    with browser.new_context() as context:
+        page = context.new_page()
+        page.goto(site)
+        page.evaluate("pins => localStorage['rulebinder.pins'] = JSON.stringify(pins)", PINS)
+        page.route("**/card?id=lanterns%2Fmove", lambda route: route.abort(), times=2)
+        page.goto(f"{site}/-/screen")
+        expect_screen(page, ["Lantern", "lanterns/move", "Squall"])
+        again = page.get_by_role("button", name="Try again")
+        failed = again.element_handle()
+        again.click()
+        failed.wait_for_element_state("hidden")
+        expect(again).to_be_focused()
+        again.click()
+        expect_screen(page, ["Lantern", "Move", "Squall"])
+        expect(page.locator(":focus")).to_have_text("Move")
+
+
+def test_a_finger_held_at_the_edge_drags_a_card_past_the_fold(visit):
+    page = visit("/-/screen", PHONE, ["lanterns/move", "lanterns/cave-flood", "tides/squall"])
+    last = page.locator(".screen > .card").nth(2)
+    expect(last).not_to_be_in_viewport()
+    grip, device = page.locator(".handle").first.bounding_box(), page.context.new_cdp_session(page)
+
+    def touch(kind, *points):
+        touches = [{"x": x, "y": y} for x, y in points]
+        device.send("Input.dispatchTouchEvent", {"type": kind, "touchPoints": touches})
+
+    touch("touchStart", (grip["x"] + 12, grip["y"] + 12))
+    touch("touchMove", (100, 400))
+    touch("touchMove", (100, 735))
+    expect(page.locator("footer")).to_be_in_viewport(ratio=0.99)
+    touch("touchMove", (100, last.bounding_box()["y"] + 30))
+    expect(last).to_contain_class("drop-target")
+    touch("touchEnd")
+    expect_screen(page, ["Cave Flood", "Squall", "Move"])

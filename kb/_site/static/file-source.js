@@ -3,7 +3,7 @@
   "use strict";
   const { games, indexes } = JSON.parse(document.getElementById("index").textContent);
   const titles = new Map(indexes.flatMap((index) => index.entries));
-  const INLINE = new Set(["A", "EM", "STRONG", "CODE", "SPAN", "DEL", "MARK"]);
+  const ENDS_NO_LINE = new Set(["A", "EM", "STRONG", "CODE", "SPAN", "DEL", "MARK", "THEAD"]);
   const idOf = (link) => decodeURIComponent(link.hash.slice(1));
   const address = (id) => `#${encodeURI(id)}`;
   const all = (within, selector) => [...within.querySelectorAll(selector)];
@@ -21,7 +21,7 @@
     let text = "";
     for (let child = node.firstChild; child; child = child.nextSibling) text += words(child);
     if (node.tagName === "TD" || node.tagName === "TH") return `${text.replaceAll("\n", " ")}\t`;
-    return INLINE.has(node.tagName) ? text : `${text}\n`;
+    return ENDS_NO_LINE.has(node.tagName) ? text : `${text}\n`;
   }
 
   function textOf(id) {

@@ -3,8 +3,9 @@
   "use strict";
   const { fold, singular, UNSPACED } = Rulebinder;
   // A phrase is matched too, so that nothing inside its quotes is taken for a filter.
+  // No script here may look behind, which Safari before 16.4 cannot parse.
   const FILTER_OR_PHRASE =
-    /(?<!\S)(-?)([^\s":<>=≤≥-][^\s":<>=≤≥]*)(?::?([<>]=?|[=≤≥])|:)("[^"]*"|[^\s"]+)|"[^"]*"/g;
+    /(?:^|\s)(-?)([^\s":<>=≤≥-][^\s":<>=≤≥]*)(?::?([<>]=?|[=≤≥])|:)("[^"]*"|[^\s"]+)|"[^"]*"/g;
   const NUMBER = /^([-+−–$£€]?)(?:(\d{1,3}(?:,\d{3})+(?:\.\d+)?)|(\d+)[/⁄]([1-9]\d*)|(\d+(?:[.,]\d+)?)?([½⅓⅔¼¾⅛])?)$/;
   const VULGAR = { "½": 1 / 2, "⅓": 1 / 3, "⅔": 2 / 3, "¼": 1 / 4, "¾": 3 / 4, "⅛": 1 / 8 };
   const COMPARISONS = {
@@ -47,7 +48,7 @@
       if (!isValid || !isKnown) return whole;
       const passes = test(label, sign, value);
       kept = (kept ?? entries).filter((entry) => passes(entry) !== Boolean(minus));
-      return "";
+      return " ";
     });
     return [rest, kept];
   };
