@@ -10,7 +10,7 @@ from support.webkit import DOWN, ENTER, ESCAPE, webkit_window
 
 site = browsing.site
 
-# The browser's toolbar allows no narrower window, and the phone's styles apply at this width.
+# The driver hangs when asked for a phone's own width, and the phone's styles apply at this one.
 NARROW, WIDE = 480, 1280
 BOX = "form.search [name=q]"
 FITS = "document.documentElement.scrollWidth <= innerWidth"
