@@ -35,6 +35,8 @@ _ENDS = {"term": "</a>", "link": "</a>", "dice": "</span>"}
 _UNMARKED_ITEM = '<li type="none">'
 # In characters: what the column of text holds of a table, and the space around a cell.
 _COLUMN_WIDTH, _CELL_PADDING = 68, 2
+# The style sheets set a table differently from each of these numbers of columns.
+_COLUMN_STEPS = (4, 5, 7, 9, 12)
 
 
 def section_html(
@@ -144,7 +146,10 @@ class _SectionWriter:
         kind = " stats" if is_stats else " wide" if _least_width(table) > _COLUMN_WIDTH else ""
         scroller = f'<div class="table-scroll{kind}" tabindex="0">'
         head = implied_dice(rollable, self._section) + head
-        return f"{scroller}<table>{head}<tbody>{body}</tbody></table></div>"
+        columns = max(map(len, rows), default=0)
+        steps = " ".join(f"columns-{step}" for step in _COLUMN_STEPS if step <= columns)
+        opening = f'<table class="{steps}">' if steps else "<table>"
+        return f"{scroller}{opening}{head}<tbody>{body}</tbody></table></div>"
 
     def _inline(self, rolls: int | None = None) -> str:
         """If it heads a random table, its dice roll the one numbered `rolls`, and are no link."""
