@@ -323,6 +323,10 @@ NOTE_KINDS: dict[str, NoteKind] = {
         "Its secrets are in a second book, {book}, which players do not see.",
         "Nothing to do: that book is replaced, moved and removed with this one.",
     ),
+    "now-hidden": _info(
+        "“{title}” is now hidden from players, since it changes a hidden rule that has gone.",
+        "Withdraw that change if it is a secret, and then show the book again.",
+    ),
     "ocr": _info(
         "Its text came from OCR, which can misread letters and numbers. Check its figures.",
         "Compare it with the book, and correct it under [replace] in rulebinder.toml.",

@@ -1,6 +1,6 @@
 """Adding books to a binder, and removing them."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator
 from dataclasses import asdict
 from pathlib import Path
 from typing import NamedTuple, cast
@@ -81,13 +81,12 @@ def store_books(
     return [added for each in additions for added in _report(each, embedder)]
 
 
-def remove_book(path: Path, name: str, hide: Sequence[str] = ()) -> records.Book:
-    """The books in `hide` are hidden in the same change, so that players never see them between."""
+def remove_book(path: Path, name: str, reveal: bool = False) -> records.Book:
+    """With `reveal`, players may then see the changes that were hidden with its rules."""
 
     def plan(draft: Draft) -> records.Book:
         removed = draft.repo.book(name)
-        for other in map(BookId.parse, hide):
-            draft.edit(other.game).books[other.slug].gm_only = True
+        draft.may_reveal = reveal
         game, slug = BookId.parse(removed["id"])
         del draft.edit(game).books[slug]
         draft.edit(game).books.pop(secrets_slug(slug), None)
@@ -147,6 +146,7 @@ def _report(addition: _Addition, embedder: Embedder) -> Iterator[records.Added]:
             changes = records.Changes(added=new, removed=gone, changed=changed)
         notes = [
             *(embedder.notes(game_id, book.title) if each is stored[0] else ()),
+            *(_hidden_notes(game) if each is stored[0] else ()),
             *_copy_notes(each),
             *_secrets_notes(each),
             *_build_notes(addition, each),
@@ -165,6 +165,10 @@ def _report(addition: _Addition, embedder: Embedder) -> Iterator[records.Added]:
             "moved": records.move_records(addition.moved) if each is stored[0] else [],
             "notes": [cast(records.Note, asdict(note)) for note in notes],
         }
+
+
+def _hidden_notes(game: GameDraft) -> Iterator[Note]:
+    return (make_note("now-hidden", book.title, title=book.title) for book in game.newly_hidden)
 
 
 def _copy_notes(added: Placement) -> Iterator[Note]:

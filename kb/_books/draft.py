@@ -16,6 +16,7 @@ from glossary.entries.slugs import local_passages_of
 from glossary.model.book import Book
 from glossary.model.ids import BookId
 from ingest.forks import aside
+from kb._books.hidden_changes import HiddenChanges
 from kb._model.records import Game
 from kb._queries.repository import Repository
 from kb._search.embeddings.sync import Embedder
@@ -42,6 +43,7 @@ class GameDraft:
     stored: dict[str, Book] = field(init=False)
     is_added_to: bool = False
     moved_from: list[str] = field(default_factory=list)
+    newly_hidden: list[Book] = field(default_factory=list)
 
     def __post_init__(self) -> None:
         self.stored = {book.slug: book for book in self.previous.tree.books}
@@ -106,6 +108,7 @@ class Draft:
         self._conn, self.repo = conn, Repository(conn)
         self.games: dict[str, GameDraft] = {}
         self.moves: list[moves.Move] = []
+        self.hidden_changes, self.may_reveal = HiddenChanges(), False
 
     def edit(self, game_id: str, name: str = "") -> GameDraft:
         """A game that the binder lacks starts with that name, and no books."""
@@ -113,6 +116,7 @@ class Draft:
             stored = (game for game in self.repo.games() if game["id"] == game_id)
             game = next(stored, Game(id=game_id, name=" ".join(name.split())))
             self.games[game_id] = GameDraft(game, load_game(self._conn, game_id), self._conn)
+            self.hidden_changes.add_game(self.games[game_id].previous)
         return self.games[game_id]
 
 
@@ -130,6 +134,7 @@ def apply_change(
             if (state := Repository(db.conn).state()) != planned_on:
                 planned_on, draft = state, Draft(db.conn)
                 result = plan(draft)
+                _keep_hidden(draft)
                 _prepare_vectors(db.conn, draft, embedder)
             if embedder.is_ready:
                 _write(db, draft, embedder)
@@ -141,6 +146,15 @@ def apply_change(
         embedder.embed()
     sweep(path)
     return result
+
+
+def _keep_hidden(draft: Draft) -> None:
+    for each in draft.games.values() if draft.hidden_changes and not draft.may_reveal else ():
+        # A small change takes no rule away.
+        if each.books and not each.patch:
+            each.newly_hidden = list(draft.hidden_changes.revealed(each.built.glossary))
+            for book in each.newly_hidden:
+                book.gm_only = True
 
 
 def _prepare_vectors(conn: sqlite3.Connection, draft: Draft, embedder: Embedder) -> None:

@@ -236,5 +236,10 @@ def rename(game: str, name: str, as_json: bool, db: Path | None) -> None:
 def remove(book: str, db: Path | None) -> None:
     """Take a book out of the binder. `rulebinder list` gives the ids."""
     with own_binder(db) as binder:
+        shown = {b["id"] for game in binder.games() for b in game["books"] if not b["gm_only"]}
         removed = binder.remove(book)
+        hidden = [b for game in binder.games() for b in game["books"] if b["gm_only"]]
     say(f"Removed {removed['title']} ({removed['id']}).")
+    for each in hidden:
+        if each["id"] in shown:
+            say(f"{each['title']} ({each['id']}) changes its rules, so is now hidden from players.")

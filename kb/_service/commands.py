@@ -161,8 +161,8 @@ def reread(binder: BinderFile, names: Sequence[str], options: Options) -> Reread
     return {"books": read, "skipped": skipped}
 
 
-def remove(binder: BinderFile, book: str, hide: Sequence[str] = ()) -> Book:
-    return remove_book(binder.path, str(_book_id(binder, book)), hide)
+def remove(binder: BinderFile, book: str, reveal: bool = False) -> Book:
+    return remove_book(binder.path, str(_book_id(binder, book)), reveal)
 
 
 def edit(binder: BinderFile, book: str, change: BookEdit) -> Edited:

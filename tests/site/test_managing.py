@@ -119,6 +119,28 @@ def test_removing_a_hidden_book_shows_its_rulings_only_if_asked(visitors, typed,
     assert "warden" in owner.get(HOUSE_RULES).text
 
 
+def test_the_command_line_says_what_a_removal_hides(binder, binder_path, run):
+    binder.house("lanterns/move", "Go twice.")
+    binder.edit("core", gm_only=True)
+    assert "so is now hidden from players" in run("remove", "core").stdout
+
+
+def test_a_ruling_stays_hidden_when_a_new_version_drops_its_rule(visitors, binder, write):
+    owner, player = visitors
+    rest = "# Gate\n\nIt opens at dawn.\n\n# Moat\n\nIt is full of eels.\n\n"
+    binder.add(write("plots.md", f"{rest}# Warden\n\nHe has a key."), game="Lanterns", gm_only=True)
+    binder.house("lanterns/warden", "He is the traitor.")
+    binder.house("lanterns/move", "Go twice.")
+    binder.edit("plots", gm_only=False)
+    assert len(rulings(player)) == 2
+    binder.edit("plots", gm_only=True)
+    binder.add(write("plots.md", f"{rest}# Warden\n\nHe has two keys."))
+    assert [text for *_, text in rulings(player)] == ["Go twice."]
+    (added,) = binder.add(write("plots.md", rest))
+    assert added["notes"][0]["message"].startswith("“Rulings” is now hidden from players")
+    assert (len(rulings(owner)), rulings(player)) == (2, [])
+
+
 def test_a_book_is_read_again_in_one_job_however_often_the_button_is_pressed(visitors):
     owner, _ = visitors
     form = owner.get(BOOK)

@@ -68,20 +68,15 @@ async def remove(visit: Visit) -> Answer:
 
     book = _book_id(visit)
 
-    def to_hide(queries: Queries) -> dict[str, str]:
-        if visit.form.text("changes") == "show":
-            return {}
-        return {each["id"]: each["title"] for each in queries.books_revealed_without(book)}
-
-    hide = await visit.read(to_hide)
-
     def check(queries: Queries) -> None:
-        if queries.book_version(book) != visit.form.text("version") or to_hide(queries) != hide:
+        if queries.book_version(book) != visit.form.text("version"):
             raise Conflict("This book has changed since you were asked, so it was not removed.")
 
-    removed = await visit.change(lambda binder: commands.remove(binder, book, list(hide)), check)
-    hidden = "".join(f" Players cannot see “{title}”." for title in hide.values())
-    return Done(MANAGE, f"“{removed['title']}” is removed.{hidden}")
+    reveal = visit.form.text("changes") == "show"
+    hidden = [] if reveal else await visit.read(lambda q: q.books_revealed_without(book))
+    removed = await visit.change(lambda binder: commands.remove(binder, book, reveal), check)
+    said = "".join(f" Players cannot see “{each['title']}”." for each in hidden)
+    return Done(MANAGE, f"“{removed['title']}” is removed.{said}")
 
 
 async def show_game(visit: Visit) -> Answer:
