@@ -45,8 +45,10 @@ class Tally:
     def add_book(self, book: Book) -> None:
         """A row that has become a passage is held twice, and counts twice."""
         for passage in book.passages:
-            self.characters += len(passage.body.text)
-            self.pieces += len(passage.body.pieces)
+            # By the gaps in its text, which spares reading a stored passage's layout.
+            text = passage.body.text
+            self.characters += len(text)
+            self.pieces += bool(text) + text.count("\t") + text.count("\n") - text.count("\n\n")
         self.passages += len(book.passages)
         self._check()
 

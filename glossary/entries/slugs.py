@@ -78,8 +78,7 @@ def keep_names(
     entries: list[Entry], tree: Tree, previous: PreviousBuild, earlier: dict[Passage, Passage]
 ) -> dict[str, Entry] | None:
     """As `name_entries`, if the entries are the previous build's but for some with unused names."""
-    titles = previous.book_titles
-    if any(titles.get(book.slug, book.title) != book.title for book in tree.books):
+    if _retitling_matters(tree, previous):
         return None
     known = {e: previous.slugs[earlier[e.home]] for e in entries if e.home in earlier}
     by_slug = {slug: entry for entry, slug in known.items()}
@@ -102,6 +101,20 @@ def keep_names(
     for slug, entry in by_slug.items():
         entry.slug, entry.qualifier = slug, previous.qualifiers.get(slug, "")
     return {old: by_slug[new] for old, new in previous.redirects.items()}
+
+
+def _retitling_matters(tree: Tree, previous: PreviousBuild) -> bool:
+    """A book's title can qualify a namesake, and then it competes with the other titles."""
+    pairs = [(previous.book_titles.get(book.slug, book.title), book.title) for book in tree.books]
+    changed = [title for pair in pairs if pair[0] != pair[1] for title in pair]
+    if not changed:
+        return False
+    others = {
+        *previous.qualifiers.values(),
+        *(old for old, new in pairs if old == new),
+        *(bare_title(passage.title) for passage in tree if tree.children(passage)),
+    }
+    return len(set(changed)) < len(changed) or not others.isdisjoint(changed)
 
 
 def _wanted_slugs(entries: list[Entry], printed: set[Entry], tree: Tree) -> dict[Entry, str]:

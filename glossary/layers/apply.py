@@ -1,13 +1,13 @@
 """Laying errata and house rules over the entries of the same name."""
 
 import re
-from functools import cache
 
 from glossary.entries.passage_lookup import PassageLookup
 from glossary.entries.previous_build import PreviousBuild, former_targets
 from glossary.layers.entry_names import EntryNames, listed, short_path, split_path
 from glossary.layers.replace_or_amend import accounts_for, closest, is_instruction, parts, restates
 from glossary.layers.rulings import RulingTargets, ruling_effect
+from glossary.memo import memoized
 from glossary.model.book import RULINGS, Book, Effect, Entry, LayerReason, Passage
 from glossary.model.glossary import Glossary
 from glossary.notes import Note, make_note
@@ -74,7 +74,7 @@ class _Layers:
         self._glossary, self._tree, self._lookup = glossary, glossary.tree, lookup
         self._entry_of, self._notes = glossary.entry_of, glossary.notes
         self._names = EntryNames(glossary.entries)
-        self._gathers_changes = cache(self._is_a_list_of_changes)
+        self._gathers_changes = memoized(self._is_a_list_of_changes)
 
     def lay(self, book: Book) -> None:
         stated: dict[Passage, Effect] = {}

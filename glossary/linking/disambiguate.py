@@ -12,6 +12,7 @@ from glossary.linking.ranking import CandidateRanker, is_near
 from glossary.linking.term_statistics import TermStatistics
 from glossary.linking.topics import Topics, explains_column
 from glossary.linking.wordings import may_be_action
+from glossary.memo import memoized
 from glossary.model.book import Entry, LinkReason, Passage, without_table_rows
 from glossary.model.tree import Tree
 from glossary.text.language import function_words
@@ -75,7 +76,7 @@ class Disambiguator:
         self._topics = Topics(tree, statistics)
         self._ranker = CandidateRanker(tree, statistics, self._similarity, self._topics)
         self._explains_column = cache(explains_column)
-        self._needs_capital = cache(self._is_written_as_a_name)
+        self._needs_capital = memoized(self._is_written_as_a_name)
 
     def resolve(
         self, mention: Mention, *, cited: bool, listed: list[Entry] | None

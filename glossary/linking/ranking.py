@@ -1,7 +1,6 @@
 """Which of several entries with one name a mention means."""
 
 import re
-from functools import cache
 from statistics import median_high
 
 from glossary.entries.similarity import PassageSimilarity
@@ -9,6 +8,7 @@ from glossary.linking.mentions import Mention
 from glossary.linking.names import form_of
 from glossary.linking.term_statistics import TermStatistics
 from glossary.linking.topics import Topics
+from glossary.memo import memoized
 from glossary.model.book import Entry, Passage, without_table_rows
 from glossary.model.tree import Tree
 from glossary.text.language import function_words
@@ -42,7 +42,7 @@ class CandidateRanker:
     ) -> None:
         self._topics = topics
         self._tree, self._statistics, self._similarity = tree, statistics, similarity
-        self._prior, self._labels = cache(self._find_prior), cache(self._find_labels)
+        self._prior, self._labels = memoized(self._find_prior), memoized(self._find_labels)
 
     def best(self, mention: Mention, entries: list[Entry], cited: bool) -> Entry:
         if len(entries) == 1:

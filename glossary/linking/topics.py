@@ -1,9 +1,8 @@
 """Entries whose heading means less than it says, as "Spells" does in a chapter on wands."""
 
-from functools import cache
-
 from glossary.entries.definitions import is_in_glossary, subjects
 from glossary.linking.term_statistics import TermStatistics
+from glossary.memo import memoized
 from glossary.model.body import Table
 from glossary.model.book import Entry, Passage, without_table_rows
 from glossary.model.tree import Tree
@@ -19,8 +18,8 @@ class Topics:
     def __init__(self, tree: Tree, statistics: TermStatistics) -> None:
         self._tree, self._statistics = tree, statistics
         self._everyone = set(stems(_EVERYONE, "en"))
-        self._subjects, self._text = cache(self._find_subjects), cache(self._find_text)
-        self._opens_with_subject = cache(self._find_opening)
+        self._subjects, self._text = memoized(self._find_subjects), memoized(self._find_text)
+        self._opens_with_subject = memoized(self._find_opening)
 
     def is_narrow(self, entry: Entry) -> bool:
         """A book emphasises its general terms, which outweighs a subject named in passing."""

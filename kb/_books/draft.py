@@ -181,7 +181,9 @@ def _write(db: Database, draft: Draft, embedder: Embedder) -> None:
             for slug, revised in each.revisions.items():
                 if not each.is_only_reread(slug):
                     revisions.record(db.conn, BookId(game_id, slug), revised)
-        retire_ids(db.conn, game_id, each.previous)
+        # A patch puts no id out of use, but may bring one back.
+        if each.previous.retired or not (each.books and each.patch):
+            retire_ids(db.conn, game_id, each.previous)
     revisions.forget_orphans(db.conn)
     moves.prune(db.conn)
     findings.forget_orphans(db.conn)

@@ -161,10 +161,12 @@ def reread(binder: BinderFile, names: Sequence[str], options: Options) -> Reread
     return {"books": read, "skipped": skipped}
 
 
+@relaxed_gc()
 def remove(binder: BinderFile, book: str, reveal: bool = False) -> Book:
     return remove_book(binder.path, str(_book_id(binder, book)), reveal)
 
 
+@relaxed_gc()
 def edit(binder: BinderFile, book: str, change: BookEdit) -> Edited:
     if change == BookEdit():
         raise RulebinderError("Say what to change, such as --title TEXT or --game NAME.")
@@ -179,6 +181,7 @@ def edit(binder: BinderFile, book: str, change: BookEdit) -> Edited:
     return edit_book(binder.path, _book_id(binder, book), change)
 
 
+@relaxed_gc()
 def rename(binder: BinderFile, game: str, name: str) -> Game:
     with binder.queries() as queries:
         game = queries.game(game)["id"]

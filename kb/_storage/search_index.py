@@ -11,10 +11,10 @@ import sys
 from array import array
 from collections import Counter, defaultdict
 from collections.abc import Iterator
-from functools import cache
 from typing import TYPE_CHECKING, NamedTuple
 
 from glossary.errors import BinderError
+from glossary.memo import memoized
 from glossary.model.book import Entry
 from glossary.text.language import Stems
 from glossary.text.names import bare_title, name_key, tokenizer
@@ -65,7 +65,7 @@ class Indexer:
     def __init__(self, glossary: "Glossary") -> None:
         self._book_of = glossary.tree.book_of
         self._vocabularies = {book.language: Stems(book.language) for book in glossary.tree.books}
-        self._stemmed_title = cache(self._stem_title)
+        self._stemmed_title = memoized(self._stem_title)
 
     def _stem_title(self, title: str, language: str) -> str:
         found = tokenizer(title, language).findall(title)
