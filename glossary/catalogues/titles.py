@@ -96,11 +96,11 @@ def _heading_over(homes: list[Passage], tree: Tree) -> str:
 
 def _spanning(homes: list[Passage], tree: Tree) -> list[str]:
     """Headings over most of a book that has far more in it than these things."""
-    passages, things = tree.book_of[homes[0]].passages, set(homes)
-    within = sum(each in things or not things.isdisjoint(each.ancestors()) for each in passages)
-    sizes = Counter(above for passage in passages for above in passage.ancestors())
-    least = max(_MOST * len(passages), _FAR_MORE * within)
-    return [bare_title(passage.title) for passage, size in sizes.items() if size > least]
+    book, things, sizes = tree.book_of[homes[0]], set(homes), tree.descendants
+    outermost = (each for each in things if things.isdisjoint(each.ancestors()))
+    within = sum(1 + sizes[each] for each in outermost if tree.book_of[each] is book)
+    least = max(_MOST * len(book.passages), _FAR_MORE * within)
+    return [bare_title(p.title) for p in sizes if sizes[p] > least and tree.book_of[p] is book]
 
 
 def _container(homes: list[Passage], tree: Tree) -> str:

@@ -1,7 +1,8 @@
 """One game's books, and how their passages hang together."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import cached_property
 from typing import Protocol, TypeVar
 
 from glossary.model.body import Content, readable_text
@@ -36,6 +37,15 @@ class Tree:
 
     def __iter__(self) -> Iterator[Passage]:
         return iter(self.book_of)
+
+    @cached_property
+    def descendants(self) -> Counter[Passage]:
+        """How many passages stand anywhere beneath each."""
+        counts: Counter[Passage] = Counter()
+        for passage in reversed(self.book_of):
+            if passage.parent:
+                counts[passage.parent] += 1 + counts[passage]
+        return counts
 
     def children(self, passage: Passage) -> list[Passage]:
         return self._children.get(passage, [])

@@ -20,7 +20,7 @@ MAY_IMPORT = {
 # A package's folders and files, lowest first. Each may import only from the rows above it.
 ORDER = {
     "glossary": [
-        "aside errors notes",
+        "aside errors memo notes",
         "text",
         "model",
         "dice templates",
