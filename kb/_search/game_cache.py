@@ -43,5 +43,6 @@ class GameCache(Generic[_Value]):
                 others = list(filter(os.path.exists, self._slots))[1 - _MOST_BINDERS :]
                 self._slots = {other: self._slots[other] for other in others}
             before = self._slots.pop(file, {})
-            self._slots[file] = {state: before.get(state) or Slot() for state in states}
+            # Datasette's connections give rows that equal no tuple.
+            self._slots[file] = {state: before.get(state) or Slot() for state in map(tuple, states)}
             return self._slots[file]

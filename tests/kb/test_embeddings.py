@@ -16,6 +16,7 @@ from kb._search.embeddings import model_files, similarities
 from kb._search.embeddings.chunks import chunks
 from support.environment import ROOT, need
 from support.samples import LANTERNS, TIDES
+from support.site import Site
 
 HUNGER = "# Rations\n\nEat one loaf a day, or grow weak with hunger.\n"
 FOOD = "how much food do I require"
@@ -296,3 +297,11 @@ def test_the_starter_library_can_be_embedded(model, binder, run):
     assert {game for (game,) in sql(binder, "select game from vectors")} == {
         game["id"] for game in binder.games()
     }
+
+
+def test_the_site_searches_by_meaning_before_and_after_a_ruling(embedded):
+    site, query = Site([embedded.path]), "how do I see in the dark"
+    for ruling in ("It flickers.", "It hisses."):
+        hits = site.get(f"/-/rules/search.json?q={query}").json()["hits"]
+        assert [hit["id"] for hit in hits] == [hit["id"] for hit in embedded.search(query)] != []
+        embedded.house(hits[0]["id"], ruling)
