@@ -10,7 +10,7 @@ from kb._model.fixes import EntryFix
 from kb._service.binder_file import BinderFile
 from kb._service.fixes.commands import fix_entry
 
-ROUNDS = 3
+ROUNDS = 5
 
 
 def run(options, folder):
@@ -36,7 +36,7 @@ def run(options, folder):
             "An erratum": erratum,
             "An unused alias": lambda e: fix("alias", e, f"Xq {e['title']}"),
             "An entry's title": lambda e: fix("retitle", e, f"Xq {e['title']}"),
-            "A book's title": lambda e: binder.edit(book, title=e["title"]),
+            "A book's title": lambda e: binder.edit(book, title=f"Handbook of {e['title']}"),
         }
         print(f"{'':18}{'median s':>10}{'of adding':>11}")
         for name, change in changes.items():
