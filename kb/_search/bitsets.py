@@ -10,7 +10,7 @@ from glossary.text.names import UNSPACED, fold
 from kb._search import sql
 from kb._search.index_cache import GameIndex, starting_with
 from kb._search.query_syntax import Condition
-from kb._storage.search_index import IN_NAME, STRENGTH, read_postings
+from kb._storage.search_index import IN_NAME, STRENGTH
 
 # For `bytes.translate`: a full byte where a posting's stem is in the entry itself, or in its name.
 PRESENT = bytes(255 * bool(code & STRENGTH) for code in range(256))
@@ -37,19 +37,17 @@ class Bitsets:
         first, *others = map(self._phrase_postings, alternatives)
         for other in others:
             unfilled = int.from_bytes(first.translate(_ABSENT)) & int.from_bytes(other)
-            first = bytearray(self.unpacked(int.from_bytes(first) | unfilled))
-        return bytes(first)
+            first = self.unpacked(int.from_bytes(first) | unfilled)
+        return first
 
-    def _stem_postings(self, stem: str) -> bytearray:
-        return read_postings(self._conn, self._index.game, stem, self.size)
+    def _stem_postings(self, stem: str) -> bytes:
+        return self._index.postings(self._conn, stem)
 
-    def _phrase_postings(self, phrase: str) -> bytearray:
+    def _phrase_postings(self, phrase: str) -> bytes:
         if " " not in phrase:
             return self._stem_postings(phrase)
         having = self._having(phrase, most_checked=None if UNSPACED.match(phrase) else _MAX_CHECKED)
-        return bytearray(
-            self.unpacked(having & int.from_bytes(self._stem_postings(phrase.split()[0])))
-        )
+        return self.unpacked(having & int.from_bytes(self._stem_postings(phrase.split()[0])))
 
     def _having(
         self, phrase: str, *, in_title: bool = False, most_checked: int | None = None

@@ -16,10 +16,13 @@ from glossary.text.names import ELIDING, fold, name_key, singular, tokenizer
 from kb._search.game_cache import GameCache
 from kb._search.kana import fold_kana
 from kb._search.synonyms import cardinal
+from kb._storage.search_index import read_postings
 
 # These two bound the time taken by a name that hundreds of entries have, and by a short prefix.
 _MAX_TITLES_COMPARED = 20
 _MAX_WITH_PREFIX = 2000
+# Concepts share most of their words, so postings are kept, up to this many bytes for a game.
+_POSTINGS_KEPT = 8_000_000
 _JOINING = frozenset({"a", "an", "and", "for", "of", "the"})
 
 # An entry's prior says how likely it is to be wanted, whatever the query. It is from 0 to this.
@@ -85,6 +88,15 @@ class GameIndex:
         stored = conn.execute("select stems from lexicons where game = ?", [game]).fetchone()
         # From each stem to the number of entries that have it, followed by its spellings.
         self._lexicon: dict[str, list[str]] = json.loads(stored[0]) if stored else {}
+        self._postings: dict[str, bytes] = {}
+
+    def postings(self, conn: sqlite3.Connection, stem: str) -> bytes:
+        """The stem's byte for each entry."""
+        if (found := self._postings.get(stem)) is None:
+            if len(self._postings) * self.size > _POSTINGS_KEPT:
+                self._postings.clear()
+            found = self._postings[stem] = bytes(read_postings(conn, self.game, stem, self.size))
+        return found
 
     @cached_property
     def priors(self) -> bytes:

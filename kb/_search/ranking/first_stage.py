@@ -56,17 +56,20 @@ class FirstStage:
             yield number, words * self.strength + _WEIGHTS.constant
 
 
+def _value(code: int) -> float:
+    in_path = _WEIGHTS.in_path * bool(code & IN_PATH)
+    in_opening = _OPENING_WEIGHT * bool(code & IN_OPENING)
+    bm25 = _WEIGHTS.bm25 * (code & STRENGTH) / STRENGTH
+    return _WEIGHTS.coverage + bm25 + in_path + in_opening + _NAME_WEIGHT * bool(code & IN_NAME)
+
+
+_VALUES = [0, *map(_value, range(1, 256))]
+
+
 @cache
 def _posting_scores(percent: int) -> bytes:
     """For `bytes.translate`: from a posting to what it scores, for a term with that share."""
-
-    def value(code: int) -> float:
-        in_path = _WEIGHTS.in_path * bool(code & IN_PATH)
-        in_opening = _OPENING_WEIGHT * bool(code & IN_OPENING)
-        bm25 = _WEIGHTS.bm25 * (code & STRENGTH) / STRENGTH
-        return _WEIGHTS.coverage + bm25 + in_path + in_opening + _NAME_WEIGHT * bool(code & IN_NAME)
-
-    return bytes([0, *(round(value(code) * _SCALE * percent / 100) for code in range(1, 256))])
+    return bytes([round(value * _SCALE * percent / 100) for value in _VALUES])
 
 
 @cache

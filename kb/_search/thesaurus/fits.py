@@ -101,15 +101,18 @@ def _terms(index: GameIndex, concept: int) -> list[tuple[str, float]]:
     return nlargest(_MAX_TERMS, weights, key=itemgetter(1))
 
 
+def _value(code: int) -> float:
+    places = _NAME_WEIGHT * bool(code & IN_NAME) + _OPENING_WEIGHT * bool(code & IN_OPENING)
+    return ((code & STRENGTH) / STRENGTH + places) / (1 + _NAME_WEIGHT + _OPENING_WEIGHT)
+
+
+_VALUES = list(map(_value, range(256)))
+
+
 @cache
 def _posting_scores(most: int) -> bytes:
     """For `bytes.translate`: from a posting to what it scores, out of `most`."""
-
-    def value(code: int) -> float:
-        places = _NAME_WEIGHT * bool(code & IN_NAME) + _OPENING_WEIGHT * bool(code & IN_OPENING)
-        return ((code & STRENGTH) / STRENGTH + places) / (1 + _NAME_WEIGHT + _OPENING_WEIGHT)
-
-    return bytes(round(most * value(code)) for code in range(256))
+    return bytes([round(most * value) for value in _VALUES])
 
 
 _cache: WeakKeyDictionary[GameIndex, _Fits] = WeakKeyDictionary()
@@ -122,7 +125,7 @@ def fit_of(conn: sqlite3.Connection, index: GameIndex, concept: int) -> Fit:
         total, scores = sum(weight for _, weight in terms) or 1, 0
         for stem, weight in terms:
             table = _posting_scores(int(_MAX_SCORE * weight / total))
-            scores += int.from_bytes(bitsets.postings([stem]).translate(table))
+            scores += int.from_bytes(index.postings(conn, stem).translate(table))
         by_title, by_text = fits.by_title(index, concept), bitsets.unpacked(scores)
         ranked = list(islice(bitsets.best_first(by_text), _BEST))
         # Midway between an entry's share of the concept's words, and of the best entry's score.

@@ -1,7 +1,7 @@
 """Which concepts a query is about, whatever the game."""
 
 import math
-from collections import Counter, defaultdict
+from collections import defaultdict
 from functools import cache, lru_cache
 from heapq import nlargest
 from itertools import chain, pairwise
@@ -23,6 +23,8 @@ _BASE_WEIGHT = 4.0
 # The concepts that are kept. A runner-up counts for its share of the best score, to this power.
 _MAX_MATCHES, _SHARPNESS, _MIN_SHARE = 5, 3, 0.5
 _CACHED_WORDS = 1 << 13
+# A stem may end in one of these where its word does not: "parri", "hide" of "hiding", "wolf".
+_RESPELT_ENDS = "iefl"
 
 
 class Thesaurus:
@@ -34,8 +36,12 @@ class Thesaurus:
         self._stem = stemmer("en")
         # For each concept, how often it has each word.
         self.counts = list(map(_word_counts, self.concepts))
+        self._concepts_with: dict[str, list[int]] = defaultdict(list)
+        for number, counts in enumerate(self.counts):
+            for word in counts:
+                self._concepts_with[word].append(number)
         # For each word, how many concepts have it.
-        self.frequencies = Counter(chain.from_iterable(self.counts))
+        self.frequencies = {word: len(found) for word, found in self._concepts_with.items()}
         self.sorted_words = sorted(self.frequencies)
         self._phrases = [f" {' ; '.join(chain(*each[1:]))} " for each in self.concepts]
         self._postings = lru_cache(_CACHED_WORDS)(self._find_postings)
@@ -68,18 +74,18 @@ class Thesaurus:
         ]
 
     def _find_spellings(self, word: str) -> list[str]:
-        """Its words with the same stem, of which stemming may have changed the last letter."""
+        """Its words with the same stem."""
         stem = self._stem(word)
-        alike = starting_with(self.sorted_words, stem[: max(3, len(stem) - 1)])
+        start = stem[:-1] if len(stem) > 3 and stem[-1] in _RESPELT_ENDS else stem
+        alike = starting_with(self.sorted_words, start)
         found = {each for each in alike if self._stem(each) == stem}
         return sorted(found | ({word} if word in self.frequencies else set()))
 
     def _find_postings(self, word: str) -> tuple[float, list[tuple[int, float]]]:
         found: dict[int, float] = defaultdict(float)
         for spelling in self.spellings(word):
-            for number, counts in enumerate(self.counts):
-                if spelling in counts:
-                    found[number] += counts[spelling]
+            for number in self._concepts_with[spelling]:
+                found[number] += self.counts[number][spelling]
         idf = math.log(len(self.concepts) / (len(found) or 1))
         return idf, [(number, idf * saturated(count)) for number, count in found.items()]
 
