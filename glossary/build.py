@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
+from itertools import chain
 
 from glossary import snapshot
 from glossary.aside import Aside, in_turn
@@ -19,15 +20,18 @@ from glossary.entries.passage_lookup import PassageLookup
 from glossary.entries.previous_build import PreviousBuild, match_previous_passages
 from glossary.entries.rearrange import rearrange
 from glossary.entries.slugs import keep_names, local_passages_of, name_entries
+from glossary.entries.term_uses import KnownNames
 from glossary.layers.apply import lay_over
 from glossary.layers.changes import as_printed, find_changes, tree_without
 from glossary.layers.errata_lists import split_changes
-from glossary.linking import Conventions, find_links, link_changes
-from glossary.linking.overrides import LinkOverrides
+from glossary.linking import Conventions, find_links, link_again, link_changes
+from glossary.linking.affected import mentioning
+from glossary.linking.overrides import LinkOverrides, unlinked
 from glossary.lint.undefined_terms import undefined_terms
 from glossary.model.book import Book, Entry, Passage
 from glossary.model.glossary import BookNotes, Glossary
 from glossary.model.tree import Tree
+from glossary.text.names import rule_key
 
 
 @dataclass(slots=True)
@@ -41,6 +45,9 @@ class BuildState:
     merge_notes: BookNotes = field(default_factory=list)
     labels: Labels = field(init=False)
     conventions: Conventions = field(init=False)
+    # The aliases and the `unlink` corrections that the printed passages' links were made with.
+    linked_aliases: dict[str, list[str]] = field(init=False)
+    unlinked: set[tuple[str, str]] = field(init=False)
 
 
 class _OutOfDate(Exception):
@@ -136,6 +143,8 @@ def learn(state: BuildState) -> None:
         )
     glossary.links, glossary.dangling = printed.links, printed.dangling
     glossary.undefined_terms = printed.undefined_terms
+    state.linked_aliases = {entry.slug: entry.aliases for entry in printed.entries}
+    state.unlinked = unlinked(glossary.tree.books)
 
 
 def _catalogued(printed: Glossary) -> object:
@@ -157,11 +166,46 @@ def restore_learning(state: BuildState) -> None:
             raise _OutOfDate
         state.labels, state.conventions = snapshot.restore_learning(printed, stored)
     glossary.dangling, glossary.undefined_terms = printed.dangling, printed.undefined_terms
+    state.linked_aliases, state.unlinked = state.previous.aliases, state.previous.unlinked
+
+
+def apply_owner_aliases(state: BuildState) -> None:
+    """Nothing is learned from them, so one more alters only the passages that have its words."""
+    glossary = state.glossary
+    add_owner_aliases(glossary)
+    if given := KnownNames(chain(*glossary.owner_aliases.values())).keys:
+        for entry in glossary.entries:
+            entry.inner_terms = [term for term in entry.inner_terms if rule_key(term) not in given]
+        terms = glossary.undefined_terms
+        glossary.undefined_terms = [each for each in terms if rule_key(each.term) not in given]
+
+
+def update_links(state: BuildState) -> None:
+    glossary, tree = state.glossary, state.glossary.tree
+    names = {
+        name
+        for entry in glossary.entries
+        if entry.home not in glossary.changes
+        and entry.aliases != (before := state.linked_aliases.get(entry.slug, []))
+        for name in set(entry.aliases).symmetric_difference(before)
+    }
+    stale = mentioning(names, tree, tree)
+    # What was learned has the references that dangle without any of the owner's aliases.
+    given = list(chain(*glossary.owner_aliases.values()))
+    stale |= mentioning(given, {each.passage for each in glossary.dangling}, tree)
+    for source, _ in state.unlinked ^ unlinked(tree.books):
+        stale.update(state.lookup.named(source))
+    glossary.relinked = stale - glossary.changes
+    if glossary.relinked:
+        with as_printed(glossary) as printed:
+            printed.links, printed.dangling = glossary.links, glossary.dangling
+            overrides = LinkOverrides(glossary, state.lookup, notes=[])
+            link_again(printed, glossary.relinked, state.conventions, overrides)
+        glossary.links, glossary.dangling = printed.links, printed.dangling
 
 
 def apply_changes(state: BuildState) -> None:
     glossary = state.glossary
-    add_owner_aliases(glossary)
     link_changes(glossary, state.conventions, LinkOverrides(glossary, state.lookup, glossary.notes))
     amend_fields(glossary, state.labels)
 
@@ -192,11 +236,18 @@ PASSES: tuple[_Pass, ...] = (
     assign_slugs,
     assign_parents,
     learn,
+    apply_owner_aliases,
+    update_links,
     apply_changes,
 )
 # The same, with the slow passes' results taken from the previous build.
 _ENTRIES_FROM_SNAPSHOT = (restore_merges, match_previous, apply_layers, keep_slugs)
-_FROM_SNAPSHOT = (*_ENTRIES_FROM_SNAPSHOT, assign_parents, restore_learning, apply_changes)
+_FROM_SNAPSHOT = (
+    *_ENTRIES_FROM_SNAPSHOT,
+    assign_parents,
+    restore_learning,
+    *PASSES[PASSES.index(learn) + 1 :],
+)
 
 
 def build_glossary(books: list[Book], previous: PreviousBuild, aside: Aside = in_turn) -> Glossary:
@@ -204,9 +255,9 @@ def build_glossary(books: list[Book], previous: PreviousBuild, aside: Aside = in
 
 
 def build_changes(books: list[Book], previous: PreviousBuild) -> Glossary | None:
-    """None unless the books differ from the previous build's only in their `changes`.
+    """None unless the books differ from the previous build's only in small changes.
 
-    It lacks what those cannot alter: other passages' links, tags and catalogues.
+    It lacks what those cannot alter: most passages' links, tags and catalogues.
     """
     try:
         return _build(books, previous, _FROM_SNAPSHOT)

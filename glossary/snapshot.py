@@ -18,7 +18,7 @@ from glossary.model.tree import Tree
 from glossary.notes import Note
 
 # Raise it whenever a pass comes to give other results, so that stored games are built afresh.
-_VERSION = 1
+_VERSION = 2
 _STATS = [each.name for each in fields(TermStats)]
 
 Snapshot = dict[str, Any]
@@ -81,10 +81,7 @@ def books_digest(tree: Tree) -> str:
 def layers_digest(printed: Glossary) -> str:
     """Of all else that the learning passes go by."""
     tree = printed.tree
-    linking = [
-        (book.corrections.never_link, book.corrections.unlink, book.corrections.link)
-        for book in tree.books
-    ]
+    linking = [(book.corrections.never_link, book.corrections.link) for book in tree.books]
     laid = [
         (tree.order[each], each.effect, tree.order[printed.entry_of[each].home])
         for each in tree
@@ -95,7 +92,6 @@ def layers_digest(printed: Glossary) -> str:
             _text(tree, overlays=True),
             laid,
             [each for each in linking if any(each)],
-            [(tree.order[entry.home], names) for entry, names in printed.owner_aliases.items()],
             [(at, e.withdrawn) for at, e in enumerate(printed.entries) if not e.listed],
         ]
     )

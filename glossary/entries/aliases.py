@@ -8,7 +8,6 @@ from glossary.entries.passage_lookup import PassageLookup
 from glossary.entries.slugs import generality
 from glossary.model.book import Entry, Passage
 from glossary.model.glossary import BookNotes, Glossary
-from glossary.model.tree import Tree
 from glossary.text.names import WORD, bare_title, fold, name_key, rule_key, title_tag
 
 _ABBREVIATION = re.compile(r"[^\W\d_]{2,5}")
@@ -40,7 +39,6 @@ _OPENING = 400
 _SHORTEST_HALF = 4
 # People abbreviate names of up to this many words by their initials.
 _MOST_INITIALS = 4
-_LETTERS, _STEM_LENGTH = re.compile(r"[^\W_]+"), 3
 
 
 def find_aliases(glossary: Glossary) -> None:
@@ -80,26 +78,6 @@ def owner_aliases(
 def add_owner_aliases(glossary: Glossary) -> None:
     for entry, aliases in glossary.owner_aliases.items():
         _add(entry, aliases)
-
-
-def without_unused(given: dict[Entry, list[str]], tree: Tree) -> dict[Entry, list[str]]:
-    """Those that some text seems to have, whatever their words' endings."""
-    if not given:
-        return {}
-    text = "\n".join([passage.body.text for passage in tree]).lower()
-
-    def is_used(alias: str) -> bool:
-        starts = [
-            word[: max(_STEM_LENGTH, len(word) - 3)] for word in _LETTERS.findall(alias.lower())
-        ]
-        pattern = r"\w*\W*".join(starts)
-        return not alias.isascii() or any(
-            not text[found.start() - 1 : found.start()].isalpha()
-            for found in re.finditer(pattern, text)
-        )
-
-    used = {entry: list(filter(is_used, aliases)) for entry, aliases in given.items()}
-    return {entry: aliases for entry, aliases in used.items() if aliases}
 
 
 def _add(entry: Entry, aliases: list[str]) -> None:

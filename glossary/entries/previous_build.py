@@ -26,8 +26,9 @@ class PreviousBuild:
 
     `local` are the passages of local entries. `retired` has the digests of the slugs that had
     gone out of use, each with those of the rules that it stood for. `ruled_on` has the slug
-    that each new ruling is made for. `qualifiers` and `book_titles` are by slug, and `snapshot` is
-    what was learned from its text.
+    that each new ruling is made for. `qualifiers`, `aliases`, `inner_terms` and `book_titles` are
+    by slug. `unlinked` has its books' `unlink` corrections, and `snapshot` is what was learned from
+    its text.
     """
 
     tree: Tree = field(default_factory=lambda: Tree([]))
@@ -37,7 +38,10 @@ class PreviousBuild:
     retired: dict[str, set[str]] = field(default_factory=dict)
     ruled_on: dict[Passage, str] = field(default_factory=dict)
     qualifiers: dict[str, str] = field(default_factory=dict)
+    aliases: dict[str, list[str]] = field(default_factory=dict)
+    inner_terms: dict[str, list[str]] = field(default_factory=dict)
     book_titles: dict[str, str] = field(default_factory=dict)
+    unlinked: set[tuple[str, str]] = field(default_factory=set)
     snapshot: dict[str, Any] = field(default_factory=dict)
 
     @property

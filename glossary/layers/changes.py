@@ -8,7 +8,6 @@ from collections.abc import Container, Iterator
 from contextlib import contextmanager
 from dataclasses import replace
 
-from glossary.entries.aliases import without_unused
 from glossary.model.book import Passage
 from glossary.model.glossary import Glossary
 from glossary.model.tree import Tree
@@ -41,10 +40,7 @@ def tree_without(tree: Tree, left_out: Container[Passage]) -> Tree:
 
 @contextmanager
 def as_printed(glossary: Glossary) -> Iterator[Glossary]:
-    """The same entries, which for the while have the passages that they had before any layer.
-
-    The owner's aliases that no text uses are left out too, since they change no link.
-    """
+    """The same entries, which for the while have the passages that they had before any layer."""
     changes = glossary.changes
     laid_on = {each: (each.passages, each.covered) for each in glossary.entries if each.printed}
     for entry in laid_on:
@@ -57,7 +53,6 @@ def as_printed(glossary: Glossary) -> Iterator[Glossary]:
             tree,
             entries=[entry for entry in glossary.entries if entry.home not in changes],
             entry_of=glossary.entry_of,
-            owner_aliases=without_unused(glossary.owner_aliases, glossary.tree),
         )
     finally:
         for entry, (passages, covered) in laid_on.items():

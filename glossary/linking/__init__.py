@@ -71,7 +71,7 @@ def find_links(glossary: Glossary, overrides: LinkOverrides, aside: Aside) -> Co
         PassageSimilarity(tree).frequencies,
         sum(len(passage.body.text) for passage in tree) < _SHORT_GAME,
     )
-    _link(glossary, found, conventions, overrides, row_links(glossary), aside)
+    _link(glossary, found, conventions, overrides, aside)
     return conventions
 
 
@@ -81,7 +81,20 @@ def link_changes(glossary: Glossary, conventions: Conventions, overrides: LinkOv
     if changes:
         rules = [entry for entry in glossary.entries if entry.home not in glossary.changes]
         entries = possibly_named(rules, " ".join(each.body.text for each in changes))
-        _link(glossary, _Found(glossary, entries, changes), conventions, overrides, {})
+        _link(glossary, _Found(glossary, entries, changes), conventions, overrides)
+
+
+def link_again(
+    glossary: Glossary, stale: set[Passage], conventions: Conventions, overrides: LinkOverrides
+) -> None:
+    """Replaces the links of a few passages."""
+    order = glossary.tree.order
+    glossary.links = [link for link in glossary.links if link.passage not in stale]
+    glossary.dangling = [each for each in glossary.dangling if each.passage not in stale]
+    found = _Found(glossary, glossary.entries, sorted(stale, key=order.__getitem__))
+    _link(glossary, found, conventions, overrides)
+    glossary.links.sort(key=lambda link: order[link.passage])
+    glossary.dangling.sort(key=lambda each: order[each.passage])
 
 
 def _link(
@@ -89,7 +102,6 @@ def _link(
     found: _Found,
     conventions: Conventions,
     overrides: LinkOverrides,
-    to_rows: dict[Passage, list[Link]],
     aside: Aside = in_turn,
 ) -> None:
     entries, entry_of, tree = glossary.entries, glossary.entry_of, glossary.tree
@@ -108,7 +120,7 @@ def _link(
         for passage in entry.every_passage
         if passage.exported
     }
-    described = cache(partial(described_rows, families))
+    described, to_rows = cache(partial(described_rows, families)), row_links(glossary, mentions)
 
     def linked(passages: list[Passage]) -> tuple[list[Link], list[Dangling]]:
         dangling: list[Dangling] = []

@@ -5,9 +5,19 @@ from collections import defaultdict
 
 from glossary.entries.passage_lookup import PassageLookup, unused_correction
 from glossary.entries.slugs import generality
-from glossary.model.book import Entry, Link, LinkReason, Passage
+from glossary.model.book import Book, Entry, Link, LinkReason, Passage
 from glossary.model.glossary import BookNotes, Glossary
 from glossary.text.names import rule_key
+
+
+def unlinked(books: list[Book]) -> set[tuple[str, str]]:
+    """Each name that must not link to another, with that other."""
+    return {
+        (source, target)
+        for book in books
+        for source, targets in book.corrections.unlink.items()
+        for target in targets
+    }
 
 
 class LinkOverrides:

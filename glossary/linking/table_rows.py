@@ -1,6 +1,7 @@
 """Links to the entries of a table's rows: from its first column, and which prose may have."""
 
 from collections import defaultdict
+from collections.abc import Container
 
 from glossary.entries.table_rows import named_rows, row_fields
 from glossary.linking.families import Family
@@ -28,11 +29,11 @@ def described_rows(families: dict[Entry, Family]) -> set[Entry]:
     }
 
 
-def row_links(glossary: Glossary) -> dict[Passage, list[Link]]:
+def row_links(glossary: Glossary, holders: Container[Passage]) -> dict[Passage, list[Link]]:
     """By the passage that holds the table."""
     rows: dict[Passage, dict[tuple[int, str], Passage]] = defaultdict(dict)
     for row in glossary.tree:
-        if row.kind == TABLE_ROW and row.parent:
+        if row.kind == TABLE_ROW and row.parent and row.parent in holders:
             rows[row.parent].setdefault((row.anchor, row.title), row)
     links: dict[Passage, list[Link]] = defaultdict(list)
     for holder, own in rows.items():

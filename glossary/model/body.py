@@ -63,6 +63,11 @@ class Body:
         self.text = "".join(parts)
 
     @property
+    def addresses(self) -> list[str]:
+        """Where the author's own links lead."""
+        return [m.target for _, rich in self.pieces for m in rich.marks if m.style == "link"]
+
+    @property
     def readable(self) -> str:
         has_list = any(isinstance(block, Paragraph) and block.depth for block in self.blocks)
         return readable_text(self.blocks) if has_list else self.text

@@ -36,7 +36,8 @@ class Glossary:
     `redirects` are the former slugs that now lead to an entry with another. `undefined` has the
     uses of whatever is written like a term, and is no entry's name or inner term, and
     `undefined_terms` those that seem to lack a rule. `changes` are the passages that only change
-    another's rule. `snapshot` is what a later build can start from.
+    another's rule, and `relinked` the others whose links were made after all was learned.
+    `snapshot` is what a later build can start from.
     """
 
     tree: Tree
@@ -51,6 +52,7 @@ class Glossary:
     undefined_terms: list[UndefinedTerm] = field(default_factory=list)
     owner_aliases: dict[Entry, list[str]] = field(default_factory=dict)
     changes: set[Passage] = field(default_factory=set)
+    relinked: set[Passage] = field(default_factory=set)
     snapshot: dict[str, Any] = field(default_factory=dict)
 
     def add(self, entry: Entry) -> None:

@@ -10,10 +10,9 @@ MAX_SLUG = 80
 
 _APOSTROPHES = "'’‘ʼ`´"
 # Letters that have no decomposition, and apostrophes, which people leave out as often as not.
-_PLAIN = str.maketrans(
-    {"æ": "ae", "œ": "oe", "ø": "o", "ł": "l", "đ": "d", "ð": "d", "þ": "th", "ı": "i"}
-    | dict.fromkeys(_APOSTROPHES + "\u00ad", "")
-)
+_PLAIN = {"æ": "ae", "œ": "oe", "ø": "o", "ł": "l", "đ": "d", "ð": "d", "þ": "th", "ı": "i"}
+_PLAIN |= dict.fromkeys(_APOSTROPHES + "\u00ad", "")
+_NOT_PLAIN = re.compile(f"[{''.join(_PLAIN)}]")
 # Only the accents of Latin, Greek and Cyrillic: in other scripts a combining mark is a vowel.
 _ACCENT = re.compile("[\u0300-\u036f]")
 _MARKS = "\u0300-\u036f\u0591-\u05bd\u064b-\u065f\u0900-\u0963\u0966-\u0e4e"
@@ -52,13 +51,20 @@ _NUMBERED_LABEL = re.compile(r"^[^\W\d_]+ (?:\d+|[IVX]+)\s*[:.–—]\s+")
 _TAG = re.compile(r"\s*(?:\[[^][]*\]|\([^()]*\))\s*$")
 
 
-@lru_cache(maxsize=1 << 16)
-def fold(text: str) -> str:
+def fold_text(text: str) -> str:
     """Text without case, accents, ligatures or apostrophes."""
     if not text.isascii():
-        text = unicodedata.normalize("NFKD", text.translate(_PLAIN))
+        text = unicodedata.normalize("NFKD", _NOT_PLAIN.sub(_plain, text))
         text = unicodedata.normalize("NFC", _ACCENT.sub("", text))
-    return text.casefold().translate(_PLAIN)
+    return _NOT_PLAIN.sub(_plain, text.casefold())
+
+
+def _plain(found: re.Match[str]) -> str:
+    return _PLAIN[found[0]]
+
+
+# For words and names, which recur.
+fold = lru_cache(maxsize=1 << 16)(fold_text)
 
 
 def words(text: str) -> list[str]:

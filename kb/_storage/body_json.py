@@ -54,6 +54,10 @@ class StoredBody(Body):
     def __init__(self, text: str, layout: str) -> None:
         self.text, self._layout = text, layout
 
+    @property
+    def addresses(self) -> list[str]:
+        return super().addresses if '"link"' in self._layout else []
+
     def __getattr__(self, name: str) -> Any:
         if name not in ("blocks", "pieces"):
             raise AttributeError(name)

@@ -9,6 +9,7 @@ from dataclasses import fields
 from typing import Any
 
 from glossary.entries.previous_build import PreviousBuild
+from glossary.linking.overrides import unlinked
 from glossary.model.body import Body
 from glossary.model.book import Book, ExportedState, Passage
 from glossary.model.corrections import Corrections
@@ -68,9 +69,23 @@ def load_game(conn: sqlite3.Connection, game: str) -> PreviousBuild:
         local={passage for passage, slug in slugs.items() if slug in local},
         retired=load_retired(conn, game),
         qualifiers={slug: qualifier for slug, qualifier, _ in entries},
+        aliases=_load_aliases(conn, game, are_inner=False),
+        inner_terms=_load_aliases(conn, game, are_inner=True),
         book_titles={book.slug: book.title for book in books},
+        unlinked=unlinked(books),
         snapshot=snapshot,
     )
+
+
+def _load_aliases(conn: sqlite3.Connection, game: str, *, are_inner: bool) -> dict[str, list[str]]:
+    found: dict[str, list[str]] = {}
+    for ref, alias in conn.execute(
+        "select ref, alias from aliases a cross join entries e on e.id = entry"
+        " where game = ? and is_inner = ? order by a.id",
+        [game, are_inner],
+    ):
+        found.setdefault(_slug(ref), []).append(alias)
+    return found
 
 
 def _load_snapshot(conn: sqlite3.Connection, game: str) -> dict[str, Any]:

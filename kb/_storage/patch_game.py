@@ -2,7 +2,6 @@
 
 import secrets
 import sqlite3
-from collections import defaultdict
 from itertools import count
 
 from sqlite_utils import Database
@@ -18,10 +17,6 @@ from kb._storage.sql import ANY_OF, array
 from kb._storage.tables import TABLES
 from kb._storage.vectors import GameVectors, write_vectors
 from kb._storage.write_game import BuiltGame, GameWriter, placing
-
-_ALIASES = (
-    "select entry, alias from aliases where entry between ? and ? and not is_inner order by id"
-)
 
 
 def can_patch(conn: sqlite3.Connection, game: str, glossary: Glossary, was: PreviousBuild) -> bool:
@@ -50,10 +45,11 @@ def patch_game(
     ids = {entry: stored.get(entry.slug) or next(free) for entry in glossary.entries}
     old_ids = dict(zip(previous.tree, _passage_ids(conn, game, previous), strict=True))
     laid = {p: number for p, number in old_ids.items() if previous.tree.book_of[p].is_overlay}
-    touched = _touched(conn, glossary, ids, list(laid.values()))
+    touched = _touched(conn, glossary, previous, ids, list(laid.values()))
 
     writer = GameWriter(db, built, ids, {p: n for p, n in old_ids.items() if p not in laid})
-    targets = _replace_layers(conn, writer, built, laid)
+    stale = [old_ids[passage] for passage in glossary.relinked]
+    targets = _replace_layers(conn, writer, built, laid, stale)
     for table in (
         "finding_places",
         "findings",
@@ -96,22 +92,23 @@ def _passage_ids(conn: sqlite3.Connection, game: str, previous: PreviousBuild) -
 
 
 def _touched(
-    conn: sqlite3.Connection, glossary: Glossary, ids: dict[Entry, int], laid: list[int]
+    conn: sqlite3.Connection,
+    glossary: Glossary,
+    previous: PreviousBuild,
+    ids: dict[Entry, int],
+    laid: list[int],
 ) -> list[Entry]:
     """The entries that a layer alters or altered or whose aliases differ, and their sections."""
-    span = min(ids.values()), max(ids.values())
     query = f"select entry from passages where id {ANY_OF} or not in_force"
     before = {number for (number,) in conn.execute(query, [array(laid)])}
-    aliases: dict[int, list[str]] = defaultdict(list)
-    for number, alias in conn.execute(_ALIASES, span):
-        aliases[number].append(alias)
     found = {
         entry: None
         for entry, number in ids.items()
         if entry.printed
         or number in before
         or entry.home in glossary.changes
-        or entry.aliases != aliases.get(number, [])
+        or entry.aliases != previous.aliases.get(entry.slug, [])
+        or entry.inner_terms != previous.inner_terms.get(entry.slug, [])
     }
     # A section's text includes its run-ins.
     for passage in [each for entry in found for each in entry.every_passage]:
@@ -122,12 +119,20 @@ def _touched(
 
 
 def _replace_layers(
-    conn: sqlite3.Connection, writer: GameWriter, built: BuiltGame, laid: dict[Passage, int]
+    conn: sqlite3.Connection,
+    writer: GameWriter,
+    built: BuiltGame,
+    laid: dict[Passage, int],
+    stale: list[int],
 ) -> set[int]:
-    """Gives the upper layers' passages new rows. Returns the entries that gain or lose a link."""
+    """Gives the upper layers' passages new rows, and those and the `stale` ones new links.
+
+    Returns the entries that gain or lose a link.
+    """
     glossary, old = built.glossary, [array(laid.values())]
-    rows = conn.execute(f"select target from links where passage {ANY_OF}", old)
-    targets = {number for (number,) in rows}
+    query = f"select target from links where passage {ANY_OF}"
+    targets = {number for (number,) in conn.execute(query, [array([*laid.values(), *stale])])}
+    conn.execute(f"delete from links where passage {ANY_OF}", [array(stale)])
     conn.executemany(
         "update links set passage = ? where passage = ?",
         (

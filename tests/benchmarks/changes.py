@@ -1,5 +1,6 @@
 """Small changes to a large game, each against the time that adding its book took."""
 
+import re
 import statistics
 import time
 from contextlib import closing
@@ -34,7 +35,7 @@ def run(options, folder):
         changes = {
             "A house rule": lambda e: binder.house(e["id"], f"It costs 2 more than {e['title']}."),
             "An erratum": erratum,
-            "An unused alias": lambda e: fix("alias", e, f"Xq {e['title']}"),
+            "An alias": lambda e: fix("alias", e, _phrase_of(next(sections))),
             "An entry's title": lambda e: fix("retitle", e, f"Xq {e['title']}"),
             "A book's title": lambda e: binder.edit(book, title=f"Handbook of {e['title']}"),
         }
@@ -48,6 +49,11 @@ def _sections(binder):
     """Entries that their titles alone name."""
     hits = binder.search("game:benchmark", limit=500)
     return (hit for hit in hits if not hit["qualifier"] and hit["snippet"])
+
+
+def _phrase_of(hit):
+    """Words that the book has, so that there is something to link."""
+    return " ".join(re.findall(r"\w+", hit["snippet"])[-3:-1])
 
 
 def _timed(work, *arguments):

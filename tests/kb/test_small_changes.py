@@ -10,7 +10,9 @@ from contextlib import closing
 import pytest
 
 from kb import Binder, RulebinderError
-from kb._books import draft
+from kb._books import draft, fixes
+from kb._model.fixes import EntryFix
+from kb._storage.load_game import load_game
 from kb._storage.search_index import read_postings
 from support.bestiary import BEASTS, bestiary
 from support.samples import CLIFFS, LANTERNS
@@ -27,8 +29,14 @@ The sky changes at dawn, and a Squall may follow.
 
 ## Tide Table
 
-A Drenched sailor reads it at a penalty.
+A Drenched sailor reads it at a penalty. It warns of [bad days](#white-out).
+
+## Deck
+
+Wolves of the sea wear Sealskin Armour here, and parry with a Bâton. A Drenched deck is slick.
 """
+# The book has each of these, though mostly in another form.
+ALIASES = ["Drenched", "sailors", "Sea Legs", "White Out", "sealskin armor", "Wolf", "The Baton"]
 _ENTRY = "(select ref from entries where id = {})"
 _PASSAGE = "(select book || position from passages where id = {})"
 # What stands for each row id, since those differ.
@@ -125,8 +133,38 @@ def whole_writes(monkeypatch):
     return games
 
 
+def fix_step(chance, folder, entries):
+    """Mostly one of the owner's fixes to names and links, or its undoing."""
+    kind, name = chance.choice(["alias"] * 3 + ["unlink", "undo", "other"]), f"{chance.random()}"
+    links = [(each["id"], link["to"]) for each in entries for link in links_of(each)]
+    if kind == "other":
+        return step(chance, folder, entries)
+    if kind == "undo":
+        return lambda binder: fixes.undo_fix(binder.path, "g", first_fix(binder.path))
+    named = chance.choice(entries)["id"], chance.choice(ALIASES)
+    wanted = EntryFix(kind, *(named if kind == "alias" else chance.choice(links)))
+    return lambda binder: fixes.fix_entry(binder.path, name, wanted).id
+
+
+def links_of(entry):
+    return [link for passage in entry["passages"] for link in passage["links"]]
+
+
+def first_fix(path):
+    with closing(sqlite3.connect(path)) as conn:
+        books = load_game(conn, "g").tree.books
+    return next((fix.id for book in books for fix in book.fixes.made), "")
+
+
+def every_passage(names, passages, tree):
+    return set(passages) if names else set()
+
+
 @pytest.mark.parametrize("seed", range(8))
-def test_any_sequence_gives_what_whole_builds_give(built, exported, tmp_path, monkeypatch, seed):
+@pytest.mark.parametrize("step", [step, fix_step])
+def test_any_sequence_gives_what_whole_builds_give(
+    built, exported, tmp_path, monkeypatch, step, seed
+):
     chance, whole = random.Random(seed), tmp_path / "whole.db"
     shutil.copy(built.path, whole)
     for _ in range(STEPS):
@@ -135,6 +173,7 @@ def test_any_sequence_gives_what_whole_builds_give(built, exported, tmp_path, mo
         result = attempt(change, built.path)
         with monkeypatch.context() as patched:
             patched.setattr("kb._storage.load_game._load_snapshot", lambda *_: {})
+            patched.setattr("glossary.build.mentioning", every_passage)
             assert attempt(change, whole) == result
         ours, theirs = dump(built.path), dump(whole)
         for table in theirs:
@@ -152,6 +191,37 @@ def test_small_changes_do_not_write_the_game_again(built, write, whole_writes):
     assert built.search("zephyr")[0]["title"] == "Squall"
     assert built.search("nobody reads")[0]["title"] == "Tide Table"
     assert "It lasts." in built.entry("g/weather")["text"]
+
+
+@pytest.mark.parametrize(
+    ("alias", "source", "words"),
+    [
+        ("Sea Legs", "g/squall", "Sea Legs"),
+        ("White Out", "g/tide-table", "bad days"),
+        ("sealskin armor", "g/deck", "Sealskin Armour"),
+        ("The Baton", "g/deck", "Bâton"),
+    ],
+)
+def test_an_alias_is_linked_without_a_whole_build(built, whole_writes, alias, source, words):
+    def linked():
+        links = links_of(built.entry(source))
+        return [each["text"] for each in links if each["to"] == "g/ledge"]
+
+    fixes.fix_entry(built.path, "named", EntryFix("alias", "g/ledge", alias))
+    assert linked() == [words]
+    fixes.fix_entry(built.path, "dropped", EntryFix("unlink", source, "g/ledge"))
+    assert linked() == []
+    fixes.undo_fix(built.path, "g", "dropped")
+    assert linked() == [words]
+    fixes.undo_fix(built.path, "g", "named")
+    assert (linked(), whole_writes) == ([], [])
+
+
+def test_an_alias_settles_its_finding_through_later_changes(built):
+    assert "Sea Legs" in json.dumps(built.check(game="g"))
+    fixes.fix_entry(built.path, "named", EntryFix("alias", "g/ledge", "Sea Legs"))
+    built.house("Fog", "It lifts at noon.", game="g")
+    assert "Sea Legs" not in json.dumps(built.check(game="g"))
 
 
 def test_a_new_rule_is_linked_from_the_book(built):
