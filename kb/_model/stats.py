@@ -1,20 +1,20 @@
 """Which of an entry's fields and tags its text prints, so that nothing is shown twice."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 
 from glossary.model.body import Content, Table
-from glossary.text.names import WORD, fold
+from glossary.text.names import WORD, fold_text
 from glossary.text.sentences import ends_sentence
 from kb._model.records import Field
 
 
 def _words(text: str) -> str:
     """With a space at each end, so that `in` matches whole words only."""
-    return f" {' '.join(WORD.findall(fold(text)))} " if WORD.search(text) else " "
+    return f" {' '.join(WORD.findall(fold_text(text)))} " if WORD.search(text) else " "
 
 
-def _printed(fields: Iterable[Field], text: str) -> list[Field]:
-    words = _words(text)
+def _printed(fields: Sequence[Field], text: str) -> list[Field]:
+    words = _words(text) if fields else ""
     return [f for f in fields if _words(f["name"]) in words and _words(f["value"]) in words]
 
 
@@ -23,8 +23,10 @@ def unprinted_fields(fields: Sequence[Field], text: str) -> list[Field]:
     return [field for field in fields if field not in printed]
 
 
-def unprinted_tags(tags: Iterable[str], title: str, text: str) -> list[str]:
+def unprinted_tags(tags: Sequence[str], title: str, text: str) -> list[str]:
     """A word that happens to stand in a sentence of the rule does not say that it is a tag."""
+    if not tags:
+        return []
     first, *rest = text.split("\n")
     words = _words(" ".join([title, first, *(line for line in rest if not ends_sentence(line))]))
     return [tag for tag in tags if _words(tag) not in words]

@@ -14,7 +14,8 @@ _PER_ROUTE = 2
 # search that reads 200 rows waits this long 200 times while another thread is busy.
 _SWITCH_INTERVAL = 0.0001
 # With Python's own, a large page sets off full collections, which stop every thread for 0.2 s.
-_GC_THRESHOLDS = 20_000, 20
+# These make them rare, and keep the younger generations small enough to collect in 20 ms.
+_GC_THRESHOLDS = 10_000, 3, 100
 
 # Each lasts only while a request holds it or waits for it.
 _waiting: WeakValueDictionary[Hashable, asyncio.Semaphore] = WeakValueDictionary()
