@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Callable
 from functools import cache, cached_property, lru_cache
 
+from glossary.memo import memoized
 from glossary.model.book import Passage
 from glossary.model.tree import Tree
 from glossary.text.language import function_words, stemmer, stems
@@ -39,6 +40,7 @@ class PassageSimilarity:
         if frequencies:
             self.frequencies = frequencies
         self._vectors: dict[Passage, dict[str, float]] = {}
+        self._idf = memoized(self._find_idf)
 
     def __call__(self, first: Passage, second: Passage) -> float:
         one, other = self._vector(first), self._vector(second)
@@ -54,6 +56,10 @@ class PassageSimilarity:
             for term in dict.fromkeys(self._terms(passage, passage.body.text))
         )
         return counts, len(sample)
+
+    def _find_idf(self, term: str) -> float:
+        frequency, total = self.frequencies
+        return math.log(_IDF_FLOOR + total / (_IDF_PRIOR_COUNT + frequency[term]))
 
     def _terms(self, passage: Passage, text: str) -> list[str]:
         language = self._tree.book_of[passage].language
@@ -74,12 +80,7 @@ class PassageSimilarity:
             # Namesakes share their name whatever they mean by it.
             for term in stems(passage.title, self._tree.book_of[passage].language):
                 del counts[term]
-            frequency, total = self.frequencies
-            weights = {
-                term: math.sqrt(count)
-                * math.log(_IDF_FLOOR + total / (_IDF_PRIOR_COUNT + frequency[term]))
-                for term, count in counts.items()
-            }
+            weights = {term: math.sqrt(count) * self._idf(term) for term, count in counts.items()}
             length = math.hypot(*weights.values())
             self._vectors[passage] = {term: weight / length for term, weight in weights.items()}
         return self._vectors[passage]

@@ -67,8 +67,8 @@ def check_encoding(name: str, given_by: str) -> None:
 
 def cleaned(text: str) -> str:
     """For text that arrives already decoded, from a cell, an element or an escape sequence."""
-    if text.isascii() and text.isprintable():
-        return text
+    if text.replace("\n", "").isprintable():
+        return unicodedata.normalize("NFC", text)
     text = _ODD_SPACE.sub(" ", _LINE_END.sub("\n", text))
     return unicodedata.normalize("NFC", _INVISIBLE.sub("", _CONTROL.sub("", text)))
 

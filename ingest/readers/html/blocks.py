@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator
 from dataclasses import replace
 from typing import Literal, NamedTuple
 
-from glossary.model.body import Body, Content, Paragraph, Table
+from glossary.model.body import Content, Paragraph, Table
 from glossary.model.pictures import picture_label
 from glossary.model.rich_text import Rich, joined
 from glossary.text.struck import TILDES
@@ -289,8 +289,7 @@ def _flat(block: Block) -> Rich:
             if content.marker
             else content.rich
         )
-    text = Body([content]).text if isinstance(content, Table) else block.text
-    return Rich(text.replace("\t", " "))
+    return Rich(block.text.replace("\t", " "))
 
 
 def _without_pictures(rich: Rich) -> str:
