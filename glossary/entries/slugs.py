@@ -1,7 +1,7 @@
 """Slugs for entries: the same in every fresh build, and kept once they are given out."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from itertools import accumulate, count
 
 from glossary.entries.claims import Claims
@@ -78,8 +78,6 @@ def keep_names(
     entries: list[Entry], tree: Tree, previous: PreviousBuild, earlier: dict[Passage, Passage]
 ) -> dict[str, Entry] | None:
     """As `name_entries`, if the entries are the previous build's but for some with unused names."""
-    if _retitling_matters(tree, previous):
-        return None
     known = {e: previous.slugs[earlier[e.home]] for e in entries if e.home in earlier}
     by_slug = {slug: entry for entry, slug in known.items()}
     if len(by_slug) != len(known) or by_slug.keys() != previous.qualifiers.keys():
@@ -100,33 +98,27 @@ def keep_names(
             by_slug[slug] = entry
     for slug, entry in by_slug.items():
         entry.slug, entry.qualifier = slug, previous.qualifiers.get(slug, "")
+    # A book's title can qualify a namesake.
+    if any(previous.book_titles.get(book.slug, book.title) != book.title for book in tree.books):
+        for group in _namesakes(entries):
+            if group[1:]:
+                _qualify(group, tree)
     return {old: by_slug[new] for old, new in previous.redirects.items()}
 
 
-def _retitling_matters(tree: Tree, previous: PreviousBuild) -> bool:
-    """A book's title can qualify a namesake, and then it competes with the other titles."""
-    pairs = [(previous.book_titles.get(book.slug, book.title), book.title) for book in tree.books]
-    changed = [title for pair in pairs if pair[0] != pair[1] for title in pair]
-    if not changed:
-        return False
-    others = {
-        *previous.qualifiers.values(),
-        *(old for old, new in pairs if old == new),
-        *(bare_title(passage.title) for passage in tree if tree.children(passage)),
-    }
-    return len(set(changed)) < len(changed) or not others.isdisjoint(changed)
+def _namesakes(entries: list[Entry]) -> Iterable[list[Entry]]:
+    groups: dict[str, list[Entry]] = defaultdict(list)
+    for entry in entries:
+        groups[_base(entry)].append(entry)
+    return groups.values()
 
 
 def _wanted_slugs(entries: list[Entry], printed: set[Entry], tree: Tree) -> dict[Entry, str]:
     """Those of a fresh build, in which no other layer has a say in a printed rule's slug."""
-    namesakes: dict[str, list[Entry]] = defaultdict(list)
-    for entry in entries:
-        namesakes[_base(entry)].append(entry)
 
     def among(group: list[Entry]) -> dict[Entry, str]:
-        for entry in group:
-            entry.qualifier = ""
         if len(group) == 1:
+            group[0].qualifier = ""
             return {group[0]: _base(group[0])}
         _qualify(group, tree)
         general = min(group, key=generality)
@@ -136,7 +128,7 @@ def _wanted_slugs(entries: list[Entry], printed: set[Entry], tree: Tree) -> dict
         }
 
     wanted: dict[Entry, str] = {}
-    for group in namesakes.values():
+    for group in _namesakes(entries):
         in_print = [entry for entry in group if entry in printed]
         first = among(in_print) if 0 < len(in_print) < len(group) else {}
         wanted |= among(group) | first
@@ -225,8 +217,8 @@ def _qualify(group: list[Entry], tree: Tree) -> None:
             and titles[slugify(entry.title)] == 1
             and entry.title != bare_title(entry.title)
         ):
-            continue  # Its title says which it is, as in "Rope (Silk)".
-        if uses[rarest] == 1 or not own:
+            entry.qualifier = ""  # Its title says which it is, as in "Rope (Silk)".
+        elif uses[rarest] == 1 or not own:
             entry.qualifier = rarest
         else:
             entry.qualifier = " ".join(own).rstrip(".,;:") + "…"

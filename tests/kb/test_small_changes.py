@@ -224,6 +224,15 @@ def test_an_alias_settles_its_finding_through_later_changes(built):
     assert "Sea Legs" not in json.dumps(built.check(game="g"))
 
 
+def test_a_books_new_title_qualifies_its_namesakes(binder, write, whole_writes):
+    binder.add(write("sea.md", "# Grip\n\nHands cling to wet rope."), game="G", title="Sea")
+    binder.add(write("air.md", "# Grip\n\nA talon lifts one goat."), game="G", title="Air")
+    whole_writes.clear()
+    binder.edit("g:air", title="Sky")
+    assert sorted(each["qualifier"] for each in binder.lookup("Grip")["entries"]) == ["Sea", "Sky"]
+    assert whole_writes == []
+
+
 def test_a_new_rule_is_linked_from_the_book(built):
     built.house("Drenched", "You shiver.", game="g", new=True)
     assert "g/drenched" in json.dumps(built.entry("g/tide-table"))
