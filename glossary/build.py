@@ -172,7 +172,10 @@ def restore_learning(state: BuildState) -> None:
 def apply_owner_aliases(state: BuildState) -> None:
     """Nothing is learned from them, so one more alters only the passages that have its words."""
     glossary = state.glossary
+    printed = {entry: entry.aliases for entry in glossary.owner_aliases}
     add_owner_aliases(glossary)
+    for entry, aliases in printed.items():
+        entry.owner_aliases = [alias for alias in entry.aliases if alias not in aliases]
     if given := KnownNames(chain(*glossary.owner_aliases.values())).keys:
         for entry in glossary.entries:
             entry.inner_terms = [term for term in entry.inner_terms if rule_key(term) not in given]

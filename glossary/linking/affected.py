@@ -4,11 +4,10 @@ from collections.abc import Collection, Iterable, Iterator
 from functools import cache
 from urllib.parse import unquote
 
-from glossary.linking.names import key_of
-from glossary.linking.wordings import without_article
+from glossary.linking.names import as_mentioned, key_of
 from glossary.model.book import Passage
 from glossary.model.tree import Tree
-from glossary.text.names import IRREGULAR_PLURALS, bare_title, fold_text, tokenizer
+from glossary.text.names import IRREGULAR_PLURALS, fold_text, tokenizer
 
 
 def mentioning(names: Collection[str], passages: Iterable[Passage], tree: Tree) -> set[Passage]:
@@ -16,7 +15,7 @@ def mentioning(names: Collection[str], passages: Iterable[Passage], tree: Tree) 
 
     @cache
     def sought(language: str) -> list[tuple[set[str], list[str]]]:
-        found = (_stems(without_article(bare_title(name)), language) for name in names)
+        found = (_stems(as_mentioned(name), language) for name in names)
         return [(each, list(_starts(max(each, key=len), language))) for each in found if each]
 
     def mentions(passage: Passage) -> bool:

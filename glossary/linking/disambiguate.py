@@ -90,7 +90,12 @@ class Disambiguator:
             general = [name for name in general if name.entry in listed]
         if general and mention.is_lower and not (mention.italic or mention.bold):
             # The bulk of all mentions: the everyday word for something that has a capital.
-            general = [name for name in general if not self._needs_capital(name.entry)]
+            general = [
+                name
+                for name in general
+                if not self._needs_capital(name.entry)
+                or (name.is_from_owner and name.written.islower())
+            ]
             if not general:
                 return None
         own = self._entry_of[mention.passage]
@@ -142,6 +147,8 @@ class Disambiguator:
             return None
         if name.reworded:
             return LinkReason.REWORDED if self._is_reworded_title(mention, name) else None
+        if name.is_from_owner:
+            return LinkReason.OWNER_ALIAS
         if self._statistics.is_framed(mention, entry):
             return LinkReason.LIKE_SIBLINGS
         if entry.is_table_row:

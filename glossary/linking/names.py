@@ -33,6 +33,11 @@ class Name:
     is_abbreviation: bool
 
     @property
+    def is_from_owner(self) -> bool:
+        given = self.entry.owner_aliases
+        return bool(given) and self.written in map(as_mentioned, given)
+
+    @property
     def is_fragment(self) -> bool:
         """One word of a longer title says little: "World" of "The World", or one of a long list."""
         title = bare_title(self.entry.title)
@@ -115,12 +120,16 @@ def possibly_named(entries: list[Entry], text: str) -> list[Entry]:
     return [e for e in entries if is_possible(e.title) or any(map(is_possible, e.aliases))]
 
 
+def as_mentioned(name: str) -> str:
+    return without_article(bare_title(name))
+
+
 def _wordings(entry: Entry, language: str) -> Iterator[tuple[str, bool, bool]]:
     """Each with whether it is a part, and whether it is reworded."""
-    title = without_article(bare_title(entry.title))
+    title = as_mentioned(entry.title)
     yield title, False, False
     for alias in entry.aliases:
-        yield without_article(bare_title(alias)), False, False
+        yield as_mentioned(alias), False, False
     if " " in title and entry.listed and not entry.local:
         if entry.home.kind == "heading":
             yield from ((part, True, False) for part in parts(title, language))

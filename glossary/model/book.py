@@ -91,6 +91,7 @@ class LinkReason(StrEnum):
     LOCAL_NAME = auto()  # A local entry's name, marked as a term within its owner.
     PROPER_NAME = auto()  # Several capitalised words that only one local entry has.
     ABBREVIATION = auto()  # An entry's abbreviation, in capitals.
+    OWNER_ALIAS = auto()  # The book's corrections list it under `aliases`.
     IN_LIST = auto()  # It is an item of a list whose other names are its siblings.
     LIKE_SIBLINGS = auto()  # It has the word beside it that its siblings have, as in "fire damage".
     CAPITALISED = auto()  # It has a capital where an everyday word would have none.
@@ -261,6 +262,8 @@ class Entry:
     slug: str = ""
     qualifier: str = ""
     aliases: list[str] = field(default_factory=list)
+    # Those of its aliases that only the owner has given it.
+    owner_aliases: list[str] = field(default_factory=list)
     inner_terms: list[str] = field(default_factory=list)
     local: bool = False
     specific: bool = False

@@ -200,6 +200,7 @@ def test_small_changes_do_not_write_the_game_again(built, write, whole_writes):
         ("White Out", "g/tide-table", "bad days"),
         ("sealskin armor", "g/deck", "Sealskin Armour"),
         ("The Baton", "g/deck", "Bâton"),
+        ("Slick", "g/deck", "slick"),
     ],
 )
 def test_an_alias_is_linked_without_a_whole_build(built, whole_writes, alias, source, words):
@@ -215,6 +216,22 @@ def test_an_alias_is_linked_without_a_whole_build(built, whole_writes, alias, so
     assert linked() == [words]
     fixes.undo_fix(built.path, "g", "named")
     assert (linked(), whole_writes) == ([], [])
+
+
+@pytest.mark.parametrize(("alias", "linked"), [("vim", ["vim"]), ("Vim", [])])
+def test_an_alias_in_lower_case_outranks_the_books_capitals(binder, write, alias, linked):
+    text = """
+        # Grit
+
+        Spend Grit to act, and win Grit back at dawn.
+
+        # Naps
+
+        A nap restores your vim.
+        """
+    binder.add(write("core.md", text), game="G")
+    fixes.fix_entry(binder.path, "named", EntryFix("alias", "g/grit", alias))
+    assert [link["text"] for link in links_of(binder.entry("g/naps"))] == linked
 
 
 def test_an_alias_settles_its_finding_through_later_changes(built):
