@@ -21,7 +21,7 @@ def mentioning(names: Collection[str], passages: Iterable[Passage], tree: Tree) 
     def mentions(passage: Passage) -> bool:
         language = tree.book_of[passage].language
         text = " ".join([passage.body.text, *map(unquote, passage.body.addresses)])
-        # Stemming every passage would take ten times as long as this first look.
+        # Stemming every passage would take far longer than this first look.
         has = fold_text(text).__contains__
         likely = [stems for stems, starts in sought(language) if any(map(has, starts))]
         return bool(likely) and any(map(_stems(text, language).issuperset, likely))
