@@ -278,6 +278,7 @@ def build_entries(books: list[Book], previous: PreviousBuild) -> Glossary:
 
 def _assign_aliases(state: BuildState) -> None:
     find_aliases(state.glossary)
+    add_owner_aliases(state.glossary)
 
 
 def _build(

@@ -116,7 +116,7 @@ class Block:
             return content.title
         if isinstance(content, Term):
             return f"{content.title}\t{Body(content.content).text}"
-        return content.rich.text if isinstance(content, Paragraph) else content.text
+        return content.rich.text if isinstance(content, Paragraph) else Body([content]).text
 
     def with_each_text(self, change: Callable[[Rich], Rich]) -> "Block":
         """With a change made to every paragraph and cell in it."""

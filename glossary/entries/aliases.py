@@ -42,7 +42,7 @@ _MOST_INITIALS = 4
 
 
 def find_aliases(glossary: Glossary) -> None:
-    """Set each entry's aliases."""
+    """Set each entry's aliases to those that its books give it."""
     entries = glossary.entries
     found = {entry: list(_from_titles(entry)) for entry in entries}
     general: dict[str, list[Entry]] = defaultdict(list)
@@ -60,7 +60,6 @@ def find_aliases(glossary: Glossary) -> None:
     for entry, aliases in found.items():
         entry.aliases = []
         _add(entry, aliases)
-    add_owner_aliases(glossary)
 
 
 def owner_aliases(

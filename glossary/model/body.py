@@ -35,10 +35,6 @@ class Table:
     rows: tuple[tuple[Rich, ...], ...]
     header: bool = True
 
-    @property
-    def text(self) -> str:
-        return "\n".join(["\t".join([cell.text for cell in row]) for row in self.rows])
-
 
 Content = Paragraph | Table
 

@@ -14,11 +14,13 @@ def _words(text: str) -> str:
 
 
 def _printed(fields: Sequence[Field], text: str) -> list[Field]:
-    words = _words(text) if fields else ""
+    words = _words(text)
     return [f for f in fields if _words(f["name"]) in words and _words(f["value"]) in words]
 
 
 def unprinted_fields(fields: Sequence[Field], text: str) -> list[Field]:
+    if not fields:
+        return []
     printed = _printed(fields, text)
     return [field for field in fields if field not in printed]
 

@@ -9,7 +9,6 @@ from glossary.model.rich_text import Mark, Rich
 
 # What stands in a layout that has a table with no header row.
 HEADERLESS = '"header":false'
-_encoded = json.JSONEncoder(ensure_ascii=False, check_circular=False, separators=(",", ":")).encode
 
 
 def dump_layout(body: Body) -> str:
@@ -22,7 +21,7 @@ def dump_layout(body: Body) -> str:
         else:
             form = {"depth": block.depth, "marker": block.marker, "quoted": block.quoted}
             blocks.append({block.kind: next(ranges)} | {k: v for k, v in form.items() if v})
-    return _encoded(blocks)
+    return json.dumps(blocks, ensure_ascii=False, separators=(",", ":"))
 
 
 def load_body(text: str, layout: str) -> Body:

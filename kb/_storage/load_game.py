@@ -23,6 +23,7 @@ from kb._storage.retired_ids import load_retired
 BOOK_COLUMNS = ("title", "layer", "language", "licence", "credit", "origin", "guessed_from")
 _ORIGINALS = "select file, digest from originals where book = ? order by id"
 NOTE_COLUMNS = " ".join(field.name for field in fields(Note))
+_BySlug = dict[str, list[str]]
 
 
 def load_game(conn: sqlite3.Connection, game: str) -> PreviousBuild:
@@ -62,6 +63,7 @@ def load_game(conn: sqlite3.Connection, game: str) -> PreviousBuild:
     query = "select substr(ref, length(game) + 2), qualifier, local from entries where game = ?"
     entries = conn.execute(query, [game]).fetchall()
     local = {slug for slug, _, is_local in entries if is_local}
+    aliases, inner_terms = _load_names(conn, game)
     return PreviousBuild(
         Tree(books),
         slugs,
@@ -69,23 +71,25 @@ def load_game(conn: sqlite3.Connection, game: str) -> PreviousBuild:
         local={passage for passage, slug in slugs.items() if slug in local},
         retired=load_retired(conn, game),
         qualifiers={slug: qualifier for slug, qualifier, _ in entries},
-        aliases=_load_aliases(conn, game, are_inner=False),
-        inner_terms=_load_aliases(conn, game, are_inner=True),
+        aliases=aliases,
+        inner_terms=inner_terms,
         book_titles={book.slug: book.title for book in books},
         unlinked=unlinked(books),
         snapshot=snapshot,
     )
 
 
-def _load_aliases(conn: sqlite3.Connection, game: str, *, are_inner: bool) -> dict[str, list[str]]:
-    found: dict[str, list[str]] = {}
-    for ref, alias in conn.execute(
-        "select ref, alias from aliases a cross join entries e on e.id = entry"
-        " where game = ? and is_inner = ? order by a.id",
-        [game, are_inner],
+def _load_names(conn: sqlite3.Connection, game: str) -> tuple[_BySlug, _BySlug]:
+    """The entries' aliases, and their inner terms."""
+    aliases: _BySlug = {}
+    inner_terms: _BySlug = {}
+    for ref, name, is_inner in conn.execute(
+        "select ref, alias, is_inner from entries e join aliases a on entry = e.id"
+        " where game = ? order by a.id",
+        [game],
     ):
-        found.setdefault(_slug(ref), []).append(alias)
-    return found
+        (inner_terms if is_inner else aliases).setdefault(_slug(ref), []).append(name)
+    return aliases, inner_terms
 
 
 def _load_snapshot(conn: sqlite3.Connection, game: str) -> dict[str, Any]:

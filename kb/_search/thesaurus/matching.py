@@ -23,8 +23,6 @@ _BASE_WEIGHT = 4.0
 # The concepts that are kept. A runner-up counts for its share of the best score, to this power.
 _MAX_MATCHES, _SHARPNESS, _MIN_SHARE = 5, 3, 0.5
 _CACHED_WORDS = 1 << 13
-# A stem may end in one of these where its word does not: "parri", "hide" of "hiding", "wolf".
-_RESPELT_ENDS = "iefl"
 
 
 class Thesaurus:
@@ -74,10 +72,9 @@ class Thesaurus:
         ]
 
     def _find_spellings(self, word: str) -> list[str]:
-        """Its words with the same stem."""
+        """Its words with the same stem, of which stemming may have changed the last letter."""
         stem = self._stem(word)
-        start = stem[:-1] if len(stem) > 3 and stem[-1] in _RESPELT_ENDS else stem
-        alike = starting_with(self.sorted_words, start)
+        alike = starting_with(self.sorted_words, stem[: max(3, len(stem) - 1)])
         found = {each for each in alike if self._stem(each) == stem}
         return sorted(found | ({word} if word in self.frequencies else set()))
 
